@@ -1,0 +1,106 @@
+// Package control is the conversation between a rank and gompirun, for all that
+// PMI cannot say: the shape of the job, failures, stall reports and traces.
+//
+// gompirun hands each rank one end of a socket pair. The rank opens with Hello
+// and is answered with Welcome. It closes with Finalizing, is answered with
+// Released, and says Finalized. Under other launchers there is no such socket.
+package control
+
+import (
+	"net/netip"
+
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+// EnvFD names the variable that holds the descriptor of a rank's control socket.
+const EnvFD = "GOMPI_CONTROL_FD"
+
+// Message has exactly one field set.
+type Message struct {
+	// From a rank.
+	Hello      *Hello      `json:"hello,omitempty"`
+	Abort      *Abort      `json:"abort,omitempty"`
+	Waiting    *Waiting    `json:"waiting,omitempty"`
+	Trace      *TraceBatch `json:"trace,omitempty"`
+	Finalizing bool        `json:"finalizing,omitempty"` // all its sends have arrived
+	Finalized  bool        `json:"finalized,omitempty"`  // its exit is no longer a failure
+
+	// To a rank.
+	Welcome     *Welcome    `json:"welcome,omitempty"`
+	RankFailed  *RankFailed `json:"rank_failed,omitempty"`
+	FacetJoined *Facet      `json:"facet_joined,omitempty"`
+	FacetLost   *FacetLost  `json:"facet_lost,omitempty"`
+	// Report asks for the rank's buffered Trace, then its Waiting.
+	Report bool `json:"report,omitempty"`
+	// Released says that every living rank of the required facets is finalizing.
+	// An optional facet waits only for its own ranks, and then leaves the job.
+	Released bool `json:"released,omitempty"`
+}
+
+// Hello says that the rank has called Init.
+type Hello struct {
+	Version int `json:"version"` // wire.Version
+	// Survive asks that the job go on when a rank or facet is lost. A facet's
+	// launcher honours it when all the facet's ranks have asked.
+	Survive bool `json:"survive,omitempty"`
+}
+
+// Welcome answers Hello.
+type Welcome struct {
+	Job  Job       `json:"job"`
+	Self wire.Addr `json:"self"`
+	// Gateway lists where the facet's gateway listens; it is empty in a job of one facet.
+	Gateway       []netip.AddrPort `json:"gateway,omitempty"`
+	GatewaySecret []byte           `json:"gateway_secret,omitempty"`
+	Trace         bool             `json:"trace,omitempty"`
+}
+
+// Abort ends the whole job. The launcher prints Reason, once, beside the rank's name.
+type Abort struct {
+	Code   int    `json:"code"`
+	Reason string `json:"reason"`
+}
+
+// RankFailed reports the death of a rank, in any facet, to the survivors.
+type RankFailed struct {
+	Addr  wire.Addr `json:"addr"`
+	Cause string    `json:"cause"` // such as "killed by signal 9"; the rank adds who and where
+}
+
+// FacetLost reports that no rank of a facet can be reached any more.
+type FacetLost struct {
+	Index       int    `json:"index"`
+	Incarnation int    `json:"incarnation,omitempty"`
+	Cause       string `json:"cause"`
+}
+
+// Waiting lists a rank's unfinished calls, a sentence each.
+type Waiting struct {
+	Calls []string `json:"calls"`
+}
+
+// TraceBatch carries events that a rank recorded since its last batch.
+type TraceBatch struct {
+	Events []TraceEvent `json:"events"`
+}
+
+// TraceEvent is a span on a rank's timeline, or one end of a message arrow.
+type TraceEvent struct {
+	Kind     TraceKind `json:"k"`
+	Name     string    `json:"n,omitempty"`
+	Detail   string    `json:"a,omitempty"`
+	Start    int64     `json:"t"`           // Unix nanoseconds on the host's clock
+	Duration int64     `json:"d,omitempty"` // nanoseconds
+	Arrow    uint64    `json:"i,omitempty"` // the same at both ends of one message, unique in the job
+}
+
+// TraceKind says what a TraceEvent records.
+type TraceKind uint8
+
+// Spans of one rank may overlap without nesting, since goroutines share it.
+const (
+	TraceCall    TraceKind = iota // an MPI call
+	TraceSpan                     // a span of the program's own
+	TraceSend                     // an arrow's tail
+	TraceReceive                  // an arrow's head
+)
