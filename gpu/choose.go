@@ -1,0 +1,84 @@
+package gpu
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/gompirun/gompi/gpu/internal/driver"
+	"github.com/gompirun/gompi/gpu/internal/kernels"
+)
+
+// multiplier is an implementation of GEMM: gompi's kernels or cuBLAS.
+type multiplier = func(driver.Stream, driver.Gemm) error
+
+const gemmVariable = "GOMPI_GPU_GEMM"
+
+func gemmChoice() (string, error) {
+	choice := cmp.Or(strings.ToLower(strings.TrimSpace(os.Getenv(gemmVariable))), "auto")
+	if choice != "auto" && choice != "gompi" && choice != "cublas" {
+		return "", fmt.Errorf("gpu: %s is %q: set it to auto, gompi or cublas", gemmVariable, os.Getenv(gemmVariable))
+	}
+	return choice, nil
+}
+
+func (d *Device) chosenGemm(double bool) (multiplier, error) {
+	if double {
+		return d.dgemm()
+	}
+	return d.sgemm()
+}
+
+// chooseGemm returns cuBLAS if it is asked for, or if it is installed and wins a short race.
+func chooseGemm[T Float](d *Device, choice string) (multiplier, error) {
+	if choice == "gompi" {
+		return d.ownGemm, nil
+	}
+	cuBLAS, err := d.cuBLAS()
+	switch {
+	case err != nil && choice == "cublas":
+		return nil, fmt.Errorf("%s=cublas: %w", gemmVariable, err)
+	case err != nil:
+		return d.ownGemm, nil
+	case choice == "cublas":
+		return cuBLAS, nil
+	}
+	fastest, err := race[T](d, d.ownGemm, cuBLAS)
+	if errors.Is(err, ErrOutOfMemory) {
+		return d.ownGemm, nil // they need no workspace
+	}
+	return fastest, err
+}
+
+// race returns the implementation that is fastest at a product that fills the device.
+func race[T Float](d *Device, entrants ...multiplier) (multiplier, error) {
+	m, n, k := kernels.Tile*d.multiprocessors, 4*kernels.Tile, 8*d.multiprocessors
+	scratch, err := NewArray[T](d, m*k+k*n+m*n)
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.Free()
+	g := driver.Gemm{
+		Double: isDouble[T](), M: m, N: n, K: k, Alpha: 1,
+		A: scratch.address, LDA: k,
+		B: scratch.Slice(m*k, scratch.length).address, LDB: n,
+		C: scratch.Slice(m*k+k*n, scratch.length).address, LDC: n,
+	}
+	fastest, best := entrants[0], time.Duration(math.MaxInt64)
+	for range 4 { // the first round pays for loading code
+		for _, gemm := range entrants {
+			start := time.Now()
+			if err := cmp.Or(gemm(d.stream.queue, g), d.stream.queue.Sync()); err != nil {
+				return nil, err
+			}
+			if took := time.Since(start); took < best {
+				fastest, best = gemm, took
+			}
+		}
+	}
+	return fastest, nil
+}
