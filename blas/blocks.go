@@ -1,0 +1,127 @@
+package blas
+
+// The loops follow BLIS, mirrored for row-major storage. A block of B is packed
+// into panels that stay in the level 2 cache, and strips of A, a tile high, pass
+// by it. Unlike in BLIS, the kernel reads A where it lies and prefetches the
+// next strip, so A is copied only to undo a transpose.
+
+import (
+	"sync"
+
+	"github.com/gompirun/gompi/blas/internal/kernel"
+)
+
+// A matrix is row-major data, or the transpose of such data.
+type matrix[T kernel.Float] struct {
+	data       []T
+	stride     int
+	transposed bool
+}
+
+// from returns the part of x that starts at row i and column j.
+func (x matrix[T]) from(i, j int) matrix[T] {
+	if x.transposed {
+		i, j = j, i
+	}
+	x.data = x.data[i*x.stride+j:]
+	return x
+}
+
+// A product is C = alpha·A·B + beta·C, where A is m×k and B is k×n.
+type product[T kernel.Float] struct {
+	m, n, k     int
+	alpha, beta T
+	a, b, c     matrix[T]
+}
+
+// part returns the product that computes at most m×n elements of C, from row i and column j.
+func (p *product[T]) part(i, j, m, n int) product[T] {
+	q := *p
+	q.m, q.n = min(m, p.m-i), min(n, p.n-j)
+	q.a, q.b, q.c = p.a.from(i, 0), p.b.from(0, j), p.c.from(i, j)
+	return q
+}
+
+// A multiplier computes products with one kernel.
+type multiplier[T kernel.Float] struct {
+	*kernel.Kernel[T]
+	workspaces sync.Pool
+}
+
+// serial computes p on the calling goroutine.
+func (mu *multiplier[T]) serial(p *product[T]) {
+	w, _ := mu.workspaces.Get().(*workspace[T])
+	if w == nil {
+		w = &workspace[T]{Kernel: mu.Kernel}
+	}
+	kc, nc := mu.blockOfB(p.k)
+	mc := evenStep(p.m, mu.MC, mu.MR)
+	for i := 0; i < p.m; i += mc {
+		rows, beta := min(mc, p.m-i), p.beta
+		for l := 0; l < p.k; l += kc {
+			depth := min(kc, p.k-l)
+			a := w.rowsOfA(p.a.from(i, l), rows, depth)
+			for j := 0; j < p.n; j += nc {
+				cols := min(nc, p.n-j)
+				b := w.panelsOfB(p.b.from(l, j), depth, cols, rows)
+				w.block(rows, cols, depth, p.alpha, a, b, beta, p.c.from(i, j))
+			}
+			beta = 1
+		}
+	}
+	mu.workspaces.Put(w)
+}
+
+// blockOfB returns the size of a block of B, which is wider where it is
+// shallow. The depth decides how sums are rounded, so it depends on k alone.
+func (mu *multiplier[T]) blockOfB(k int) (kc, nc int) {
+	kc = evenStep(k, mu.KC, 16)
+	return kc, mu.KC * mu.NC / (max(kc, mu.KC/8) * mu.NR) * mu.NR
+}
+
+// block computes C = alpha·A·B + beta·C for one block of B, tile by tile.
+func (w *workspace[T]) block(m, n, k int, alpha T, a matrix[T], b panels[T], beta T, c matrix[T]) {
+	for i, rows := 0, 0; i < m; i += rows {
+		if rows = min(w.MR, m-i); m-i > w.MR && m-i < 2*w.MR-2 {
+			rows = (m - i + 1) / 2 // two middling tiles beat a whole one and a sliver
+		}
+		strip, whole := &a.data[i*a.stride], w.Whole[rows-1]
+		for j, panel := 0, 0; j < n; j, panel = j+w.NR, panel+1 {
+			// Each of the first tiles prefetches one row of the next strip.
+			ahead := &a.data[min(i+rows+min(panel, w.MR-1), m-1)*a.stride]
+			tile, cols := whole, min(w.NR, n-j)
+			if cols < w.NR {
+				if w.Narrow == nil {
+					w.throughScratch(rows, cols, k, alpha, a.from(i, 0), &b.data[panel*b.step], beta, c.from(i, j))
+					break
+				}
+				tile = w.Narrow[rows-1][(cols-1)>>w.LaneBits]
+			}
+			tile(strip, &b.data[panel*b.step], &c.data[i*c.stride+j], ahead, a.stride, b.stride, c.stride, k, cols, alpha, beta)
+		}
+	}
+}
+
+// throughScratch computes a narrow tile as a whole one, for a kernel without masks.
+func (w *workspace[T]) throughScratch(rows, cols, k int, alpha T, a matrix[T], panel *T, beta T, c matrix[T]) {
+	tile := matrix[T]{data: w.tile.take(w.MR * w.NR), stride: w.NR}
+	if beta != 0 {
+		clear(tile.data)
+		copyRows(tile, c, rows, cols)
+	}
+	w.Whole[rows-1](&a.data[0], panel, &tile.data[0], &a.data[0], a.stride, w.NR, w.NR, k, w.NR, alpha, beta)
+	copyRows(c, tile, rows, cols)
+}
+
+// evenStep returns the step, a multiple of unit unless it covers n at once, that
+// cuts n into as few and as equal pieces as a step of about limit does.
+func evenStep(n, limit, unit int) int {
+	if n <= limit {
+		return n
+	}
+	return roundUp(ceilDiv(n, ceilDiv(n, limit)), unit)
+}
+
+func ceilDiv(n, d int) int { return (n + d - 1) / d }
+
+func roundUp(n, unit int) int { return ceilDiv(n, unit) * unit }

@@ -1,0 +1,134 @@
+package blas
+
+// Threads share a product by claiming rectangles of C. Each packs for itself,
+// so there is no barrier, and a thread that is slow or late just claims fewer.
+
+import (
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// workPerThread is the least work that repays a thread, in multiplications
+	// times bytes per element: some 15 µs with AVX-512.
+	workPerThread = 8 << 20
+	// packingCost is what fetching an element of A or B costs, in multiplications.
+	packingCost = 16
+	// linger is how long a thread polls before it sleeps. Waking one takes about
+	// as long, which is more than a small product does.
+	linger = 100 * time.Microsecond
+)
+
+// multiply computes p on as many threads as it can keep busy.
+func (mu *multiplier[T]) multiply(p *product[T]) {
+	work := float64(max(p.m, packingCost)) * float64(max(p.n, packingCost)) * float64(p.k) * float64(sizeOf[T]())
+	if work >= 2*workPerThread {
+		if threads := int(min(work/workPerThread, float64(runtime.GOMAXPROCS(0)))); threads > 1 {
+			mu.parallel(*p, threads)
+			return
+		}
+	}
+	mu.serial(p)
+}
+
+func (mu *multiplier[T]) parallel(p product[T], threads int) {
+	height, width := mu.rectangle(&p, threads)
+	across := ceilDiv(p.n, width)
+	share(ceilDiv(p.m, height)*across, threads, func(task int) {
+		part := p.part(task/across*height, task%across*width, height, width)
+		mu.serial(&part)
+	})
+}
+
+// rectangle returns the size of the pieces of C that let the threads finish soonest.
+func (mu *multiplier[T]) rectangle(p *product[T], threads int) (height, width int) {
+	_, nc := mu.blockOfB(p.k)
+	least := math.Inf(1)
+	for down := 1; down <= threads; down++ {
+		h, across := roundUp(ceilDiv(p.m, down), mu.MR), threads/down
+		w := roundUp(ceilDiv(p.n, across), mu.NR)
+		if cost := float64(h+packingCost) * float64(w+packingCost); cost < least {
+			least, height, width = cost, h, w
+		}
+	}
+	// Unless A has to be packed, cutting between blocks of B costs nothing.
+	if !p.a.transposed {
+		width = evenStep(width, nc, mu.NR)
+	}
+	return height, width
+}
+
+// A job is a number of tasks, which threads claim one at a time.
+type job struct {
+	run        func(task int)
+	tasks      int64
+	claimed    atomic.Int64
+	finished   atomic.Int64
+	seats      atomic.Int64 // for lingering helpers
+	unfinished sync.WaitGroup
+}
+
+var (
+	offered   atomic.Pointer[job] // the latest job, while it has tasks to claim
+	lingering atomic.Int64        // helpers that poll offered
+)
+
+// share calls run for each task, on the calling goroutine and threads-1 helpers.
+func share(tasks, threads int, run func(task int)) {
+	j := &job{run: run, tasks: int64(tasks)}
+	j.unfinished.Add(tasks)
+	helpers := int64(min(threads, tasks) - 1)
+	waiting := min(helpers, lingering.Load())
+	j.seats.Store(waiting)
+	offered.Store(j)
+	for range helpers - waiting {
+		go help(j)
+	}
+	j.work()
+	offered.CompareAndSwap(j, nil)
+	if !poll(func() bool { return j.finished.Load() == j.tasks }) {
+		j.unfinished.Wait()
+	}
+}
+
+func (j *job) work() {
+	for {
+		task := j.claimed.Add(1) - 1
+		if task >= j.tasks {
+			return
+		}
+		// A helper that was counted on may have left, or gone to another job.
+		if task > 0 && j.seats.Load() > 0 && lingering.Load() == 0 && j.seats.Add(-1) >= 0 {
+			go help(j)
+		}
+		j.run(int(task))
+		j.finished.Add(1)
+		j.unfinished.Done()
+	}
+}
+
+// help works on j, and then on any job that follows closely.
+func help(j *job) {
+	for found := true; found; {
+		j.work()
+		lingering.Add(1)
+		found = poll(func() bool {
+			j = offered.Load()
+			return j != nil && j.seats.Load() > 0 && j.seats.Add(-1) >= 0
+		})
+		lingering.Add(-1)
+	}
+}
+
+// poll reports whether done came true within the time to linger.
+func poll(done func() bool) bool {
+	for start := time.Now(); !done(); runtime.Gosched() {
+		if time.Since(start) > linger {
+			return false
+		}
+	}
+	return true
+}
