@@ -1,0 +1,70 @@
+package collectives
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Choices forces algorithms. A forced one yields to the automatic choice where its
+// preconditions fail. The zero value forces none.
+type Choices struct{ forced [collectiveCount]algorithm }
+
+// Algorithms lists every setting that ParseChoices takes, such as "allreduce=ring".
+func Algorithms() []string {
+	var all []string
+	for op := range collectiveCount {
+		for _, name := range op.algorithms() {
+			all = append(all, collectiveNames[op]+"="+name)
+		}
+	}
+	return all
+}
+
+func (op collective) algorithms() []string {
+	var names []string
+	for a, needs := range preconditions[op] {
+		if needs != 0 {
+			names = append(names, algorithmNames[a])
+		}
+	}
+	return names
+}
+
+// ParseChoices reads settings such as "allreduce=ring,bcast=chain", in any letter case.
+func ParseChoices(spec string) (Choices, error) {
+	var c Choices
+	for setting := range strings.SplitSeq(strings.ToLower(spec), ",") {
+		if setting = strings.TrimSpace(setting); setting == "" {
+			continue
+		}
+		left, right, ok := strings.Cut(setting, "=")
+		if !ok {
+			return Choices{}, fmt.Errorf("%q is not of the form collective=algorithm, such as allreduce=ring", setting)
+		}
+		left, right = strings.TrimRightFunc(left, unicode.IsSpace), strings.TrimSpace(right)
+		op, a := slices.Index(collectiveNames[:], left), slices.Index(algorithmNames[:], right)
+		switch {
+		case op < 0:
+			return Choices{}, fmt.Errorf("unknown collective %q: use one of %s", left, strings.Join(collectiveNames[:], ", "))
+		case a < 0 || a != int(automatic) && preconditions[op][a] == 0:
+			return Choices{}, fmt.Errorf("%s has no algorithm %q: use one of auto, %s",
+				left, right, strings.Join(collective(op).algorithms(), ", "))
+		case c.forced[op] != automatic && c.forced[op] != algorithm(a):
+			return Choices{}, fmt.Errorf("%s is set to both %s and %s", left, algorithmNames[c.forced[op]], right)
+		}
+		c.forced[op] = algorithm(a)
+	}
+	return c, nil
+}
+
+// ChoicesFromEnvironment parses GOMPI_ALGORITHM.
+func ChoicesFromEnvironment() (Choices, error) {
+	c, err := ParseChoices(os.Getenv("GOMPI_ALGORITHM"))
+	if err != nil {
+		return c, fmt.Errorf("GOMPI_ALGORITHM: %w", err)
+	}
+	return c, nil
+}

@@ -1,0 +1,87 @@
+package collectives
+
+// Sizes of pieces and windows. They are variables so that tests reach many pieces with little data.
+var (
+	// cacheSegment is the piece that is reduced while it is still in the second-level cache.
+	cacheSegment = 256 << 10
+	// linkSegment is the piece that crosses between facets, and linkDepth of them are in
+	// flight: 16 MiB, which fills a round trip of 50 ms at 2.5 Gbit/s.
+	linkSegment = 256 << 10
+	linkDepth   = 64
+	// fanWindow is how many ranks one rank has transfers with at once.
+	fanWindow = 64
+)
+
+const (
+	chainDepth = 4 // pieces in flight on each hop of a chain
+
+	smallReduction = 16 << 10 // up to here an allreduce costs messages rather than bytes
+	smallBlock     = 8 << 10  // likewise for each rank's block of a gather or scatter
+	tinyBlock      = 256      // and of an alltoall
+)
+
+// fastest picks among the algorithms whose preconditions hold.
+func (c call) fastest() algorithm {
+	acrossFacets := c.facts&manyFacets != 0
+	if acrossFacets {
+		switch {
+		case c.op == alltoallOp && (c.ranks <= fanWindow || c.bytes > smallBlock*c.ranks):
+			return pairwise
+		case c.allows(byFacets):
+			return byFacets
+		case c.allows(viaGather):
+			return viaGather
+		}
+	}
+	if c.allows(byHosts) && !(c.op == allreduceOp && c.fillsRing()) {
+		return byHosts
+	}
+	switch c.op {
+	case barrierOp:
+		return dissemination
+	case bcastOp, reduceOp:
+		if c.fillsChain() && !acrossFacets {
+			return chain
+		}
+		return tree
+	case allreduceOp:
+		switch {
+		case c.bytes <= smallReduction:
+			return doubling
+		case c.fillsRing() && (c.facts&manyHosts != 0 || c.ranks&(c.ranks-1) != 0):
+			return ring
+		}
+		return halving
+	case scanOp:
+		if c.fillsChain() {
+			return chain
+		}
+		return doubling
+	case gatherOp, scatterOp:
+		if acrossFacets || c.ranks <= 8 || c.bytes > smallBlock*c.ranks {
+			return linear
+		}
+		return tree
+	case allgatherOp:
+		if c.bytes <= smallBlock*c.ranks {
+			return bruck
+		}
+		return ring
+	case alltoallOp:
+		if c.ranks >= 16 && c.bytes <= tinyBlock*c.ranks && !acrossFacets {
+			return bruck
+		}
+		return pairwise
+	default:
+		if c.bytes <= max(smallReduction, tinyBlock*c.ranks) {
+			return viaAllreduce
+		}
+		return pairwise
+	}
+}
+
+// fillsChain reports whether there are enough pieces to keep every hop of a chain busy.
+func (c call) fillsChain() bool { return c.ranks > 2 && c.bytes >= c.ranks*cacheSegment }
+
+// fillsRing reports whether each of a ring's many steps moves enough to be worth a message.
+func (c call) fillsRing() bool { return c.allows(ring) && c.bytes >= c.ranks*(64<<10) }
