@@ -35,31 +35,50 @@ func (mu *multiplier[T]) multiply(p *product[T]) {
 }
 
 func (mu *multiplier[T]) parallel(p product[T], threads int) {
-	height, width := mu.rectangle(&p, threads)
-	across := ceilDiv(p.n, width)
-	share(ceilDiv(p.m, height)*across, threads, func(task int) {
-		part := p.part(task/across*height, task%across*width, height, width)
+	rows, cols := mu.grid(&p, threads)
+	share(rows.pieces*cols.pieces, threads, func(task int) {
+		i, m := rows.piece(task % rows.pieces)
+		j, n := cols.piece(task / rows.pieces)
+		part := p.part(i, j, m, n)
 		mu.serial(&part)
 	})
 }
 
-// rectangle returns the size of the pieces of C that let the threads finish soonest.
-func (mu *multiplier[T]) rectangle(p *product[T], threads int) (height, width int) {
-	_, nc := mu.blockOfB(p.k)
+// grid returns the cuts through C that let the threads finish soonest.
+func (mu *multiplier[T]) grid(p *product[T], threads int) (rows, cols cut) {
 	least := math.Inf(1)
 	for down := 1; down <= threads; down++ {
-		h, across := roundUp(ceilDiv(p.m, down), mu.MR), threads/down
-		w := roundUp(ceilDiv(p.n, across), mu.NR)
-		if cost := float64(h+packingCost) * float64(w+packingCost); cost < least {
-			least, height, width = cost, h, w
+		r, c := newCut(p.m, mu.MR, down), newCut(p.n, mu.NR, threads/down)
+		if cost := float64(r.longest()+packingCost) * float64(c.longest()+packingCost); cost < least {
+			least, rows, cols = cost, r, c
 		}
 	}
 	// Unless A has to be packed, cutting between blocks of B costs nothing.
 	if !p.a.transposed {
-		width = evenStep(width, nc, mu.NR)
+		_, nc := mu.blockOfB(p.k)
+		cols = newCut(p.n, mu.NR, cols.pieces*ceilDiv(cols.longest(), nc))
 	}
-	return height, width
+	return rows, cols
 }
+
+// A cut divides whole units as evenly as it can, with the longer pieces first.
+type cut struct{ units, unit, pieces int }
+
+func newCut(length, unit, pieces int) cut {
+	units := ceilDiv(length, unit)
+	return cut{units, unit, min(pieces, units)}
+}
+
+func (c cut) piece(i int) (start, length int) {
+	each, longer := c.units/c.pieces, c.units%c.pieces
+	start = i*each + min(i, longer)
+	if i < longer {
+		each++
+	}
+	return start * c.unit, each * c.unit
+}
+
+func (c cut) longest() int { return ceilDiv(c.units, c.pieces) * c.unit }
 
 // A job is a number of tasks, which threads claim one at a time.
 type job struct {

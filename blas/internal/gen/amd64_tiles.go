@@ -56,7 +56,7 @@ func (g x86) tile(rows, width int, masked bool) string {
 	g.TESTQ(k, k)
 	g.JZ(operand.LabelRef("update"))
 	g.Label("single")
-	t.step(0, false)
+	t.step(0)
 	t.advance(1)
 	g.DECQ(k)
 	g.JNZ(operand.LabelRef("single"))
@@ -98,7 +98,7 @@ func (t *x86Tile) unrolledLoop(k reg.Register) {
 
 	t.Label("unrolled")
 	for i := range unroll {
-		t.step(i, true)
+		t.step(i)
 	}
 	for offset := 0; offset < t.width*t.bytes; offset += cacheLine {
 		t.PREFETCHT0(at(row, offset))
@@ -117,13 +117,11 @@ func (t *x86Tile) unrolledLoop(k reg.Register) {
 	t.ADDQ(operand.U8(unroll), k)
 }
 
-// step multiplies the given column of A by the next row of B.
-func (t *x86Tile) step(column int, prefetch bool) {
+// step multiplies the given column of A by the next row of B. The hardware
+// prefetches B better than instructions do.
+func (t *x86Tile) step(column int) {
 	for v := range t.width {
 		t.load(at(t.b, v*t.bytes), v, t.spare(v))
-	}
-	for offset := 0; prefetch && offset < t.width*t.bytes; offset += cacheLine {
-		t.PREFETCHT0(indexed(t.b, t.ldb, 8).Offset(offset))
 	}
 	t.ADDQ(t.ldb, t.b)
 	factor := t.spare(t.vectors)

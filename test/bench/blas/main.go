@@ -1,8 +1,10 @@
-// Command blas compares package blas with OpenBLAS. The two take turns on each
-// case, and the best call of each counts. Run it with "make bench-blas".
+// Command blas compares package blas with OpenBLAS. In a round, each takes a
+// turn and its best call counts. A shared processor's speed drifts from round to
+// round, so the one with the median ratio is shown. Run it with "make bench-blas".
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -10,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,17 +55,20 @@ func main() {
 }
 
 func (t trial) compare() {
-	var ours, theirs float64
-	for range *rounds {
-		rate, _ := t.openBLAS() // first, because it rejects a malformed trial
-		theirs = max(theirs, rate)
+	type round struct{ ours, theirs float64 }
+	results := make([]round, max(1, *rounds))
+	for i := range results {
+		r := &results[i]
+		r.theirs, _ = t.openBLAS() // first, because it rejects a malformed trial
 		if t.element == "float32" {
-			ours = max(ours, measure(t, blas.Implementation{}.Sgemm))
+			r.ours = measure(t, blas.Implementation{}.Sgemm)
 		} else {
-			ours = max(ours, measure(t, blas.Implementation{}.Dgemm))
+			r.ours = measure(t, blas.Implementation{}.Dgemm)
 		}
 	}
-	fmt.Printf("%-8s %7s %14s %3s %8.1f %8.1f %6.2f\n", t.element, t.threads, t.shape, t.ops, ours, theirs, ours/theirs)
+	slices.SortFunc(results, func(a, b round) int { return cmp.Compare(a.ours/a.theirs, b.ours/b.theirs) })
+	r := results[(len(results)-1)/2]
+	fmt.Printf("%-8s %7s %14s %3s %8.1f %8.1f %6.2f\n", t.element, t.threads, t.shape, t.ops, r.ours, r.theirs, r.ours/r.theirs)
 }
 
 func (t trial) openBLAS() (gflops float64, version string) {
