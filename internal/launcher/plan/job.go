@@ -1,0 +1,93 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/gompirun/gompi/internal/lan"
+)
+
+// Limits on what a user may ask for.
+const (
+	MaxFacets = 256
+	MaxRanks  = 1 << 20
+)
+
+// Job is a job file, or its equivalent on the command line.
+type Job struct {
+	Name     string
+	Facets   []Facet
+	Ports    map[string][]int
+	OneWorld bool
+	Run      []string // for facets with no command of their own
+
+	Relay       string
+	RelayToken  string
+	STUN        []string
+	Lanes       string
+	OutageLimit time.Duration
+}
+
+// Facet is one cluster's part of a job.
+type Facet struct {
+	Name     string
+	Optional bool
+	Programs []Program
+	Env      []string // NAME=value, or NAME to pass on gompirun's own
+
+	Hosts     []Host
+	Hostfile  string
+	Mapping   Mapping
+	Require   Requirements
+	Provision Provision
+	SSH       []string // the command that reaches a host
+
+	Gateway        string // its host; by default, the first rank's
+	Listen         string
+	KeyFile        string
+	MaxRate        int64 // bits per second
+	Net, PortRange string
+}
+
+// Program is a run of consecutive ranks with one command.
+type Program struct {
+	Args  []string
+	Ranks int // 0: as many as the hosts have slots
+	Dir   string
+	Env   []string
+	Hosts []Host // in place of the facet's
+}
+
+// Provision holds the shell commands that make and release a facet's hosts.
+type Provision struct{ Up, Down string }
+
+// LAN returns where the facet may listen.
+func (f *Facet) LAN() (lan.Config, error) { return lan.ParseConfig(f.Net, f.PortRange) }
+
+// FacetIndex finds a facet by its name.
+func (j *Job) FacetIndex(name string) (int, error) {
+	var names []string
+	for i, f := range j.Facets {
+		if f.Name == name {
+			return i, nil
+		}
+		names = append(names, f.Name)
+	}
+	return 0, fmt.Errorf("the job has no facet %q, only %q", name, names)
+}
+
+// Digest sums what all sites must agree on. A facet's hosts, its own command and
+// the way to the relay are each site's business.
+func (j *Job) Digest() [32]byte {
+	text := fmt.Appendf(nil, "%q %q", j.Name, j.Run)
+	for _, f := range j.Facets {
+		text = fmt.Appendf(text, " facet %q %t", f.Name, f.Optional)
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.Ports)) {
+		text = fmt.Appendf(text, " port %q %d", name, j.Ports[name])
+	}
+	return sha256.Sum256(text)
+}
