@@ -27,7 +27,7 @@ func newFence[T Float](t *testing.T, atEnd bool) fence[T] {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { unix.Munmap(memory) })
+	t.Cleanup(func() { _ = unix.Munmap(memory) })
 	if err := unix.Mprotect(memory[page:page+size], unix.PROT_READ|unix.PROT_WRITE); err != nil {
 		t.Fatal(err)
 	}

@@ -45,8 +45,7 @@ func portableTwoRows[T Float](a, b, c, _ *T, lda, ldb, ldc, k, _ int, alpha, bet
 
 func updateRow[T Float](c *[portableNR]T, sums [portableNR]T, alpha, beta T) {
 	for j, sum := range sums {
-		// The conversion keeps the compiler from fusing this product.
-		if sum = T(alpha * sum); beta != 0 {
+		if sum = T(alpha * sum); beta != 0 { //nolint:unconvert // It forbids fusing, so every tile rounds alike.
 			sum += beta * c[j]
 		}
 		c[j] = sum
