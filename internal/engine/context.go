@@ -1,0 +1,188 @@
+package engine
+
+import (
+	"github.com/gompirun/gompi/internal/match"
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+// Channel is one of a Context's separate spaces for matching.
+type Channel uint8
+
+const (
+	// PointToPoint fails a receive from Any while a member's death is unacknowledged.
+	PointToPoint Channel = iota
+	// Collective fails everything once any member is dead, and compares stamps.
+	Collective
+	// GroupCreate minds only the death of the rank that a call names.
+	GroupCreate
+	// Recovery is as GroupCreate, and outlives revocation.
+	Recovery
+
+	channelBits = 2
+	wellKnown   = 1 << 60
+)
+
+type queues struct {
+	posted  match.Posted[*Request]
+	arrived match.Arrived[*Message]
+}
+
+// Context is this rank's receiving end of one communicator.
+type Context struct {
+	engine   *Engine
+	id       uint64
+	channels [1 << channelBits]queues
+	probes   []*Request
+
+	contains func(wire.Addr) bool
+	onRevoke func(cause string)
+
+	deadMember, unacknowledged *PeerError
+	revoked                    *RevokedError
+	freed                      bool
+}
+
+// NewContext registers a context under an id that this rank has never used.
+func (e *Engine) NewContext() *Context {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.lastContextID++
+	return e.register(e.lastContextID)
+}
+
+// WellKnownContext returns the context that has the same id on every rank.
+// Messages that came before the call have been kept.
+func (e *Engine) WellKnownContext(n uint32) *Context {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.context(wellKnown | uint64(n))
+}
+
+func (e *Engine) register(id uint64) *Context {
+	c := &Context{engine: e, id: id}
+	e.contexts[id] = c
+	return c
+}
+
+// context returns nil for one that has been freed.
+func (e *Engine) context(id uint64) *Context {
+	if c := e.recentContext; c != nil && c.id == id {
+		return c
+	}
+	c := e.contexts[id]
+	if c == nil && id&wellKnown != 0 {
+		c = e.register(id)
+	}
+	e.recentContext = c
+	return c
+}
+
+// ID returns what senders give as Send.RemoteID.
+func (c *Context) ID() uint64 { return c.id }
+
+// SetMembers says whose death concerns the context; contains runs under the
+// engine's lock. onRevoke, if not nil, runs once on a goroutine of its own after
+// a local or remote revocation.
+func (c *Context) SetMembers(contains func(wire.Addr) bool, onRevoke func(cause string)) {
+	e := c.engine
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	c.contains, c.onRevoke = contains, onRevoke
+	for _, death := range e.dead {
+		c.noteDeath(death)
+	}
+	c.announceRevocation()
+}
+
+func (c *Context) noteDeath(death *PeerError) {
+	if c.contains != nil && c.contains(death.Peer.addr) {
+		c.unacknowledged = death
+		if c.deadMember == nil {
+			c.deadMember = death
+		}
+	}
+}
+
+// AcknowledgeFailures lets receives from Any work again, until the next death.
+func (c *Context) AcknowledgeFailures() {
+	c.engine.mu.Lock()
+	defer c.engine.mu.Unlock()
+	c.unacknowledged = nil
+}
+
+// Revoke fails this rank's pending and later calls on the context.
+func (c *Context) Revoke(cause string) {
+	c.engine.mu.Lock()
+	defer c.engine.leave()
+	c.revoke(cause)
+}
+
+func (c *Context) revoke(cause string) {
+	if c.revoked != nil {
+		return
+	}
+	c.revoked = &RevokedError{Cause: cause}
+	c.announceRevocation()
+	c.engine.failRequests()
+	c.dropArrived(Recovery, wire.RefusedAbandoned)
+}
+
+func (c *Context) announceRevocation() {
+	if c.revoked == nil || c.onRevoke == nil || c.engine.leaving == closed {
+		return
+	}
+	notify, cause := c.onRevoke, c.revoked.Cause
+	c.onRevoke = nil
+	c.engine.running.Go(func() { notify(cause) })
+}
+
+// Revoked returns the *RevokedError, or nil.
+func (c *Context) Revoked() error {
+	c.engine.mu.Lock()
+	defer c.engine.mu.Unlock()
+	if c.revoked == nil {
+		return nil
+	}
+	return c.revoked
+}
+
+// SendRevoke revokes another rank's context. It never blocks.
+func (e *Engine) SendRevoke(to *Peer, remoteID uint64, cause string) {
+	e.mu.Lock()
+	defer e.leave()
+	body := []byte(cause[:min(len(cause), wire.MaxCause)])
+	e.sendControl(to, &wire.Header{Kind: wire.Revoke, Context: remoteID, Length: len(body)}, body)
+}
+
+// Free drops the messages that no pending receive takes.
+func (c *Context) Free() {
+	c.engine.mu.Lock()
+	defer c.engine.leave()
+	c.freed = true
+	c.dropArrived(Recovery+1, wire.RefusedFreed)
+	c.forgetIfIdle()
+}
+
+// dropArrived drops the unmatched messages of the channels below limit.
+func (c *Context) dropArrived(limit Channel, why wire.Refusal) {
+	for i := range limit {
+		arrived := &c.channels[i].arrived
+		for entry := arrived.First(); entry != nil; entry = arrived.First() {
+			c.engine.dropMessage(entry.Value, why)
+		}
+	}
+}
+
+// forgetIfIdle keeps a well-known context, which its next message would only bring back.
+func (c *Context) forgetIfIdle() {
+	if len(c.probes) > 0 || c.id&wellKnown != 0 {
+		return
+	}
+	for i := range c.channels {
+		if c.channels[i].posted.First() != nil {
+			return
+		}
+	}
+	delete(c.engine.contexts, c.id)
+	c.engine.recentContext = nil
+}

@@ -1,0 +1,46 @@
+package shm
+
+type reader struct {
+	end
+	dataNext []byte // of the slot whose inline bytes Read last returned
+	holding  bool   // the caller has been shown bytes that the writer may not reuse yet
+}
+
+func (r *reader) Read([]byte) ([]byte, error) {
+	if r.holding {
+		if data := r.dataNext; len(data) > 0 {
+			r.dataNext = nil
+			return data, nil
+		}
+		r.holding = false
+		r.consumed.Store(uint64(r.slotsPassed)<<32 | uint64(r.dataPassed))
+		r.wake(&r.writerAsleep)
+	}
+	if !r.announced() {
+		// A writer may announce its last slot and close between the two looks.
+		if err := r.listen(); err == nil || !r.announced() {
+			return nil, err
+		}
+	}
+	s := r.nextSlot()
+	data := r.nextData()[:s.dataLength]
+	r.pass(len(data))
+	r.holding = true
+	if s.inlineLength == 0 {
+		return data, nil
+	}
+	if len(data) > 0 {
+		r.dataNext = data
+	}
+	return s.inline[:s.inlineLength], nil
+}
+
+func (r *reader) announced() bool { return r.nextSlot().number.Load() == r.slotsPassed+1 }
+
+func (r *reader) ArmRead() bool {
+	if r.holding || r.listen() != nil {
+		return false
+	}
+	r.readerAsleep.Store(1)
+	return !r.announced()
+}

@@ -1,0 +1,73 @@
+package shm
+
+// pieceSize is how much is announced at a time, so that the reader copies out while the writer copies in.
+const pieceSize = 8 << 10
+
+type writer struct {
+	end
+	// The reader's position when it was last looked at.
+	slotsFreed, dataFreed uint32
+	helpDenied            bool
+}
+
+// room returns how many bytes of data fit now, or -1 if no slot is free.
+func (w *writer) room() int {
+	if w.slotsPassed-w.slotsFreed == slotCount {
+		return -1
+	}
+	return len(w.data) - int(w.dataPassed-w.dataFreed)
+}
+
+func (w *writer) lookAtReader() {
+	consumed := w.consumed.Load()
+	w.slotsFreed, w.dataFreed = uint32(consumed>>32), uint32(consumed)
+}
+
+func (w *writer) hasRoom(n int) bool {
+	if w.room() >= n {
+		return true
+	}
+	w.lookAtReader()
+	return w.room() >= n
+}
+
+func (w *writer) announce(s *slot, inlineLength, dataLength int) {
+	s.inlineLength, s.dataLength = uint16(inlineLength), uint16(dataLength)
+	w.pass(dataLength)
+	s.number.Store(w.slotsPassed)
+	w.wake(&w.readerAsleep)
+}
+
+func (w *writer) Write(head, body []byte) (int, error) {
+	if total := len(head) + len(body); total <= inlineSize {
+		if !w.hasRoom(0) {
+			return 0, w.listen()
+		}
+		s := w.nextSlot()
+		copy(s.inline[copy(s.inline[:], head):], body)
+		w.announce(s, total, 0)
+		return total, nil
+	}
+	written := 0
+	for len(body) > 0 {
+		space := w.nextData()
+		n := min(len(body), len(space), pieceSize)
+		if !w.hasRoom(n) {
+			return written, w.listen()
+		}
+		copy(space, body[:n])
+		s := w.nextSlot()
+		w.announce(s, copy(s.inline[:], head), n)
+		written += len(head) + n
+		head, body = nil, body[n:]
+	}
+	return written, nil
+}
+
+func (w *writer) ArmWrite() bool {
+	if w.listen() != nil {
+		return false
+	}
+	w.writerAsleep.Store(1)
+	return !w.hasRoom(pieceSize)
+}
