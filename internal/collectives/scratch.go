@@ -13,7 +13,7 @@ func (s *stack[T]) take(n int) []T {
 	start := s.used
 	s.used += (n + 63) &^ 63 // whole cache lines
 	if s.used > len(s.room) {
-		s.room = make([]T, s.used) // earlier loans keep the old room alive
+		s.room = make([]T, s.used+s.used/4) // earlier loans keep the old room alive
 	}
 	return s.room[start : start+n : start+n]
 }

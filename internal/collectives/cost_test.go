@@ -1,0 +1,160 @@
+package collectives
+
+import (
+	"math"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/gompirun/gompi/internal/reduce"
+	"github.com/gompirun/gompi/test/testkit"
+)
+
+func runCall(t *testing.T, name string, size int, l layout, bytes int, k *reduce.Kernel) *network {
+	t.Helper()
+	return runRanks(t, size, l, "", func(r *Runner, rank int) error {
+		return trial{r, rank, size, size - 1, bytes, false, k}.check(name)
+	})
+}
+
+func TestSmallCollectivesCrossOnce(t *testing.T) {
+	for name := range calls {
+		for _, l := range []layout{twoFacets, threeFacets, interleaved} {
+			for _, size := range []int{8, 70} {
+				if name == "alltoall/v" && size > fanWindow {
+					continue // only the two ends know a block's size, so it takes a crossing for each window
+				}
+				for _, k := range []*reduce.Kernel{builtinSum(reduce.Int32), heisenberg} {
+					crossings := 0
+					for _, p := range runCall(t, name, size, l, element, k).peers {
+						crossings = max(crossings, p.crossings)
+					}
+					if crossings != 1 {
+						t.Errorf("%s, %d ranks on %s, commutative %t: %d crossings in a row", name, size, l.name, k.Commutative, crossings)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestDataCrossesEachLinkOnce(t *testing.T) {
+	shrinkPieces(t)
+	const size, locals, n = 9, 3, 100 * element
+	for name, want := range map[string]struct{ links, bytes int }{
+		"barrier/":       {6, 0},
+		"bcast/":         {2, n},
+		"reduce/":        {2, n},
+		"allreduce/":     {6, n},
+		"gather/":        {2, locals * n},
+		"scatter/":       {2, locals * n},
+		"allgather/":     {6, locals * n},
+		"reducescatter/": {6, locals * n},
+		"alltoall/":      {6, locals * locals * n},
+		"scan/":          {3, n},
+	} {
+		for _, l := range []layout{threeFacets, interleaved} {
+			if name == "scan/" && l.name == interleaved.name {
+				continue // each rank needs other operands from the far side
+			}
+			links := runCall(t, name, size, l, n, builtinSum(reduce.Int32)).linkBytes
+			for _, bytes := range links {
+				if len(links) != want.links || bytes != want.bytes {
+					t.Fatalf("%s on %s: links carried %v, want %+v", name, l.name, links, want)
+				}
+			}
+		}
+	}
+}
+
+func TestLargeCollectivesFillALongPath(t *testing.T) {
+	const roundTripAtOneGigabit = 1e9 / 8 * 0.050
+	for name, call := range map[string]func(r *Runner, data []byte) error{
+		"Bcast":     func(r *Runner, data []byte) error { return r.Bcast(data, 0) },
+		"Reduce":    func(r *Runner, data []byte) error { return r.Reduce(data, data, builtinSum(reduce.Int32), 2) },
+		"Allreduce": func(r *Runner, data []byte) error { return r.Allreduce(data, data, builtinSum(reduce.Int32)) },
+	} {
+		n := runRanks(t, 3, twoFacets, "", func(r *Runner, _ int) error { return call(r, make([]byte, 20<<20)) })
+		if most := n.peers[0].mostFarBytes; most < 2*roundTripAtOneGigabit || most > linkDepth*linkSegment {
+			t.Errorf("%s had %d bytes in flight", name, most)
+		}
+	}
+}
+
+func TestManyRanksStayCheap(t *testing.T) {
+	size := 256
+	if testkit.Full() {
+		size = 1024
+	}
+	for _, l := range []layout{oneHost, twoFacets} {
+		for name := range calls {
+			if name == "alltoall/v" || strings.HasPrefix(name, "reducescatter/") {
+				continue // their inputs or models are quadratic
+			}
+			n := runCall(t, name, size, l, 4, builtinSum(reduce.Int32))
+			if limit := 2 * size * int(math.Log2(float64(size))); n.messages > limit {
+				t.Errorf("%s on %s: %d messages, want at most %d", name, l.name, n.messages, limit)
+			}
+			for _, p := range n.peers {
+				if p.mostPending > fanWindow {
+					t.Fatalf("%s on %s: rank %d had %d transfers pending", name, l.name, p.rank, p.mostPending)
+				}
+			}
+		}
+	}
+}
+
+func TestBarrierWaitsForAll(t *testing.T) {
+	const size = 7
+	for _, l := range layouts {
+		var entered atomic.Int32
+		runRanks(t, size, l, "", func(r *Runner, rank int) error {
+			for late := range size {
+				if rank == late {
+					time.Sleep(time.Second) // on the fake clock: until all others are blocked
+				}
+				entered.Add(1)
+				if err := r.Barrier(); err != nil {
+					return err
+				}
+				if int(entered.Load()) < (late+1)*size {
+					t.Errorf("%s: rank %d left before rank %d entered", l.name, rank, late)
+				}
+			}
+			return nil
+		})
+	}
+}
+
+func TestSteadyStateAllocatesNothing(t *testing.T) {
+	const size = 6
+	k := builtinSum(reduce.Float64)
+	for _, spec := range everySetting() {
+		if !strings.HasPrefix(spec, "allreduce=") {
+			continue
+		}
+		choices, _ := ParseChoices(spec)
+		for _, l := range layouts {
+			for rank, n := range []int{8, 8, 300 << 10} {
+				topology := NewTopology(rank, size, func(rank int) (int, int) { return l.place(rank, size) })
+				r, data := NewRunner(&lonelyPeer{left: math.MaxInt}, topology, choices), make([]byte, n)
+				if allocs := testing.AllocsPerRun(1, func() {
+					_ = r.Allreduce(data, data, k)
+					_ = r.Bcast(data, 1)
+					_ = r.Barrier()
+				}); allocs != 0 {
+					t.Errorf("%s on %s, %d bytes: %v allocations", spec, l.name, n, allocs)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkAllreduceOverhead(b *testing.B) {
+	r := NewRunner(&lonelyPeer{left: math.MaxInt}, NewTopology(0, 2, nil), Choices{})
+	send, recv, k := make([]byte, 8), make([]byte, 8), builtinSum(reduce.Float64)
+	for b.Loop() {
+		_ = r.Allreduce(send, recv, k)
+	}
+}
