@@ -1,11 +1,16 @@
 package collectives
 
 import (
+	"encoding/binary"
+	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/gompirun/gompi/internal/reduce"
 	"github.com/gompirun/gompi/test/testkit"
@@ -22,9 +27,6 @@ func TestSmallCollectivesCrossOnce(t *testing.T) {
 	for name := range calls {
 		for _, l := range []layout{twoFacets, threeFacets, interleaved} {
 			for _, size := range []int{8, 70} {
-				if name == "alltoall/v" && size > fanWindow {
-					continue // only the two ends know a block's size, so it takes a crossing for each window
-				}
 				for _, k := range []*reduce.Kernel{builtinSum(reduce.Int32), heisenberg} {
 					crossings := 0
 					for _, p := range runCall(t, name, size, l, element, k).peers {
@@ -83,10 +85,7 @@ func TestLargeCollectivesFillALongPath(t *testing.T) {
 }
 
 func TestManyRanksStayCheap(t *testing.T) {
-	size := 256
-	if testkit.Full() {
-		size = 1024
-	}
+	const size = 256
 	for _, l := range []layout{oneHost, twoFacets} {
 		for name := range calls {
 			if name == "alltoall/v" || strings.HasPrefix(name, "reducescatter/") {
@@ -101,6 +100,58 @@ func TestManyRanksStayCheap(t *testing.T) {
 					t.Fatalf("%s on %s: rank %d had %d transfers pending", name, l.name, p.rank, p.mostPending)
 				}
 			}
+		}
+	}
+}
+
+func TestThousandsOfRanks(t *testing.T) {
+	size := 600
+	if testkit.Full() {
+		size = 4096
+	}
+	for _, l := range []layout{oneHost, twoFacets} {
+		runRanks(t, size, l, "", func(r *Runner, rank int) error {
+			one, k := []byte{1, 0}, builtinSum(reduce.Uint16)
+			total, prefix, share, all := make([]byte, 2), make([]byte, 2), make([]byte, 2), make([]byte, 2*size)
+			err := errors.Join(r.Barrier(), r.Allreduce(one, total, k), r.Scan(one, prefix, k),
+				r.Allgather(one, all), r.ReduceScatterBlock(all, share, k))
+			value := func(b []byte) int { return int(binary.LittleEndian.Uint16(b)) }
+			if value(total) != size || value(prefix) != rank+1 || value(share) != size {
+				return fmt.Errorf("total %d, prefix %d, share %d", value(total), value(prefix), value(share))
+			}
+			return err
+		})
+	}
+}
+
+// A tallyPeer moves nothing, and so leaves the pages of a huge buffer untouched.
+type tallyPeer struct {
+	lonelyPeer
+	bytes int
+	last  []byte
+}
+
+func (p *tallyPeer) Irecv(_ int, data []byte) Handle {
+	p.bytes, p.last = p.bytes+len(data), data
+	return p
+}
+
+func TestSizesPastTwoToThe32(t *testing.T) {
+	const size, block = 5 << 10, 1 << 20
+	huge, err := unix.Mmap(-1, 0, size*block, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE|unix.MAP_NORESERVE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer unix.Munmap(huge)
+	for name, call := range map[string]func(r *Runner) (want int, err error){
+		"gather=linear": func(r *Runner) (int, error) { return len(huge) - block, r.Gather(huge[:block], huge, 0) },
+		"bcast=chain":   func(r *Runner) (int, error) { return len(huge), r.Bcast(huge, 1) },
+	} {
+		choices, _ := ParseChoices(name)
+		p := &tallyPeer{lonelyPeer: lonelyPeer{left: math.MaxInt}}
+		want, err := call(NewRunner(p, NewTopology(0, size, nil), choices))
+		if err != nil || p.bytes != want || &p.last[len(p.last)-1] != &huge[len(huge)-1] {
+			t.Errorf("%s received %d bytes of %d, or not up to the end: %v", name, p.bytes, want, err)
 		}
 	}
 }

@@ -10,8 +10,12 @@ import "github.com/gompirun/gompi/internal/reduce"
 func (r *Runner) alltoallPairwise(t *team, out, in func(member int) []byte) {
 	// Empty messages expose ranks that disagree on a size, but would make a large sparse exchange quadratic.
 	sendEmpty := t.size <= fanWindow
+	window := fanWindow
+	if t.split != nil && t.split.facets {
+		window *= farWindows
+	}
 	copy(in(t.me), out(t.me))
-	r.pipeline(t.size-1, fanWindow, 2, func(i int, h []Handle) {
+	r.pipeline(t.size-1, window, 2, func(i int, h []Handle) {
 		to, from := t.ahead(i+1), t.behind(i+1)
 		if block := in(from); sendEmpty || len(block) > 0 {
 			h[0] = r.irecv(t, from, block)

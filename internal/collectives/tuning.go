@@ -13,7 +13,8 @@ var (
 )
 
 const (
-	chainDepth = 4 // pieces in flight on each hop of a chain
+	chainDepth = 4  // pieces in flight on each hop of a chain
+	farWindows = 16 // windows that an alltoall opens at once across facets, where each wait costs a crossing
 
 	smallReduction = 16 << 10 // up to here an allreduce costs messages rather than bytes
 	smallBlock     = 8 << 10  // likewise for each rank's block of a gather or scatter

@@ -69,7 +69,7 @@ func compose(parts ...part) (*Type, error) {
 		}
 		natural.cover(p.spread(&c, item.lo, item.hi))
 		lo, hi := p.spread(&c, item.trueLo, item.trueHi)
-		t.dense = t.dense && item.dense && (p.count == 1 || p.stride == item.size) && (!data.set || lo == data.hi)
+		t.dense = t.dense && p.isRun() && (!data.set || lo == data.hi)
 		data.cover(lo, hi)
 		t.size = c.add(t.size, c.mul(p.count, item.size))
 		t.align, t.depth = max(t.align, item.align), max(t.depth, item.depth+1)

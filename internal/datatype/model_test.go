@@ -89,7 +89,7 @@ func TestRandomTypesAgreeWithTheirTypeMaps(t *testing.T) {
 			}
 			dt = parsed
 		}
-		count := 1 + random.IntN(3)
+		count := []int{1, 1, 2, 3, 5, 70}[random.IntN(6)]
 		m = m.repeated(0, count, dt.extent())
 		order := m.wireOrder()
 		lo, hi, err := dt.Span(count)

@@ -1,6 +1,7 @@
 package datatype
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gompirun/gompi/internal/reduce"
@@ -36,7 +37,11 @@ func (m *mover) move(t *Type, offset, count, stride int) {
 	case t.dense && (count == 1 || stride == t.size):
 		m.run(offset+t.trueLo, count*t.size)
 	case t.dense:
-		m.strided(offset+t.trueLo, count, stride, t.size)
+		whole := min(count, (len(m.wire)-m.done)/t.size)
+		m.column(offset+t.trueLo, stride, m.done, t.size, whole, t.size)
+		if m.done += whole * t.size; whole < count {
+			m.run(offset+whole*stride+t.trueLo, t.size)
+		}
 	case t.isBasic() && stride == t.size:
 		m.swapped(offset, count*t.size, t.kind.WordSize())
 	case t.isBasic():
@@ -44,10 +49,10 @@ func (m *mover) move(t *Type, offset, count, stride int) {
 			m.swapped(offset+i*stride, t.size, t.kind.WordSize())
 		}
 	default:
-		for i := 0; i < count && m.done < len(m.wire); i++ {
+		for i := m.records(t, offset, count, stride); i < count && m.done < len(m.wire); i++ {
 			for _, p := range t.parts {
 				at := offset + i*stride + p.offset
-				if p.item.dense && (p.count == 1 || p.stride == p.item.size) {
+				if p.isRun() {
 					m.run(at+p.item.trueLo, p.count*p.item.size)
 				} else {
 					m.move(p.item, at, p.count, p.stride)
@@ -88,45 +93,67 @@ func (m *mover) swapped(offset, n, word int) {
 	}
 }
 
-// strided copies count runs of size bytes. Columns of single numbers get loops of their own.
-func (m *mover) strided(offset, count, stride, size int) {
-	whole := min(count, (len(m.wire)-m.done)/size)
-	switch size {
-	case 1:
-		column[[1]byte](m, offset, whole, stride)
-	case 2:
-		column[[2]byte](m, offset, whole, stride)
-	case 4:
-		column[[4]byte](m, offset, whole, stride)
-	case 8:
-		column[[8]byte](m, offset, whole, stride)
-	case 12:
-		column[[12]byte](m, offset, whole, stride)
-	case 16:
-		column[[16]byte](m, offset, whole, stride)
-	default:
-		for i := range whole {
-			m.run(offset+i*stride, size)
+// isRun reports whether the part is adjacent bytes in wire form.
+func (p part) isRun() bool { return p.item.dense && (p.count == 1 || p.stride == p.item.size) }
+
+// records copies small structs field by field, in batches that stay in the first-level cache,
+// which decides how to copy a field once a batch. It returns how many items it copied.
+func (m *mover) records(t *Type, offset, count, stride int) int {
+	const batch, largest = 64, 256
+	count = min(count, (len(m.wire)-m.done)/t.size)
+	if count < 4 || t.size > largest || slices.ContainsFunc(t.parts, func(p part) bool { return !p.isRun() }) {
+		return 0
+	}
+	for i := 0; i < count; i += batch {
+		n, at := min(batch, count-i), m.done
+		for _, p := range t.parts {
+			size := p.count * p.item.size
+			m.column(offset+i*stride+p.offset+p.item.trueLo, stride, at, t.size, n, size)
+			at += size
 		}
+		m.done += n * t.size
 	}
-	if whole < count {
-		m.run(offset+whole*stride, size)
-	}
+	return count
 }
 
-func column[T any](m *mover, offset, count, stride int) {
+// column copies count runs of size bytes, which lie at regular distances both in memory and on the wire.
+func (m *mover) column(offset, stride, wireOffset, wireStride, count, size int) {
 	if count == 0 {
 		return
 	}
-	first, wire := unsafe.Add(m.base, offset), unsafe.Slice((*T)(unsafe.Pointer(&m.wire[m.done])), count)
+	to, from := cursor{unsafe.Add(m.base, offset), stride}, cursor{unsafe.Pointer(&m.wire[wireOffset]), wireStride}
 	if m.packing {
-		for i := range wire {
-			wire[i] = *(*T)(unsafe.Add(first, i*stride))
-		}
-	} else {
-		for i := range wire {
-			*(*T)(unsafe.Add(first, i*stride)) = wire[i]
+		to, from = from, to
+	}
+	switch size {
+	case 1:
+		copyEach[[1]byte](to, from, count)
+	case 2:
+		copyEach[[2]byte](to, from, count)
+	case 4:
+		copyEach[[4]byte](to, from, count)
+	case 8:
+		copyEach[[8]byte](to, from, count)
+	case 12:
+		copyEach[[12]byte](to, from, count)
+	case 16:
+		copyEach[[16]byte](to, from, count)
+	default:
+		for i := range count {
+			copy(unsafe.Slice((*byte)(to.at(i)), size), unsafe.Slice((*byte)(from.at(i)), size))
 		}
 	}
-	m.done += count * int(unsafe.Sizeof(wire[0]))
+}
+
+type cursor struct {
+	first  unsafe.Pointer
+	stride int
+}
+
+func (c cursor) at(i int) unsafe.Pointer { return unsafe.Add(c.first, i*c.stride) }
+
+func copyEach[T any](to, from cursor, count int) {
+	for i := range count {
+		*(*T)(to.at(i)) = *(*T)(from.at(i))
+	}
 }
