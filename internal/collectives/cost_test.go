@@ -142,7 +142,7 @@ func TestSizesPastTwoToThe32(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer unix.Munmap(huge)
+	defer func() { _ = unix.Munmap(huge) }()
 	for name, call := range map[string]func(r *Runner) (want int, err error){
 		"gather=linear": func(r *Runner) (int, error) { return len(huge) - block, r.Gather(huge[:block], huge, 0) },
 		"bcast=chain":   func(r *Runner) (int, error) { return len(huge), r.Bcast(huge, 1) },

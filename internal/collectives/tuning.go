@@ -34,7 +34,7 @@ func (c call) fastest() algorithm {
 			return viaGather
 		}
 	}
-	if c.allows(byHosts) && !(c.op == allreduceOp && c.fillsRing()) {
+	if c.allows(byHosts) && (c.op != allreduceOp || !c.fillsRing()) {
 		return byHosts
 	}
 	switch c.op {

@@ -162,6 +162,7 @@ func complexKernel[T float](op Op, part Kind, nan T) applyFunc {
 			for i := range d {
 				a, b := l[i], r[i]
 				// The conversions forbid fused multiply-adds, which only some processors have.
+				//nolint:unconvert
 				d[i] = [2]T{
 					canonical(T(a[0]*b[0])-T(a[1]*b[1]), nan),
 					canonical(T(a[0]*b[1])+T(a[1]*b[0]), nan),
