@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"runtime"
 
 	"golang.org/x/sys/unix"
 
@@ -15,17 +13,8 @@ import (
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-// Domain is the same for two processes exactly when they can share a ring. It is empty if this one cannot.
-func Domain() string {
-	boot, bootErr := os.ReadFile("/proc/sys/kernel/random/boot_id")
-	network, networkErr := os.Readlink("/proc/self/ns/net") // the scope of abstract sockets
-	if bootErr != nil || networkErr != nil {
-		return ""
-	}
-	// Clones of one virtual machine's snapshot share all the rest.
-	host, _ := os.Hostname()
-	return string(boot) + network + host + runtime.GOARCH
-}
+// Supported says whether this system has the transport.
+const Supported = true
 
 func socketName(name string) string { return "@gompi-" + name }
 

@@ -14,7 +14,7 @@ type Transport struct {
 	Poller *poller.Poller
 	// Names holds the name that each rank of the facet gave Listen.
 	Names []string
-	// Neighbours counts the ranks in this one's Domain.
+	// Neighbours counts the ranks on this host.
 	Neighbours int
 }
 

@@ -10,14 +10,14 @@ import (
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-// Domain is empty: ranks of one host use TCP here.
-func Domain() string { return "" }
+// Supported is false: ranks of one host use TCP here.
+const Supported = false
 
-// Listen fails, since Domain is empty.
+// Listen fails.
 func Listen(string) (net.Listener, error) { return nil, errors.ErrUnsupported }
 
-// Connect fails, since Domain is empty.
+// Connect fails.
 func (*Transport) Connect(context.Context, wire.Addr) error { return errors.ErrUnsupported }
 
-// Serve fails, since Domain is empty.
+// Serve fails.
 func (*Transport) Serve(context.Context, net.Listener) error { return errors.ErrUnsupported }
