@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"net/netip"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/lan"
+	"github.com/gompirun/gompi/internal/transport"
+	"github.com/gompirun/gompi/internal/transport/inproc"
+	"github.com/gompirun/gompi/internal/transport/poller"
+	"github.com/gompirun/gompi/internal/transport/shm"
+	"github.com/gompirun/gompi/internal/transport/tcp"
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// rank is an engine with one communicator over the whole test job.
+type rank struct {
+	*Engine
+	t     testing.TB
+	self  int
+	world *Context
+	log   *lockedLog
+}
+
+type lockedLog struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (l *lockedLog) Write(b []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(b)
+}
+
+func (l *lockedLog) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// startJob runs n engines in this process, over real rings or sockets if kind asks for them.
+func startJob(t testing.TB, kind string, n int, config Config) []*rank {
+	if kind == "shm" && !shm.Supported {
+		t.Skip("needs Linux")
+	}
+	facet := control.Facet{Hosts: make([]string, n)}
+	hosts := map[wire.Addr]transport.Host{}
+	names, addrs := make([]string, n), make([][]netip.AddrPort, n)
+	ranks := make([]*rank, n)
+	for i := range ranks {
+		facet.Hosts[i] = "here"
+		r := &rank{t: t, self: i, log: &lockedLog{}}
+		config.Self, config.Facets, config.Log, config.Pace = facet.Addr(i), []control.Facet{facet}, r.log, Goroutine
+		r.Engine = New(config)
+		ranks[i], hosts[config.Self] = r, r.Engine
+	}
+	for i, r := range ranks {
+		self, watcher := facet.Addr(i), must(poller.New(r.Wake))
+		pipes := inproc.Transport{Self: self, Hosts: hosts}
+		var route transport.Transport = pipes
+		serve := func() error { return nil }
+		switch kind {
+		case "shm":
+			names[i] = rand.Text()
+			listener := must(shm.Listen(names[i]))
+			rings := &shm.Transport{Self: self, Host: r, Poller: watcher, Names: names}
+			route, serve = rings, func() error { return rings.Serve(t.Context(), listener) }
+		case "tcp":
+			listener, mine, err := lan.Listen(lan.Config{Local: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			addrs[i] = mine
+			sockets := &tcp.Transport{Self: self, Host: r, Poller: watcher, Addrs: addrs}
+			route, serve = sockets, func() error { return sockets.Serve(t.Context(), listener) }
+		}
+		r.Start(Network{PollSockets: watcher.Poll, Route: func(peer wire.Addr) transport.Transport {
+			if peer == self {
+				return pipes
+			}
+			return route
+		}})
+		r.world = r.WellKnownContext(0)
+		r.world.SetMembers(func(wire.Addr) bool { return true }, nil)
+		served := make(chan error)
+		go func() { served <- serve() }()
+		t.Cleanup(func() {
+			if err := <-served; err != nil {
+				t.Error(err)
+			}
+			r.Close()
+			watcher.Close()
+		})
+	}
+	return ranks
+}
+
+func onEachTransport(t *testing.T, n int, config Config, test func(*testing.T, []*rank)) {
+	for _, kind := range []string{"inproc", "shm", "tcp"} {
+		t.Run(kind, func(t *testing.T) { test(t, startJob(t, kind, n, config)) })
+	}
+}
+
+func together(ranks []*rank, program func(*rank)) {
+	var running sync.WaitGroup
+	for _, r := range ranks {
+		running.Go(func() { program(r) })
+	}
+	running.Wait()
+}
+
+func (r *rank) to(dest, tag int, data []byte) *Send {
+	return &Send{
+		Context: r.world, RemoteID: r.world.ID(), To: r.Peer(wire.Addr{Rank: uint32(dest)}),
+		Source: r.self, Tag: tag, Data: data, Label: Label{"Send", "world"},
+	}
+}
+
+func (r *rank) from(source, tag int, data []byte) *Recv {
+	d := &Recv{Context: r.world, Source: source, Tag: tag, Data: data, Label: Label{"Recv", "world"}}
+	if source != Any {
+		d.From = r.Peer(wire.Addr{Rank: uint32(source)})
+	}
+	return d
+}
+
+func (r *rank) wait(request *Request) Status {
+	r.t.Helper()
+	ctx, cancel := context.WithTimeout(r.t.Context(), 2*time.Minute)
+	defer cancel()
+	status, err := request.Wait(ctx)
+	if err != nil {
+		r.t.Errorf("rank %d: %v", r.self, err)
+	}
+	request.Free()
+	return status
+}
+
+func (r *rank) send(dest, tag int, data []byte) { r.t.Helper(); r.wait(r.Isend(r.to(dest, tag, data))) }
+
+func (r *rank) expect(source, tag int, want []byte) {
+	r.t.Helper()
+	got := make([]byte, len(want))
+	if status := r.wait(r.Irecv(r.from(source, tag, got))); status.Sent != len(want) || !bytes.Equal(got, want) {
+		r.t.Errorf("rank %d: wrong message %+v, want %d bytes", r.self, status, len(want))
+	}
+}
+
+var noise = sync.OnceValue(func() []byte {
+	b := make([]byte, 65<<20)
+	rand.Read(b)
+	return b
+})
+
+// pattern returns n bytes, not to be written, that differ with seed.
+func pattern(n, seed int) []byte { return noise()[seed%(1<<20):][:n] }
+
+// eventually waits for a condition without calling into any engine's progress.
+func eventually(t *testing.T, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !condition(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("never happened:", what)
+		}
+	}
+}
