@@ -1,0 +1,162 @@
+package comm
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gompirun/gompi/internal/collectives"
+	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/mpierr"
+)
+
+// Call is one collective in progress. Begin makes one, one of its methods runs
+// the collective, and End takes that method's error.
+type Call struct {
+	*shared
+	staging
+	runner *collectives.Runner // over the caller's own group
+
+	ctx       context.Context
+	name      string
+	tag       int // the sequence number
+	stamp     stamp
+	begin     int64
+	usable    bool        // the communicator had not been freed
+	started   bool        // other ranks may have heard from it
+	peerDied  bool        // every member is going to learn so from the engine
+	transfers []*transfer // not yet waited for
+}
+
+// Begin takes the next place in c's order of collectives.
+func (c *Comm) Begin(kind Kind) *Call {
+	k := c.spareCall.Swap(nil)
+	if k == nil {
+		k = c.anotherCall()
+	}
+	k.ctx, k.name, k.stamp, k.usable = c.ctx, kindNames[kind].blocking, stamp(kind), !c.freed.Load()
+	k.tag = int(c.sequence.Add(1) & MaxTag)
+	k.begin = c.trace.Begin()
+	return k
+}
+
+func (s *shared) anotherCall() *Call {
+	if k, ok := s.otherCalls.Get().(*Call); ok {
+		return k
+	}
+	s.topologyOnce.Do(func() {
+		var place func(rank int) (facet, host int)
+		if sites := s.rt.sitesOf(s.local); sites != nil {
+			place = func(rank int) (facet, host int) { return int(sites[rank].facet), int(sites[rank].host) }
+		}
+		s.topology = collectives.NewTopology(s.rank, s.size, place)
+	})
+	k := &Call{shared: s}
+	k.runner = collectives.NewRunner((*groupPeer)(k), s.topology, s.rt.layout.choices)
+	return k
+}
+
+// Start runs a collective on a goroutine.
+func (c *Comm) Start(kind Kind, run func(*Call) error) Request {
+	k := c.Begin(kind)
+	k.name = kindNames[kind].nonblocking
+	p := c.newPending(k.name, Undefined, Undefined)
+	if !k.usable {
+		p.err = k.End(errFreed)
+		return p.handle()
+	}
+	// The goroutine watches the context. Wait must not return while it still uses the buffers.
+	p.ctx = nil
+	done := c.engine.NewRequest(c.label(k.name))
+	p.transfer = done
+	c.background(func() { done.Complete(k.End(run(k))) })
+	return p.handle()
+}
+
+// ready is the last step before a collective's first message.
+func (k *Call) ready() error {
+	if !k.usable {
+		return errFreed
+	}
+	if k.err != nil {
+		return k.err
+	}
+	k.started = true
+	return nil
+}
+
+// End finishes the call. It makes sure that a failure here leaves no other rank waiting.
+func (k *Call) End(err error) error {
+	if err != nil {
+		return k.abandon(err)
+	}
+	if len(k.stages) > 0 {
+		if err = k.store(); err != nil {
+			err = k.fail(k.name, err)
+		}
+		k.staging.release()
+	}
+	k.trace.Call(k.name, k.begin)
+	k.ctx, k.started = nil, false
+	if !k.spareCall.CompareAndSwap(nil, k) {
+		k.otherCalls.Put(k)
+	}
+	return err
+}
+
+func (k *Call) abandon(err error) error {
+	e := k.fail(k.name, k.explain(err))
+	switch {
+	case !k.usable:
+	case !k.started:
+		k.refuse(e)
+	case !k.peerDied:
+		k.revokeAfter(e)
+	}
+	for _, t := range k.transfers {
+		t.request.Abandon(e)
+		t.request.Free()
+	}
+	k.staging.release()
+	k.trace.Call(k.name, k.begin)
+	return e
+}
+
+// explain puts a clash of stamps into words.
+func (k *Call) explain(err error) error {
+	clash, ok := errors.AsType[*engine.StampError](err)
+	if !ok {
+		return err
+	}
+	theirs, ours := stamp(clash.Theirs), stamp(clash.Ours)
+	e := mpierr.New(mpierr.NotSame, "%v called %v, and %v called %v", clash.From, theirs, k.peer(k.self()), ours)
+	e.Peer, e.Sent, e.Room = k.remote.rankOf(clash.From.Addr()), theirs.size(), ours.size()
+	return e
+}
+
+// refuse tells every member that this rank will not take part in the collective.
+// If all refuse, as when all pass the same bad root, the communicator is unharmed.
+// Otherwise the stamps clash, here or at a rank that waits, and that revokes it.
+func (k *Call) refuse(why *mpierr.Error) {
+	s, name, tag := k.shared, k.name, k.tag
+	for member := range s.members.size() {
+		if member != s.self() {
+			notice := s.envelope(name, engine.Collective, member, tag, nil)
+			s.engine.Isend(&notice).Free()
+		}
+	}
+	s.background(func() {
+		for member := range s.members.size() {
+			if member == s.self() {
+				continue
+			}
+			notice := s.expectation(name, engine.Collective, member, tag, nil)
+			notice.Idle = true
+			if _, err := s.engine.Recv(nil, &notice); err != nil { //nolint:staticcheck // the engine takes nil for no context
+				if _, clash := errors.AsType[*engine.StampError](err); clash {
+					s.revokeAfter(why)
+				}
+				return
+			}
+		}
+	})
+}

@@ -1,0 +1,137 @@
+package comm
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gompirun/gompi/internal/collectives"
+	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/mpierr"
+)
+
+// These methods move the messages of a collective between members.
+
+func (k *Call) outgoing(s *engine.Send, to int, data []byte) {
+	s.Context, s.Channel, s.To, s.RemoteID = k.context, engine.Collective, k.peer(to), k.idOf(to)
+	s.Source, s.Tag, s.Stamp, s.Data, s.Label = k.self(), k.tag, uint64(k.stamp), data, k.label(k.name)
+}
+
+func (k *Call) incoming(r *engine.Recv, from int, data []byte) {
+	r.Context, r.Channel, r.From = k.context, engine.Collective, k.peer(from)
+	r.Source, r.Tag, r.Stamp, r.Data, r.Label = from, k.tag, uint64(k.stamp), data, k.label(k.name)
+}
+
+func (k *Call) send(to int, data []byte) error {
+	var s engine.Send
+	k.outgoing(&s, to, data)
+	return k.note(k.engine.Send(k.ctx, &s))
+}
+
+func (k *Call) recv(from int, data []byte) error {
+	var r engine.Recv
+	k.incoming(&r, from, data)
+	got, err := k.engine.Recv(k.ctx, &r)
+	if err == nil && got.Sent != len(data) {
+		return k.wrongSize(&got, len(data))
+	}
+	return k.note(err)
+}
+
+// isend and irecv start transfers that wait or waitAll must finish.
+func (k *Call) isend(to int, data []byte) *transfer {
+	var s engine.Send
+	k.outgoing(&s, to, data)
+	return k.track(k.engine.Isend(&s), notReceiving)
+}
+
+func (k *Call) irecv(from int, data []byte) *transfer {
+	var r engine.Recv
+	k.incoming(&r, from, data)
+	return k.track(k.engine.Irecv(&r), len(data))
+}
+
+func (k *Call) exchange(to int, out []byte, from int, in []byte) error {
+	sending := k.isend(to, out)
+	if err := k.recv(from, in); err != nil {
+		return err
+	}
+	return k.wait(sending)
+}
+
+// transfer is a message of a collective that is under way.
+type transfer struct {
+	request  *engine.Request
+	expected int // the size of a receive
+	slot     int // its place in Call.transfers
+}
+
+const notReceiving = -1
+
+// track reuses the transfers that lie beyond the slice's length.
+func (k *Call) track(request *engine.Request, expected int) *transfer {
+	slot := len(k.transfers)
+	k.transfers = slices.Grow(k.transfers, 1)[:slot+1]
+	if k.transfers[slot] == nil {
+		k.transfers[slot] = &transfer{slot: slot}
+	}
+	t := k.transfers[slot]
+	t.request, t.expected = request, expected
+	return t
+}
+
+func (k *Call) wait(t *transfer) error {
+	got, err := t.request.Wait(k.ctx)
+	t.request.Free()
+	t.request = nil
+	last := k.transfers[len(k.transfers)-1]
+	k.transfers[t.slot], k.transfers[last.slot] = last, t
+	t.slot, last.slot = last.slot, t.slot
+	k.transfers = k.transfers[:len(k.transfers)-1]
+	if err == nil && t.expected != notReceiving && got.Sent != t.expected {
+		return k.wrongSize(&got, t.expected)
+	}
+	return k.note(err)
+}
+
+func (k *Call) waitAll() error {
+	for len(k.transfers) > 0 {
+		if err := k.wait(k.transfers[len(k.transfers)-1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// note records whether err is a member's death, and returns it.
+func (k *Call) note(err error) error {
+	if err != nil {
+		peer, ok := errors.AsType[*engine.PeerError](err)
+		k.peerDied = ok && !peer.Finalized
+	}
+	return err
+}
+
+func (k *Call) wrongSize(got *engine.Status, expected int) error {
+	e := mpierr.New(mpierr.NotSame, "%v sent %d bytes where %v expected %d", got.From, got.Sent, k.peer(k.self()), expected)
+	e.Peer, e.Sent, e.Room = k.remote.rankOf(got.From.Addr()), got.Sent, expected
+	return e
+}
+
+// groupPeer is a Call as the algorithms see it: the ranks of the caller's own group.
+type groupPeer Call
+
+func (p *groupPeer) Send(to int, data []byte) error   { return (*Call)(p).send(p.localBase+to, data) }
+func (p *groupPeer) Recv(from int, data []byte) error { return (*Call)(p).recv(p.localBase+from, data) }
+func (p *groupPeer) Wait(h collectives.Handle) error  { return (*Call)(p).wait(h.(*transfer)) }
+
+func (p *groupPeer) SendRecv(to int, out []byte, from int, in []byte) error {
+	return (*Call)(p).exchange(p.localBase+to, out, p.localBase+from, in)
+}
+
+func (p *groupPeer) Isend(to int, data []byte) collectives.Handle {
+	return (*Call)(p).isend(p.localBase+to, data)
+}
+
+func (p *groupPeer) Irecv(from int, data []byte) collectives.Handle {
+	return (*Call)(p).irecv(p.localBase+from, data)
+}

@@ -1,0 +1,131 @@
+package comm
+
+import (
+	"github.com/gompirun/gompi/internal/buffer"
+	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/internal/reduce"
+)
+
+// devicePiece is how much of a device buffer is copied at a time, while the rest travels.
+const devicePiece = 1 << 20
+
+// A point-to-point message is stamped with the sender's count of items and their kind.
+func messageStamp(b buffer.Desc) uint64 { return uint64(b.Count())<<8 | uint64(b.Signature()) }
+func stampedCount(stamp uint64) int     { return int(stamp >> 8) }
+func stampedKind(stamp uint64) reduce.Kind {
+	return reduce.Kind(uint8(stamp))
+}
+
+// Send sends b. With sync it returns only once the message is matched.
+func (c *Comm) Send(call string, b buffer.Desc, dest, tag int, sync bool) error {
+	data, direct := b.Direct()
+	if !direct || !c.canSend(dest, tag) {
+		_, err := c.Isend(call, b, dest, tag, sync).Wait()
+		return err
+	}
+	begin := c.trace.Begin()
+	var s engine.Send
+	c.address(&s, call, dest, tag)
+	s.Stamp, s.Data, s.Sync = messageStamp(b), data, sync
+	err := c.engine.Send(c.ctx, &s)
+	c.trace.Call(call, begin)
+	if err != nil {
+		return c.failTransfer(call, dest, tag, err)
+	}
+	return nil
+}
+
+func (c *Comm) canSend(dest, tag int) bool {
+	return uint(dest) < uint(c.remoteSize) && uint(tag) <= MaxTag && !c.freed.Load()
+}
+
+func (c *Comm) address(s *engine.Send, call string, dest, tag int) {
+	member := c.remoteBase + dest
+	s.Context, s.Channel, s.To, s.RemoteID = c.context, engine.PointToPoint, c.peer(member), c.idOf(member)
+	s.Source, s.Tag, s.Label = c.rank, tag, c.label(call)
+}
+
+func (c *Comm) checkSend(b buffer.Desc, dest, tag int) error {
+	switch {
+	case c.freed.Load():
+		return errFreed
+	case uint(dest) >= uint(c.remoteSize) && dest != ProcNull:
+		return badRank(mpierr.Rank, dest, c.remoteSize)
+	case uint(tag) > MaxTag:
+		return badTag(tag)
+	}
+	return b.Err()
+}
+
+// Isend starts to send b.
+func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Request {
+	p := c.newPending(call, dest, tag)
+	if p.err = c.checkSend(b, dest, tag); p.err != nil || dest == ProcNull {
+		return p.handle()
+	}
+	begin := c.trace.Begin()
+	var s engine.Send
+	c.address(&s, call, dest, tag)
+	s.Stamp, s.Sync = messageStamp(b), sync
+	if data, direct := b.Direct(); direct {
+		s.Data = data
+		p.transfer = c.engine.Isend(&s)
+	} else {
+		p.err = p.sendStaged(&s, b)
+	}
+	c.trace.Call(call, begin)
+	return p.handle()
+}
+
+// sendStaged sends a copy of b in wire form. A large device buffer starts to travel while it is being copied.
+func (p *pending) sendStaged(s *engine.Send, b buffer.Desc) (err error) {
+	if p.stage, err = buffer.NewStage(b.Size(), b); err != nil {
+		return err
+	}
+	s.Data = p.stage.Data
+	s.Staged = b.Streams() && b.Size() > devicePiece
+	if !s.Staged {
+		if err := b.Load(s.Data); err != nil {
+			return err
+		}
+		p.transfer = p.comm.engine.Isend(s)
+		return nil
+	}
+	p.transfer = p.comm.engine.Isend(s)
+	for ready := 0; ready < len(s.Data); {
+		piece := s.Data[ready:min(ready+devicePiece, len(s.Data))]
+		if err := b.LoadAt(piece, ready); err != nil {
+			p.transfer.Abandon(err)
+			return nil //nolint:nilerr // the transfer reports it
+		}
+		ready += len(piece)
+		p.transfer.Supply(ready)
+	}
+	return nil
+}
+
+// Sendrecv sends and receives at once. The two buffers may be the same.
+func (c *Comm) Sendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, source, recvTag int) (Status, error) {
+	const call = "Sendrecv"
+	if err := c.checkSend(send, dest, sendTag); err != nil {
+		return Status{}, c.failTransfer(call, dest, sendTag, err)
+	}
+	if err := c.checkRecv(recv, source, recvTag); err != nil {
+		return Status{}, c.failTransfer(call, source, recvTag, err)
+	}
+	// An indirect buffer is copied by the send, and written only by the Wait.
+	if data, direct := send.Direct(); direct && len(data) > 0 && send.Same(recv) {
+		spare := buffer.Scratch(len(data))
+		defer spare.Release()
+		copy(spare.Data, data)
+		send = send.At(spare.Data)
+	}
+	receive := c.Irecv(call, recv, source, recvTag)
+	if err := c.Send(call, send, dest, sendTag, false); err != nil {
+		receive.Cancel()
+		status, _ := receive.Wait() // the send's error is the first
+		return status, err
+	}
+	return receive.Wait()
+}
