@@ -10,7 +10,10 @@ import (
 
 // Choices forces algorithms. A forced one yields to the automatic choice where its
 // preconditions fail. The zero value forces none.
-type Choices struct{ forced [collectiveCount]algorithm }
+type Choices struct {
+	forced  [collectiveCount]algorithm
+	tcpOnly bool // even ranks of one host talk over TCP
+}
 
 // Algorithms lists every setting that ParseChoices takes, such as "allreduce=ring".
 func Algorithms() []string {
@@ -60,11 +63,12 @@ func ParseChoices(spec string) (Choices, error) {
 	return c, nil
 }
 
-// ChoicesFromEnvironment parses GOMPI_ALGORITHM.
+// ChoicesFromEnvironment parses GOMPI_ALGORITHM, and tunes for GOMPI_TRANSPORT.
 func ChoicesFromEnvironment() (Choices, error) {
 	c, err := ParseChoices(os.Getenv("GOMPI_ALGORITHM"))
 	if err != nil {
 		return c, fmt.Errorf("GOMPI_ALGORITHM: %w", err)
 	}
+	c.tcpOnly = strings.EqualFold(strings.TrimSpace(os.Getenv("GOMPI_TRANSPORT")), "tcp")
 	return c, nil
 }

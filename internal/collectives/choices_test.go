@@ -6,7 +6,8 @@ import (
 )
 
 func TestChoicesAsTyped(t *testing.T) {
-	var want Choices
+	t.Setenv("GOMPI_TRANSPORT", "TCP")
+	want := Choices{tcpOnly: true}
 	want.forced[allreduceOp], want.forced[bcastOp] = ring, chain
 	for _, spec := range []string{"allreduce=ring,bcast=chain", " Bcast = CHAIN , Allreduce=ring,\r\n", "bcast=chain,scan=auto,allreduce=ring"} {
 		t.Setenv("GOMPI_ALGORITHM", spec)

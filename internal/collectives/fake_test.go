@@ -150,7 +150,7 @@ func runRanks(t *testing.T, size int, l layout, spec string, body func(r *Runner
 
 // shrinkPieces makes pipelines and windows wrap round on a few hundred bytes.
 func shrinkPieces(t *testing.T) {
-	for variable, value := range map[*int]int{&cacheSegment: 40, &linkSegment: 64, &linkDepth: 3, &fanWindow: 4} {
+	for variable, value := range map[*int]int{&cacheSegment: 40, &memorySwap: 16, &networkSwap: 40, &linkSegment: 64, &linkDepth: 3, &fanWindow: 4} {
 		old := *variable
 		*variable = value
 		t.Cleanup(func() { *variable = old })

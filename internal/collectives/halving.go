@@ -10,7 +10,7 @@ import "github.com/gompirun/gompi/internal/reduce"
 
 func (r *Runner) allreduceHalving(t *team, send, recv []byte, k *reduce.Kernel) {
 	c := t.cube()
-	s := segmentsOf(len(send), c.size*cacheSegment, k.Size)
+	s := segmentsOf(len(send), c.size*r.swapSegment(t), k.Size)
 	for i := range s.count {
 		result := s.piece(recv, i)
 		if operand, takesPart := r.enterCube(t, c, s.piece(send, i), result, k); takesPart {

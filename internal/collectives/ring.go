@@ -26,7 +26,7 @@ func (r *Runner) allreduceRing(t *team, send, recv []byte, k *reduce.Kernel) {
 		i, elements := seats.behind(back), len(b)/k.Size
 		return b[elements*i/t.size*k.Size : elements*(i+1)/t.size*k.Size]
 	}
-	s := segmentsOf(len(send), t.size*cacheSegment, k.Size)
+	s := segmentsOf(len(send), t.size*r.swapSegment(t), k.Size)
 	for i := range s.count {
 		operand, result := s.piece(send, i), s.piece(recv, i)
 		out := block(operand, 1)

@@ -20,6 +20,7 @@ type team struct {
 	size, me int
 	first    int    // member i is rank first+i,
 	ranks    []int  // unless this lists them
+	spread   bool   // over several hosts
 	split    *split // nil where no members are closer to each other than to the rest
 }
 
@@ -93,12 +94,13 @@ func (s spokesmen) of(part int) int { return s.member(s.starts[part] + s.index(p
 func (t *team) divide(place func(rank int) (facet, host int)) {
 	t.split = t.splitBy(func(rank int) int { facet, _ := place(rank); return facet })
 	if t.split != nil {
-		t.split.facets = true
+		t.spread, t.split.facets = true, true
 		t.split.local.divide(place)
 		return
 	}
 	t.split = t.splitBy(func(rank int) int { _, host := place(rank); return host })
-	if t.split != nil && t.split.parts() == t.size {
+	t.spread = t.split != nil
+	if t.spread && t.split.parts() == t.size {
 		t.split = nil
 	}
 }
@@ -133,6 +135,7 @@ func (t *team) splitBy(key func(rank int) int) *split {
 	}
 	s.local = t.subteam(parts[s.mine], slices.Index(parts[s.mine], t.me))
 	s.leaders = t.subteam(leaders, s.mine)
+	s.leaders.spread = true
 	return s
 }
 

@@ -4,6 +4,9 @@ package collectives
 var (
 	// cacheSegment is the piece that is reduced while it is still in the second-level cache.
 	cacheSegment = 256 << 10
+	// An allreduce waits for each piece that it swaps. Through shared memory, pieces that are sent
+	// eagerly beat longer ones by a quarter; over TCP, long ones win.
+	memorySwap, networkSwap = 64 << 10, 1 << 20
 	// linkSegment is the piece that crosses between facets, and linkDepth of them are in
 	// flight: 16 MiB, which fills a round trip of 50 ms at 2.5 Gbit/s.
 	linkSegment = 256 << 10
@@ -17,6 +20,7 @@ const (
 	farWindows = 16 // windows that an alltoall opens at once across facets, where each wait costs a crossing
 
 	smallReduction = 16 << 10 // up to here an allreduce costs messages rather than bytes
+	smallPair      = 64 << 10 // and between two ranks, where halving saves no bytes
 	smallBlock     = 8 << 10  // likewise for each rank's block of a gather or scatter
 	tinyBlock      = 256      // and of an alltoall
 )
@@ -47,7 +51,7 @@ func (c call) fastest() algorithm {
 		return tree
 	case allreduceOp:
 		switch {
-		case c.bytes <= smallReduction:
+		case c.bytes <= smallReduction, c.ranks == 2 && c.bytes <= smallPair:
 			return doubling
 		case c.fillsRing() && (c.facts&manyHosts != 0 || c.ranks&(c.ranks-1) != 0):
 			return ring
@@ -79,6 +83,14 @@ func (c call) fastest() algorithm {
 		}
 		return pairwise
 	}
+}
+
+// swapSegment returns the bytes for each rank in one piece of a large allreduce.
+func (r *Runner) swapSegment(t *team) int {
+	if t.spread || r.choices.tcpOnly {
+		return networkSwap
+	}
+	return memorySwap
 }
 
 // fillsChain reports whether there are enough pieces to keep every hop of a chain busy.
