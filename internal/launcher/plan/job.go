@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/gompirun/gompi/internal/lan"
 )
 
 // Limits on what a user may ask for.
@@ -64,9 +62,6 @@ type Program struct {
 // Provision holds the shell commands that make and release a facet's hosts.
 type Provision struct{ Up, Down string }
 
-// LAN returns where the facet may listen.
-func (f *Facet) LAN() (lan.Config, error) { return lan.ParseConfig(f.Net, f.PortRange) }
-
 // FacetIndex finds a facet by its name.
 func (j *Job) FacetIndex(name string) (int, error) {
 	var names []string
@@ -90,4 +85,20 @@ func (j *Job) Digest() [32]byte {
 		text = fmt.Appendf(text, " port %q %d", name, j.Ports[name])
 	}
 	return sha256.Sum256(text)
+}
+
+// Select returns the positions of the named facets, in order, or of all if none is named.
+func (j *Job) Select(names []string) ([]int, error) {
+	for _, name := range names {
+		if _, err := j.FacetIndex(name); err != nil {
+			return nil, err
+		}
+	}
+	var chosen []int
+	for i, f := range j.Facets {
+		if names == nil || slices.Contains(names, f.Name) {
+			chosen = append(chosen, i)
+		}
+	}
+	return chosen, nil
 }

@@ -177,6 +177,7 @@ func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 	case facet.Hosts != nil && facet.Hostfile != "", facet.Provision.Up != "" && (facet.Hosts != nil || facet.Hostfile != ""):
 		return fmt.Errorf("facet %s may have only one of hosts, hostfile and provision", facet.Name)
 	}
+	facet.Mapping.Even = facet.Require.Nodes > 0
 	f.job.Facets = append(f.job.Facets, facet)
 	return nil
 }

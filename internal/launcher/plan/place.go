@@ -11,6 +11,7 @@ import (
 type Mapping struct {
 	PerHost       int  // ranks on each host, whatever its slots
 	ByNode        bool // deal ranks to hosts in turn rather than filling each
+	Even          bool // use every host, but keep each host's ranks consecutive
 	Oversubscribe bool
 	CoresPerRank  int // how many cores a bound rank gets
 }
@@ -145,16 +146,21 @@ func (m Mapping) Spread(hosts []Host, n int, cores func(host string) int) ([]str
 }
 
 func (m Mapping) deal(hosts []Host, room []int, n int) []string {
-	names := make([]string, 0, n)
-	for i := 0; len(names) < n; i = (i + 1) % len(hosts) {
-		take := min(room[i], n-len(names))
-		if m.ByNode {
+	order := make([]int, 0, n)
+	for i := 0; len(order) < n; i = (i + 1) % len(hosts) {
+		take := min(room[i], n-len(order))
+		if m.ByNode || m.Even {
 			take = min(take, 1)
 		}
 		room[i] -= take
-		for range take {
-			names = append(names, hosts[i].Name)
-		}
+		order = append(order, slices.Repeat([]int{i}, take)...)
+	}
+	if !m.ByNode {
+		slices.Sort(order)
+	}
+	names := make([]string, n)
+	for rank, i := range order {
+		names[rank] = hosts[i].Name
 	}
 	return names
 }

@@ -1,0 +1,180 @@
+package launcher
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/gompirun/gompi/internal/control"
+)
+
+const (
+	reportWait       = 2 * time.Second
+	remoteReportWait = reportWait + 2*time.Second
+)
+
+// survey asks a facet's ranks what they are waiting for.
+type survey struct {
+	answers map[int][]string
+	silent  map[int]bool
+	then    []func(lines []string)
+}
+
+// inquiry is a report on the whole job.
+type inquiry struct {
+	owed map[int]bool // by facet
+	then []func()
+}
+
+// report prints what each rank of the job is waiting for.
+func (s *site) report(then func()) {
+	if s.inquiry != nil {
+		s.inquiry.then = append(s.inquiry.then, then)
+		return
+	}
+	current := &inquiry{owed: map[int]bool{}, then: []func(){then}}
+	s.inquiry = current
+	s.console.say("what each rank is waiting for:")
+	first := s.facets[0]
+	for index, p := range first.peers {
+		current.owed[index] = s.local(index) != nil || p.linked && !p.lost && !p.finished
+	}
+	for index, owed := range current.owed {
+		if owed && s.local(index) == nil {
+			first.tell(index, notice{AskReport: true})
+		}
+	}
+	for _, f := range s.facets {
+		f.ask(reportWait, func(lines []string) {
+			s.printReport(lines)
+			s.reported(f.index)
+		})
+	}
+	s.after(remoteReportWait, func() {
+		for index, owed := range current.owed {
+			if owed {
+				s.printReport([]string{first.describePeer(index) + " does not answer"})
+				s.reported(index)
+			}
+		}
+	})
+}
+
+func (s *site) printReport(lines []string) {
+	for _, line := range lines {
+		s.console.say("  %s", line)
+	}
+}
+
+func (s *site) reported(index int) {
+	current := s.inquiry
+	if current == nil {
+		return
+	}
+	current.owed[index] = false
+	for _, owed := range current.owed {
+		if owed {
+			return
+		}
+	}
+	s.inquiry = nil
+	for _, then := range current.then {
+		then()
+	}
+}
+
+// ask also makes the ranks send what they have traced.
+func (f *facet) ask(limit time.Duration, then func(lines []string)) {
+	if f.survey != nil {
+		f.survey.then = append(f.survey.then, then)
+		return
+	}
+	current := &survey{answers: map[int][]string{}, silent: map[int]bool{}, then: []func([]string){then}}
+	f.survey = current
+	for i, r := range f.ranks {
+		if r.greeted && f.welcome != nil && !r.finalized && r.gone == "" {
+			current.silent[i] = true
+			f.tellRank(i, control.Message{Report: true})
+		}
+	}
+	if len(current.silent) == 0 {
+		limit = 0
+	}
+	f.site.after(limit, func() {
+		if f.survey == current {
+			f.concludeSurvey()
+		}
+	})
+}
+
+func (f *facet) answered(i int, calls []string) {
+	if f.survey == nil || !f.survey.silent[i] {
+		return
+	}
+	f.survey.answers[i] = calls
+	if delete(f.survey.silent, i); len(f.survey.silent) == 0 {
+		f.concludeSurvey()
+	}
+}
+
+func (f *facet) concludeSurvey() {
+	done := f.survey
+	f.survey = nil
+	var lines []string
+	if f.ranks == nil {
+		lines = []string{prefix(f.spec) + "no rank has started: its hosts are being prepared"}
+	}
+	for i := range f.ranks {
+		for _, state := range f.states(i, done) {
+			lines = append(lines, f.self.Describe(i)+": "+state)
+		}
+	}
+	for _, then := range done.then {
+		then(lines)
+	}
+}
+
+func (f *facet) states(i int, s *survey) []string {
+	state := "is not in an MPI call"
+	switch r := f.ranks[i]; {
+	case r.gone != "":
+		state = r.gone
+	case len(s.answers[i]) > 0:
+		return s.answers[i]
+	case r.finalized:
+		state = "is past Finalize"
+	case r.finalizing:
+		state = "waits in Finalize for the other ranks"
+	case !r.entered:
+		state = "has not called Init"
+	case f.welcome == nil:
+		state = "waits in Init for the other facets"
+	case slices.ContainsFunc(f.ranks, func(other rank) bool { return !other.entered }):
+		state = "waits in Init for the other ranks"
+	case s.silent[i]:
+		state = "does not answer: it may be stopped, or its host overloaded"
+	}
+	return []string{state}
+}
+
+// reportLinks says what crossed between facets, which clouds charge for.
+func (s *site) reportLinks() {
+	for _, f := range s.facets {
+		for _, link := range f.links {
+			other := s.local(link.Facet)
+			if s.Quiet || f.entered == "" || other != nil && other.index < f.index && other.links != nil {
+				continue
+			}
+			path := strings.TrimSpace(cmp.Or(link.Path, "no path"))
+			if link.RTT > 0 {
+				path += fmt.Sprintf(", round trip %v", link.RTT.Round(10*time.Microsecond))
+			}
+			s.console.say("link %s to %s: %s sent, %s received (%s)", f.spec.Name, s.Job.Facets[link.Facet].Name,
+				humanize.Bytes(uint64(link.Sent)), humanize.Bytes(uint64(link.Received)), path)
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package launcher
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/gompirun/gompi/internal/launcher/agent"
+	"github.com/gompirun/gompi/internal/launcher/plan"
+)
+
+// envLibrary names the directory of gompi's MPI library, where it is not installed beside gompirun.
+const envLibrary = "GOMPI_LIBMPI"
+
+// stage makes a program runnable on a host, shipping what the host lacks.
+func stage(ctx context.Context, h *host, p plan.Program, env []string) (agent.Command, error) {
+	here, err := os.Getwd()
+	if err != nil {
+		return agent.Command{}, fmt.Errorf("finding the working directory: %w", err)
+	}
+	dir := p.Dir
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(here, dir)
+	}
+	found, err := ask[agent.Located](ctx, h, agent.Locate{Program: p.Args[0], Dir: dir, AnyDir: p.Dir == "", Env: env})
+	if err != nil {
+		return agent.Command{}, err
+	}
+	if found.Path == "" && found.Problem == "" {
+		found.Path, found.Problem = agent.Find(p.Args[0], here, os.Getenv("PATH"))
+		found.Binary = agent.Inspect(found.Path)
+		if found.Path != "" && h.route != direct {
+			if misfit := found.Binary.Misfit(p.Args[0], h.platform.OS, h.platform.Arch); misfit != "" {
+				return agent.Command{}, failure{126, misfit}
+			}
+			if found.Path, err = ship(ctx, h, found.Path); err != nil {
+				return agent.Command{}, err
+			}
+		}
+	}
+	switch {
+	case found.Problem != "":
+		return agent.Command{}, failure{126, found.Problem}
+	case found.Path == "" && strings.Contains(p.Args[0], "/"):
+		return agent.Command{}, failure{127, fmt.Sprintf("program %s not found: there is no such file", p.Args[0])}
+	case found.Path == "":
+		return agent.Command{}, failure{127, fmt.Sprintf("program %q not found on PATH or in %s", p.Args[0], found.Dir)}
+	}
+	command := agent.Command{Path: found.Path, Dir: found.Dir, Args: p.Args, Env: env}
+	command.Library, err = stageLibrary(ctx, h, p.Args[0], found.Binary)
+	return command, err
+}
+
+// stageLibrary returns the library to load under a program that uses MPICH or, like Python, may come to.
+func stageLibrary(ctx context.Context, h *host, program string, b agent.Binary) (string, error) {
+	if b.SelfContained {
+		return "", nil
+	}
+	if b.MPILibrary != "" && !b.NeedsMPICH() {
+		return "", fmt.Errorf("%s needs %s, which is Open MPI's, but gompi stands in for MPICH: build it with MPICH's mpicc", program, b.MPILibrary)
+	}
+	// Only conda-forge's programs need the library loaded first, so its name is the one for those that load it late.
+	name := cmp.Or(b.MPILibrary, "libmpi.so.12")
+	path := installed(name, "../lib/gompi", "../lib", ".")
+	if dir := os.Getenv(envLibrary); dir != "" {
+		path, _ = filepath.Abs(filepath.Join(dir, name))
+		if _, err := os.Stat(path); err != nil {
+			return "", fmt.Errorf("%s: %w", envLibrary, err)
+		}
+	}
+	problem := agent.Inspect(path).Misfit(path, h.platform.OS, cmp.Or(b.Arch, h.platform.Arch))
+	if path == "" || !agent.IsGompiLibrary(path) {
+		problem = fmt.Sprintf("gompi's %s is not installed beside gompirun: run make libmpi, or set %s to its directory", name, envLibrary)
+	}
+	switch {
+	case problem != "" && b.NeedsMPICH():
+		return "", fmt.Errorf("%s needs MPICH, and %s", program, problem)
+	case problem != "":
+		return "", nil // if it loads the real MPICH after all, its PMI greeting gives it away
+	case h.route == direct:
+		return path, nil
+	}
+	return ship(ctx, h, path)
+}
+
+// ship copies a file into a host's cache, unless it is there, and returns its path there.
+func ship(ctx context.Context, h *host, path string) (string, error) {
+	digest, left, err := digestOf(path)
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	part := agent.Store{Digest: digest, Name: filepath.Base(path)}
+	for {
+		stored, err := ask[agent.Stored](ctx, h, part)
+		if err == nil && stored.Problem != "" {
+			err = errors.New(stored.Problem)
+		}
+		if err != nil {
+			return "", fmt.Errorf("copying %s there: %w", path, err)
+		}
+		if stored.Path != "" {
+			return stored.Path, nil
+		}
+		part.Data = make([]byte, min(left, 1<<20))
+		if _, err := io.ReadFull(file, part.Data); err != nil {
+			return "", fmt.Errorf("reading %s: %w", path, err)
+		}
+		left -= int64(len(part.Data))
+		part.Last = left == 0
+	}
+}
+
+type fileDigest struct {
+	name string
+	size int64
+}
+
+// digests holds a function for each path, so that a file is read once for all hosts.
+var digests sync.Map
+
+func digestOf(path string) (name string, size int64, err error) {
+	once, _ := digests.LoadOrStore(path, sync.OnceValues(func() (fileDigest, error) {
+		file, err := os.Open(path)
+		if err != nil {
+			return fileDigest{}, err
+		}
+		defer file.Close()
+		sum := sha256.New()
+		size, err := io.Copy(sum, file)
+		return fileDigest{fmt.Sprintf("sha256-%.16x", sum.Sum(nil)), size}, err
+	}))
+	digest, err := once.(func() (fileDigest, error))()
+	return digest.name, digest.size, err
+}
