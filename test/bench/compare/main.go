@@ -1,0 +1,84 @@
+// Compare runs mpibench in turn with the same benchmark on Open MPI and MPICH,
+// and prints medians and ratios as Markdown. Run it through make bench.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	peers := flag.String("peers", "/opt/gompi-peers", "the folder that holds the openmpi and mpich environments")
+	rounds := flag.Int("rounds", 5, "how many times each library runs")
+	parts := flag.String("parts", "shm,tcp,crowded,startup", "which comparisons to make")
+	plot := flag.String("plot", "", "write the shm and tcp ratios to this SVG or PNG `file`")
+	flag.Parse()
+
+	var plotted []*table
+	for name := range strings.SplitSeq(*parts, ",") {
+		c, ok := comparisons(*peers)[name]
+		if !ok {
+			log.Fatalf("no part is named %q", name)
+		}
+		t, err := c.run(*rounds)
+		if err != nil {
+			log.Fatal(err)
+		}
+		t.print()
+		if len(t.rows) > 1 {
+			plotted = append(plotted, t)
+		}
+	}
+	if *plot != "" {
+		if err := plotRatios(plotted, *plot); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// table holds the medians of a comparison; gompi is its first column.
+type table struct {
+	title     string
+	libraries []string
+	rows      []row
+}
+
+type row struct {
+	line
+	medians []float64
+}
+
+// ratio is gompi's speed over that of the better peer.
+func (r row) ratio() float64 {
+	ratio := math.Inf(1)
+	for _, peer := range r.medians[1:] {
+		if strings.HasSuffix(r.unit, "/s") {
+			ratio = min(ratio, r.medians[0]/peer)
+		} else {
+			ratio = min(ratio, peer/r.medians[0])
+		}
+	}
+	return ratio
+}
+
+func (t *table) print() {
+	fmt.Printf("### %s\n\n| | Unit | %s | Speed ratio |\n|---|---|%s\n", t.title,
+		strings.Join(t.libraries, " | "), strings.Repeat("--:|", len(t.libraries)+1))
+	logSum := 0.0
+	for _, r := range t.rows {
+		fmt.Printf("| %s | %s |", r.label(), r.unit)
+		for _, median := range r.medians {
+			fmt.Printf(" %.*f |", max(0, 2-int(math.Floor(math.Log10(median)))), median)
+		}
+		fmt.Printf(" %.2f |\n", r.ratio())
+		logSum += math.Log(r.ratio())
+	}
+	if len(t.rows) > 1 {
+		fmt.Printf("| geometric mean | |%s **%.2f** |\n", strings.Repeat(" |", len(t.libraries)), math.Exp(logSum/float64(len(t.rows))))
+	}
+	fmt.Println()
+}

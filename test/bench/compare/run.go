@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// line names one figure of the benchmark.
+type line struct {
+	name, unit string
+	bytes      int
+}
+
+func (l line) label() string {
+	switch {
+	case l.bytes == 0:
+		return l.name
+	case l.bytes >= 1<<20:
+		return fmt.Sprintf("%s %d MiB", l.name, l.bytes>>20)
+	case l.bytes >= 1<<10:
+		return fmt.Sprintf("%s %d KiB", l.name, l.bytes>>10)
+	}
+	return fmt.Sprintf("%s %d B", l.name, l.bytes)
+}
+
+type command struct {
+	library string
+	argv    []string
+}
+
+type comparison struct {
+	title    string
+	commands []command
+	only     *line // the one figure wanted, if not all
+}
+
+var wholeRun = line{name: "start to finish", unit: "ms"}
+
+// comparisons keeps every peer on the loopback interface.
+func comparisons(peers string) map[string]comparison {
+	gompi := func(args string) command { return command{"gompi", strings.Fields("env " + args)} }
+	openMPI := func(args string) command {
+		return command{"Open MPI", append([]string{filepath.Join(peers, "openmpi/bin/mpirun")},
+			strings.Fields("--allow-run-as-root --mca btl_tcp_if_include lo "+args)...)}
+	}
+	mpich := func(args string) command {
+		return command{"MPICH", append([]string{filepath.Join(peers, "mpich/bin/mpiexec")}, strings.Fields("-iface lo "+args)...)}
+	}
+	return map[string]comparison{
+		"shm": {title: "Shared memory, 2 ranks", commands: []command{
+			gompi("bin/gompirun -n 2 bin/mpibench"), openMPI("-n 2 bin/peer-openmpi"), mpich("-n 2 bin/peer-mpich"),
+		}},
+		"tcp": {title: "TCP on loopback, 2 ranks", commands: []command{
+			gompi("GOMPI_TRANSPORT=tcp bin/gompirun -n 2 bin/mpibench"), openMPI("--mca pml ob1 --mca btl tcp,self -n 2 bin/peer-openmpi"),
+		}},
+		"crowded": {title: "8 ranks on this host's cores", only: &line{"allreduce", "us", 8}, commands: []command{
+			gompi("bin/gompirun -n 8 bin/mpibench"), openMPI("--oversubscribe -n 8 bin/peer-openmpi"),
+		}},
+		"startup": {title: "Starting and finishing 8 ranks", only: &wholeRun, commands: []command{
+			gompi("bin/gompirun -n 8 bin/mpibench -ops none"), openMPI("--oversubscribe -n 8 bin/startup-openmpi"), mpich("-n 8 bin/startup-mpich"),
+		}},
+	}
+}
+
+func (c comparison) run(rounds int) (*table, error) {
+	t := &table{title: c.title}
+	var lines []line
+	samples := map[line][][]float64{}
+	for round := range rounds {
+		for column, command := range c.commands {
+			if round == 0 {
+				t.libraries = append(t.libraries, command.library)
+			}
+			err := command.measure(func(l line, value float64) {
+				if c.only != nil && l != *c.only || c.only == nil && l == wholeRun {
+					return
+				}
+				if samples[l] == nil {
+					lines, samples[l] = append(lines, l), make([][]float64, len(c.commands))
+				}
+				samples[l][column] = append(samples[l][column], value)
+			})
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", strings.Join(command.argv, " "), err)
+			}
+		}
+	}
+	for _, l := range lines {
+		r := row{line: l}
+		for column, values := range samples[l] {
+			if len(values) != rounds {
+				return nil, fmt.Errorf("%s did not print %s in every round", t.libraries[column], l.label())
+			}
+			slices.Sort(values)
+			r.medians = append(r.medians, (values[(rounds-1)/2]+values[rounds/2])/2)
+		}
+		t.rows = append(t.rows, r)
+	}
+	return t, nil
+}
+
+func (c command) measure(record func(line, float64)) error {
+	process := exec.Command(c.argv[0], c.argv[1:]...)
+	process.Stderr = os.Stderr
+	start := time.Now()
+	out, err := process.Output()
+	if err != nil {
+		return err
+	}
+	record(wholeRun, time.Since(start).Seconds()*1e3)
+	for text := range strings.Lines(string(out)) {
+		var l line
+		var value float64
+		if _, err := fmt.Sscan(text, &l.name, &l.bytes, &value, &l.unit); err != nil {
+			return fmt.Errorf("printed %q: %w", text, err)
+		}
+		record(l, value)
+	}
+	return nil
+}
