@@ -114,7 +114,7 @@ func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
 	pace := e.config.Pace
 	pollsPerLook := 1
 	if pace == OwnCore && !e.hasSockets {
-		pollsPerLook = 32 // reading the clock costs more than polling a ring
+		pollsPerLook = 128 // reading the clock costs more than polling a ring
 	}
 	e.spinners++
 	var idleSince time.Duration
@@ -138,7 +138,7 @@ func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
 		if pace != OwnCore || idle > spinFor {
 			pace.yield()
 		}
-		if crowded || looks%32 == 0 {
+		if crowded || looks%16 == 0 {
 			runtime.Gosched()
 		}
 		e.mu.Lock()

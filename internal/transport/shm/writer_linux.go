@@ -34,7 +34,7 @@ func (w *writer) hasRoom(n int) bool {
 func (w *writer) announce(s *slot, inlineLength, dataLength int) {
 	s.inlineLength, s.dataLength = uint16(inlineLength), uint16(dataLength)
 	w.pass(dataLength)
-	s.number.Store(w.slotsPassed)
+	publish(&s.number, w.slotsPassed)
 	w.wake(&w.readerAsleep)
 }
 

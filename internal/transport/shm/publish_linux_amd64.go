@@ -1,0 +1,9 @@
+package shm
+
+import "sync/atomic"
+
+// publish is word.Store(v). Store's exchange would have to win the cache line back
+// from the polling reader; a plain move leaves with the stores before it.
+//
+//go:noescape
+func publish(word *atomic.Uint32, v uint32)

@@ -1,0 +1,7 @@
+//go:build linux && !amd64
+
+package shm
+
+import "sync/atomic"
+
+func publish(word *atomic.Uint32, v uint32) { word.Store(v) }
