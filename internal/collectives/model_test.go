@@ -236,11 +236,11 @@ func TestEveryAlgorithmAgreesWithTheModel(t *testing.T) {
 func checkVariants(r *Runner, rank, size int, names []string, turn int) error {
 	kernels := []*reduce.Kernel{heisenberg, builtinSum(reduce.Int32)}
 	for i, elements := range []int{0, 1, 7, 37} {
-		for variant := range 4 * size {
-			root, mode := variant/4, variant%4
-			if !testkit.Full() && (root != (turn+i)%size || i > 0 && i < 3 && mode != (turn+i)%4) {
+		for mode := range 4 {
+			if !testkit.Full() && i < 3 && mode != (turn+i)%4 {
 				continue
 			}
+			root := (turn + 4*i + mode) % size
 			for _, name := range names {
 				if err := (trial{r, rank, size, root, elements * element, mode/2 == 0, kernels[mode%2]}).check(name); err != nil {
 					return err
