@@ -1,0 +1,140 @@
+package link
+
+import (
+	"encoding/binary"
+	"fmt"
+	"sync"
+)
+
+type kind uint8
+
+const (
+	// These two belong to the lane that carries them.
+	kindAck  kind = iota + 1 // seq counts the other frames that the lane has delivered
+	kindPing                 // asks for an acknowledgement
+
+	// The rest are chunks: numbered by seq, and delivered once.
+	kindData    // the next bytes of a stream
+	kindLast    // the end of a stream, or the last part of a message
+	kindCredit  // pairs of a stream and the cost of what its reader has consumed
+	kindStop    // the stream has no reader any more
+	kindGoodbye // the sender is leaving; the payload says why
+)
+
+const (
+	headerSize = 20
+	// A full frame is exactly one TLS record.
+	frameSize  = 16 << 10
+	maxPayload = frameSize - headerSize
+	// Shorter frames get memory of their own size, longer ones a pooled buffer.
+	pooledAbove = 4 << 10
+	// bookkeeping is about what a chunk occupies beside its frame.
+	bookkeeping = 128
+
+	creditSize = 8
+	// messageStream carries what Post sends.
+	messageStream = 0
+)
+
+type header struct {
+	kind   kind
+	length int
+	stream uint32
+	index  uint32 // position in the stream, in chunks; it may wrap
+	seq    uint64
+}
+
+func (h header) append(b []byte) []byte {
+	b = append(b, byte(h.kind), 0)
+	b = binary.LittleEndian.AppendUint16(b, uint16(h.length))
+	b = binary.LittleEndian.AppendUint32(b, h.stream)
+	b = binary.LittleEndian.AppendUint32(b, h.index)
+	return binary.LittleEndian.AppendUint64(b, h.seq)
+}
+
+func parseHeader(b *[headerSize]byte) (header, error) {
+	h := header{
+		kind:   kind(b[0]),
+		length: int(binary.LittleEndian.Uint16(b[2:])),
+		stream: binary.LittleEndian.Uint32(b[4:]),
+		index:  binary.LittleEndian.Uint32(b[8:]),
+		seq:    binary.LittleEndian.Uint64(b[12:]),
+	}
+	switch {
+	case h.kind < kindAck || h.kind > kindGoodbye || b[1] != 0:
+		return h, fmt.Errorf("unknown frame type %#x", b[:2])
+	case h.length > maxPayload:
+		return h, fmt.Errorf("a frame of %d bytes is past the limit of %d", h.length, maxPayload)
+	case h.kind <= kindPing && h.length != 0, h.kind == kindCredit && h.length%creditSize != 0:
+		return h, fmt.Errorf("a frame of type %d cannot hold %d bytes", h.kind, h.length)
+	}
+	return h, nil
+}
+
+// A chunk is a frame in memory. All but frame's payload is guarded by Link.mu.
+type chunk struct {
+	header
+	frame []byte
+
+	small   bool // it may take the express lane
+	acked   bool
+	waiting bool // it is in the queue to be sent again
+	writers int  // lanes that have yet to write frame
+}
+
+var framePool = sync.Pool{New: func() any { return new([frameSize]byte) }}
+
+func newChunk(h header) *chunk {
+	if size := headerSize + h.length; size <= pooledAbove {
+		return &chunk{header: h, frame: make([]byte, size)}
+	}
+	return &chunk{header: h, frame: framePool.Get().(*[frameSize]byte)[:headerSize+h.length]}
+}
+
+func chunkOf(k kind, stream uint32, payload []byte) *chunk {
+	c := newChunk(header{kind: k, stream: stream, length: len(payload)})
+	copy(c.payload(), payload)
+	return c
+}
+
+func (c *chunk) payload() []byte { return c.frame[headerSize:] }
+
+func (c *chunk) size() int { return headerSize + c.length }
+
+// cost is the memory that c takes at either end, and so what credit counts.
+func (c *chunk) cost() int {
+	if c.size() <= pooledAbove {
+		return c.size() + bookkeeping
+	}
+	return frameSize + bookkeeping
+}
+
+func (c *chunk) isControl() bool { return c.kind >= kindCredit }
+
+func (c *chunk) free() {
+	if cap(c.frame) == frameSize {
+		framePool.Put((*[frameSize]byte)(c.frame[:frameSize]))
+	}
+	c.frame = nil
+}
+
+// queue is a first-in, first-out list.
+type queue[T any] []T
+
+func (q *queue[T]) push(v T) { *q = append(*q, v) }
+
+func (q *queue[T]) pop() T {
+	var zero T
+	v := (*q)[0]
+	(*q)[0] = zero
+	*q = (*q)[1:]
+	return v
+}
+
+// ring leaves a token in a channel of capacity one.
+func ring(bell chan<- struct{}) {
+	select {
+	case bell <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,313 @@
+package link
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+)
+
+const (
+	// LaneTimeout is the silence after which a lane is closed.
+	LaneTimeout = 7 * time.Second
+	// ackAfter is how much may arrive on a lane before it answers without waiting for the clock.
+	ackAfter = 32 << 10
+	maxBatch = 256 << 10
+)
+
+// ErrHungUp is what Conn.Read returns when the other end's process seems to have exited.
+var ErrHungUp = errors.New("the other end hung up")
+
+// Conn is an authenticated, ordered, reliable connection.
+type Conn interface {
+	io.Reader
+	// WriteFrames blocks while the connection has more than a little unsent data.
+	WriteFrames(frames [][]byte) error
+	// Window returns the congestion window in bytes, or 0 if it is unknown.
+	Window() int
+	// Abort closes the connection and discards what is unsent.
+	Abort()
+}
+
+// A flight is a frame that awaits its lane's acknowledgement.
+type flight struct {
+	chunk *chunk // nil for a ping
+	at    time.Time
+}
+
+// All that changes in a lane is guarded by Link.mu.
+type lane struct {
+	conn  Conn
+	route Route
+	work  chan struct{}
+
+	outbox   []*chunk // nil stands for a ping
+	queued   int      // bytes in outbox or being written
+	flights  queue[flight]
+	inFlight int // bytes in flights
+	acked    uint64
+
+	received, reported uint64
+	unreported         int // bytes
+
+	rtt, minRTT time.Duration
+	heard       time.Time
+	progress    time.Time // of the last acknowledgement, or of the first frame after a pause
+	pinged      time.Time
+	stalled     bool
+	dead        bool
+}
+
+// AddLane takes ownership of conn. rtt is a first guess at its round trip.
+func (l *Link) AddLane(conn Conn, route Route, rtt time.Duration) {
+	l.mu.Lock()
+	if l.cause != nil && !time.Now().Before(l.closeAt) || len(l.lanes) >= MaxLanes {
+		l.mu.Unlock()
+		conn.Abort()
+		return
+	}
+	defer l.mu.Unlock()
+	now := time.Now()
+	n := &lane{conn: conn, route: route, work: make(chan struct{}, 1), rtt: rtt, minRTT: time.Hour, heard: now, pinged: now}
+	l.lanes = append(l.lanes, n)
+	l.stats.Lanes[route]++
+	l.running.Go(func() { l.fail(n, l.readLane(n)) })
+	l.running.Go(func() { l.fail(n, l.writeLane(n)) })
+	l.carry(n, nil, now)
+	l.plan()
+	l.dispatch()
+}
+
+// protocolError is a frame that no correct gateway sends.
+type protocolError struct{ error }
+
+func (l *Link) fail(n *lane, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if errors.Is(err, ErrHungUp) {
+		l.hungUp = time.Now()
+	}
+	if n.dead {
+		return
+	}
+	_, left := errors.AsType[*GoodbyeError](l.cause)
+	if _, broken := errors.AsType[protocolError](err); broken {
+		l.end(fmt.Errorf("its gateway broke the protocol: %w", err), 0)
+	} else if left || l.crossed {
+		l.end(l.cause, 0) // it has all that it was waiting for
+	}
+	l.drop(n)
+	l.dispatch()
+}
+
+func (l *Link) drop(n *lane) {
+	n.dead = true
+	ring(n.work)
+	l.running.Go(n.conn.Abort)
+	l.lanes = slices.DeleteFunc(l.lanes, func(m *lane) bool { return m == n })
+	l.resendFlights(n)
+	if l.cause == nil {
+		l.stats.Lanes[n.route]--
+	}
+	l.plan()
+	l.config.LanesChanged()
+}
+
+func (l *Link) resendFlights(n *lane) {
+	for _, f := range n.flights {
+		c := f.chunk
+		if c == nil || c.acked || c.waiting {
+			continue
+		}
+		c.waiting = true
+		if c.small {
+			l.urgent.push(c)
+		} else {
+			l.again.push(c)
+		}
+	}
+}
+
+// carry hands c, or a ping, to n's writer.
+func (l *Link) carry(n *lane, c *chunk, now time.Time) {
+	if len(n.flights) == 0 {
+		n.progress = now
+	}
+	n.flights.push(flight{c, now})
+	n.outbox = append(n.outbox, c)
+	if c != nil {
+		c.writers++
+		n.queued += c.size()
+		n.inFlight += c.size()
+		if n.route.Relayed() {
+			l.stats.Relayed += int64(c.size())
+		}
+	}
+	ring(n.work)
+	l.wakeClock()
+}
+
+// hasRoom reports whether n should take more bulk. Its share of the queue
+// follows what it has in flight, so a slow lane never sits on much.
+func (n *lane) hasRoom() bool {
+	return n.queued < min(max(n.inFlight/8, frameSize), maxBatch)
+}
+
+var pingFrame = header{kind: kindPing}.append(nil)
+
+func (l *Link) writeLane(n *lane) error {
+	var batch []*chunk
+	var frames [][]byte
+	var ack [headerSize]byte
+	for range n.work {
+		l.mu.Lock()
+		if n.dead {
+			l.mu.Unlock()
+			break
+		}
+		batch, n.outbox = n.outbox, batch[:0]
+		frames = frames[:0]
+		for _, c := range batch {
+			if c == nil {
+				frames = append(frames, pingFrame)
+			} else {
+				frames = append(frames, c.frame)
+			}
+		}
+		if n.reported != n.received {
+			n.reported, n.unreported = n.received, 0
+			frames = append(frames, header{kind: kindAck, seq: n.received}.append(ack[:0]))
+		}
+		l.mu.Unlock()
+		if len(frames) == 0 {
+			continue
+		}
+
+		if err := n.conn.WriteFrames(frames); err != nil {
+			return err
+		}
+
+		l.mu.Lock()
+		for _, c := range batch {
+			if c == nil {
+				continue
+			}
+			n.queued -= c.size()
+			if c.writers--; c.writers == 0 && c.acked {
+				c.free()
+			}
+		}
+		l.dispatch()
+		l.mu.Unlock()
+		clear(batch)
+		clear(frames)
+	}
+	return nil
+}
+
+func (l *Link) readLane(n *lane) error {
+	var raw [headerSize]byte
+	for {
+		if _, err := io.ReadFull(n.conn, raw[:]); err != nil {
+			return err
+		}
+		h, err := parseHeader(&raw)
+		if err != nil {
+			return protocolError{err}
+		}
+		var c *chunk
+		if h.kind > kindPing {
+			c = newChunk(h)
+			if _, err := io.ReadFull(n.conn, c.payload()); err != nil {
+				return err
+			}
+		}
+		if err := l.handleFrame(n, h, c); err != nil {
+			return protocolError{err}
+		}
+	}
+}
+
+func (l *Link) handleFrame(n *lane, h header, c *chunk) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if n.dead {
+		return nil
+	}
+	now := time.Now()
+	n.heard, l.heard = now, now
+	if h.kind == kindAck {
+		return l.handleAck(n, h.seq, now)
+	}
+	n.received++
+	n.unreported += headerSize + h.length
+	if n.unreported >= ackAfter || h.kind == kindPing || h.kind == kindGoodbye || h.stream == messageStream && h.kind == kindLast {
+		ring(n.work)
+	} else {
+		l.wakeClock()
+	}
+	if c == nil {
+		return nil
+	}
+	return l.receive(c)
+}
+
+func (l *Link) handleAck(n *lane, count uint64, now time.Time) error {
+	if count <= n.acked || count-n.acked > uint64(len(n.flights)) {
+		return fmt.Errorf("it acknowledged frame %d of a lane that awaits %d to %d", count, n.acked+1, n.acked+uint64(len(n.flights)))
+	}
+	var last flight
+	for ; n.acked < count; n.acked++ {
+		if last = n.flights.pop(); last.chunk != nil {
+			n.inFlight -= last.chunk.size()
+			l.acknowledged(last.chunk)
+		}
+	}
+	sample := now.Sub(last.at)
+	n.minRTT = min(n.minRTT, sample)
+	n.rtt += (sample - n.rtt) / 4
+	n.progress = now
+	if n == l.express {
+		l.stats.RTT = n.minRTT
+	}
+	if n.stalled {
+		n.stalled = false
+		l.plan()
+	}
+	l.dispatch()
+	return nil
+}
+
+// patience is how long n may go without an acknowledgement: enough to repair a loss or two by itself.
+func (n *lane) patience() time.Duration {
+	return min(3*n.rtt, n.rtt+2*time.Second) + 150*time.Millisecond
+}
+
+// tendLanes sends late acknowledgements and pings, and gives up on lanes that
+// are stuck. It reports whether any has frames in flight.
+func (l *Link) tendLanes(now time.Time) (busy bool) {
+	for _, n := range slices.Backward(l.lanes) {
+		if now.Sub(n.heard) > LaneTimeout {
+			l.drop(n)
+			continue
+		}
+		if n.reported != n.received {
+			ring(n.work)
+		}
+		if len(n.flights) == 0 && now.Sub(n.pinged) > l.config.Heartbeat {
+			n.pinged = now
+			l.carry(n, nil, now)
+		}
+		if len(n.flights) == 0 || n.stalled {
+			continue
+		}
+		busy = true
+		if now.Sub(n.progress) > n.patience() {
+			n.stalled = true
+			l.resendFlights(n)
+			l.plan()
+		}
+	}
+	return busy
+}

@@ -1,0 +1,156 @@
+package link
+
+import (
+	"encoding/binary"
+	"fmt"
+)
+
+const (
+	// creditAfter is how much readers may consume before credit goes back without waiting for the clock.
+	creditAfter = 512 << 10
+	// maxAhead bounds the chunks that may arrive while an earlier one is missing.
+	maxAhead = 1 << 21
+	// heldSlack covers posted messages and streams' last chunks, which need no credit.
+	heldSlack = 64 << 20
+)
+
+// receiving is the part of a Link that puts chunks in order.
+type receiving struct {
+	readers map[uint32]*Reader
+	floor   uint64              // every chunk below it has arrived
+	ahead   map[uint64]struct{} // and so have these
+	held    int                 // cost of the chunks that readers have yet to consume
+
+	owed      map[uint32]int // credit to return, by stream
+	owedTotal int
+	crossed   bool // both ends said goodbye at once
+}
+
+// firstSight records seq and reports whether it is new.
+func (l *Link) firstSight(seq uint64) bool {
+	if _, seen := l.ahead[seq]; seen || seq < l.floor {
+		return false
+	}
+	if seq > l.floor {
+		l.ahead[seq] = struct{}{}
+		return true
+	}
+	for {
+		l.floor++
+		if _, seen := l.ahead[l.floor]; !seen {
+			return true
+		}
+		delete(l.ahead, l.floor)
+	}
+}
+
+func (l *Link) receive(c *chunk) error {
+	if !l.firstSight(c.seq) {
+		c.free()
+		return nil
+	}
+	if len(l.ahead) > maxAhead {
+		return fmt.Errorf("it never sent chunk %d", l.floor)
+	}
+	if l.cause != nil {
+		l.crossed = l.crossed || c.kind == kindGoodbye
+		return nil
+	}
+	switch c.kind {
+	case kindCredit:
+		return l.handleCredit(c.payload())
+	case kindStop:
+		if w := l.writers[c.stream]; w != nil {
+			w.stopped = true
+			ring(w.room)
+		}
+	case kindGoodbye:
+		l.end(&GoodbyeError{Reason: string(c.payload())}, farewell+2*l.stats.RTT)
+	default:
+		return l.receiveData(c)
+	}
+	return nil
+}
+
+func (l *Link) receiveData(c *chunk) error {
+	if l.held += c.cost(); l.held > l.config.Window+heldSlack {
+		return fmt.Errorf("it sent past its window of %d bytes", l.config.Window)
+	}
+	r := l.readers[c.stream]
+	if r == nil {
+		if len(l.readers) > MaxStreams {
+			return fmt.Errorf("it opened more than %d streams", MaxStreams)
+		}
+		r = l.newReader(c.stream)
+		l.running.Go(func() {
+			l.config.Accept(r)
+			r.discard()
+		})
+	}
+	if c.stream != messageStream {
+		l.stats.Received += int64(c.length)
+	}
+	r.insert(c)
+	return nil
+}
+
+// consumed frees chunks of one stream, and owes their cost to its writer.
+func (l *Link) consumed(chunks ...*chunk) {
+	for _, c := range chunks {
+		l.held -= c.cost()
+		c.free()
+		if c.stream == messageStream {
+			continue
+		}
+		l.owed[c.stream] += c.cost()
+		l.owedTotal += c.cost()
+		if c.kind == kindLast {
+			delete(l.readers, c.stream)
+		}
+	}
+	if l.owedTotal >= creditAfter {
+		l.returnCredit()
+	} else if l.owedTotal > 0 {
+		l.wakeClock()
+	}
+}
+
+func (l *Link) returnCredit() {
+	if l.owedTotal == 0 || l.cause != nil {
+		return
+	}
+	var entries []byte
+	for id, cost := range l.owed {
+		if len(entries)+creditSize > smallWrite {
+			l.sendControl(chunkOf(kindCredit, 0, entries))
+			entries = entries[:0]
+		}
+		entries = binary.LittleEndian.AppendUint32(entries, id)
+		entries = binary.LittleEndian.AppendUint32(entries, uint32(cost))
+	}
+	clear(l.owed)
+	l.owedTotal = 0
+	l.sendControl(chunkOf(kindCredit, 0, entries))
+}
+
+// deliverMessages reassembles what the other end posts, and returns why the link ended.
+func (l *Link) deliverMessages(r *Reader) error {
+	var message []byte
+	for {
+		chunks, err := r.take(1)
+		if err != nil {
+			return err
+		}
+		c := chunks[0]
+		if message = append(message, c.payload()...); len(message) > MaxMessage {
+			err := fmt.Errorf("its gateway broke the protocol: a message is past the limit of %d bytes", MaxMessage)
+			l.Abort(err)
+			return err
+		}
+		if c.kind == kindLast {
+			l.config.Message(message)
+			message = nil
+		}
+		r.release(chunks)
+	}
+}

@@ -1,0 +1,121 @@
+package link
+
+import (
+	"runtime"
+	"strings"
+)
+
+// Route is a kind of lane.
+type Route uint8
+
+// The routes, in the order of preference for bulk: TCP costs far less CPU than
+// QUIC and, with BBR, shrugs off random loss; relays cost money.
+const (
+	DirectTCP Route = iota
+	DirectQUIC
+	RelayedTCP
+	RelayedQUIC
+	Routes // how many there are
+)
+
+// expressOrder is the preference for small messages: QUIC repairs a lone lost packet sooner than TCP.
+var expressOrder = [Routes]Route{DirectQUIC, DirectTCP, RelayedQUIC, RelayedTCP}
+
+// Relayed reports whether r passes through the relay.
+func (r Route) Relayed() bool { return r >= RelayedTCP }
+
+// QUIC reports whether r runs over UDP.
+func (r Route) QUIC() bool { return r == DirectQUIC || r == RelayedQUIC }
+
+func (r Route) String() string {
+	return [...]string{"direct TCP", "direct QUIC", "relayed TCP", "relayed QUIC"}[r]
+}
+
+// TCPLanes is how many TCP lanes share bulk, beside one for small messages. One alone is held back by the kernel's send buffer.
+const TCPLanes = 4
+
+// choice is the part of a Link that says which lanes carry what.
+type choice struct {
+	express *lane   // carries no bulk unless it is alone; nil when no lane works
+	bulk    []*lane // empty only when express is nil
+	turn    int
+	tuner
+}
+
+// width is how many of route's lanes should carry bulk at a level of the tuner.
+func (l *Link) width(route Route, level int) int {
+	if l.config.Local && level > 0 {
+		return min(max(runtime.GOMAXPROCS(0)/4, 1), TCPLanes)
+	}
+	return ladder(route)[level]
+}
+
+// Shortfall returns how many more lanes of a route the link would use.
+func (l *Link) Shortfall(route Route) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.cause != nil {
+		return 0
+	}
+	return max(1+l.width(route, l.levels[route])-l.stats.Lanes[route], 0)
+}
+
+// plan picks the express and bulk lanes from those that work.
+func (l *Link) plan() {
+	var present [Routes]bool
+	var working [Routes][]*lane
+	for _, n := range l.lanes {
+		present[n.route] = true
+		if !n.stalled {
+			working[n.route] = append(working[n.route], n)
+		}
+	}
+	if present != l.present {
+		l.reset(present)
+		l.config.LanesChanged()
+	}
+
+	l.express, l.bulk = nil, l.bulk[:0]
+	for _, route := range expressOrder {
+		if lanes := working[route]; len(lanes) > 0 {
+			l.express, working[route] = lanes[0], lanes[1:]
+			break
+		}
+	}
+	if l.express == nil {
+		return
+	}
+	use := func(route Route, level int) {
+		l.bulk = append(l.bulk, working[route][:min(l.width(route, level), len(working[route]))]...)
+	}
+	for route := range Routes {
+		use(route, l.levels[route])
+	}
+	for route := range Routes {
+		if len(l.bulk) == 0 && route.Relayed() == l.express.route.Relayed() {
+			use(route, 1)
+		}
+	}
+	if len(l.bulk) == 0 {
+		l.bulk = append(l.bulk, l.express)
+	}
+	if l.cause == nil {
+		l.stats.Path = l.describe()
+		l.stats.RTT = min(l.express.minRTT, l.express.rtt)
+	}
+}
+
+// describe names the routes that have proved their worth, and the express lane's if that is another.
+func (l *Link) describe() string {
+	var names []string
+	for route, level := range l.settled {
+		if level > 0 {
+			names = append(names, Route(route).String())
+		}
+	}
+	path := strings.Join(names, " and ")
+	if route := l.express.route; l.settled[route] == 0 {
+		path += ", small messages by " + route.String()
+	}
+	return path
+}

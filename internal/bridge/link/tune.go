@@ -1,0 +1,145 @@
+package link
+
+import "time"
+
+// ladder lists the numbers of a route's lanes that are worth trying. QUIC's
+// Reno backs off at every loss, so a lossy path needs many connections.
+func ladder(route Route) []int {
+	if route.QUIC() {
+		return []int{0, 8, 24, 48}
+	}
+	return []int{0, TCPLanes}
+}
+
+const (
+	// More lanes must gain this much, and more still where they cost money.
+	directGain  = 1.15
+	relayedGain = 1.25
+
+	shortestRest = 15 * time.Second
+	longestRest  = 4 * time.Minute
+	// fastEnough, in bytes a second, is where trials can wait: they would cost more CPU than they are likely to gain.
+	fastEnough = 40e6
+)
+
+// A tuner climbs towards the best goodput. It judges only time in which data
+// waits for a lane. A trial adds lanes beside those in use, so one that fails
+// costs almost nothing; the opposite trial drops lanes that no longer earn their keep.
+type tuner struct {
+	present [Routes]bool
+	settled [Routes]int // each route's place on its ladder
+	levels  [Routes]int // the same, but for the move on trial
+
+	move    int // the next to try: a step up for each route, then a step down for each
+	before  float64
+	rest    time.Duration // left before the next trial
+	backoff time.Duration
+
+	elapsed time.Duration // of the current epoch
+	bytes   int
+	rates   []float64 // of the epochs since the last change
+}
+
+// reset starts again from the best route present.
+func (t *tuner) reset(present [Routes]bool) {
+	*t = tuner{present: present}
+	for route, ok := range present {
+		if ok {
+			t.settled[route] = 1
+			break
+		}
+	}
+	t.levels = t.settled
+}
+
+func (l *Link) tune(elapsed time.Duration) {
+	l.elapsed += elapsed
+	l.bytes += l.delivered
+	l.rest -= elapsed
+	if l.elapsed < max(8*l.stats.RTT, 250*time.Millisecond) {
+		return
+	}
+	rate := float64(l.bytes) / l.elapsed.Seconds()
+	l.elapsed, l.bytes = 0, 0
+	// The express lane has no queue of its own, so a longer round trip means that the path is full.
+	full := l.express.rtt > l.express.minRTT*5/4+2*busyTick
+	if l.observe(rate, full || rate > fastEnough) {
+		l.plan()
+		l.config.LanesChanged()
+	}
+}
+
+// observe takes one epoch's goodput and reports whether levels or settled changed.
+func (t *tuner) observe(rate float64, content bool) bool {
+	const epochs = 3 // a change needs the first to take effect
+	t.rates = append(t.rates[max(len(t.rates)-epochs+1, 0):], rate)
+	if len(t.rates) < epochs {
+		return false
+	}
+	if t.levels != t.settled {
+		t.judge((t.rates[1] + t.rates[2]) / 2)
+		return true
+	}
+	if rising := rate > directGain*max(t.rates[0], t.rates[1]); rising || t.rest > 0 {
+		return false
+	}
+	if content && t.backoff == 0 {
+		t.restAwhile()
+		return false
+	}
+	return t.startTrial(max(t.rates[1], t.rates[2]))
+}
+
+func (t *tuner) judge(rate float64) {
+	route, gain := Route(t.move)%Routes, directGain
+	if route.Relayed() {
+		gain = relayedGain
+	}
+	grew := t.levels[route] > t.settled[route]
+	if grew && rate > t.before*gain || !grew && rate*gain > t.before {
+		t.settled = t.levels
+		t.startTrial(rate)
+		return
+	}
+	t.levels = t.settled
+	t.rates = t.rates[:0]
+	t.move++
+}
+
+// startTrial makes the next possible move, or rests after the last.
+func (t *tuner) startTrial(rate float64) bool {
+	for ; t.move < 2*int(Routes); t.move++ {
+		route, step := Route(t.move)%Routes, 1
+		if t.move >= int(Routes) {
+			step = -1
+		}
+		next := t.settled
+		next[route] += step
+		if !t.present[route] || next[route] < 0 || next[route] >= len(ladder(route)) {
+			continue
+		}
+		// The first round only climbs, and the preferred route is never dropped.
+		if step < 0 && (t.backoff == 0 || next[route] == 0 && t.prefers(route)) {
+			continue
+		}
+		t.levels, t.before, t.rates = next, rate, t.rates[:0]
+		return true
+	}
+	t.move = 0
+	t.restAwhile()
+	return false
+}
+
+func (t *tuner) prefers(route Route) bool {
+	for better := range route {
+		if t.present[better] {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *tuner) restAwhile() {
+	t.backoff = min(max(2*t.backoff, shortestRest), longestRest)
+	t.rest = t.backoff
+}

@@ -1,0 +1,77 @@
+package nat
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"net"
+	"net/netip"
+	"syscall"
+	"time"
+)
+
+// DialTCP connects to a host:port with a socket that is tuned for a long path.
+func DialTCP(ctx context.Context, hostPort string) (*net.TCPConn, error) {
+	return dialFrom(ctx, nil, hostPort)
+}
+
+func dialFrom(ctx context.Context, local net.Addr, hostPort string) (*net.TCPConn, error) {
+	dialer := net.Dialer{LocalAddr: local, Control: tuneSocket, KeepAlive: -1}
+	conn, err := dialer.DialContext(ctx, "tcp", hostPort)
+	if err != nil {
+		return nil, err
+	}
+	return conn.(*net.TCPConn), nil
+}
+
+// ListenTCP opens a listener whose connections are tuned as DialTCP's are.
+func ListenTCP(hostPort string) (*net.TCPListener, error) {
+	config := net.ListenConfig{Control: tuneSocket}
+	config.SetMultipathTCP(false)
+	listener, err := config.Listen(context.Background(), "tcp", hostPort)
+	if err != nil {
+		return nil, err
+	}
+	return listener.(*net.TCPListener), nil
+}
+
+func tuneSocket(_, _ string, raw syscall.RawConn) error {
+	return raw.Control(func(fd uintptr) { tune(int(fd)) })
+}
+
+// Reset closes conn with RST. Gateways close in no other way, so that a FIN tells of a process that has exited.
+func Reset(conn *net.TCPConn) {
+	_ = conn.SetLinger(0) // fails only if conn is closed already
+	conn.Close()
+}
+
+// FreePorts returns up to n TCP ports that nothing was using a moment ago.
+func FreePorts(n int) []uint16 {
+	var ports []uint16
+	for range n {
+		listener, err := net.ListenTCP("tcp", nil)
+		if err != nil {
+			break
+		}
+		defer listener.Close()
+		ports = append(ports, AddrPort(listener.Addr()).Port())
+	}
+	return ports
+}
+
+// PunchTCP connects from a local port to addr, whose owner is doing the same:
+// each SYN opens its own NAT to the other. A NAT that answers the earlier SYN
+// with RST closes the hole again, so a refusal is retried until two SYNs cross.
+func PunchTCP(ctx context.Context, port uint16, addr netip.AddrPort) (*net.TCPConn, error) {
+	for {
+		conn, err := dialFrom(ctx, &net.TCPAddr{Port: int(port)}, addr.String())
+		if !errors.Is(err, syscall.ECONNREFUSED) {
+			return conn, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(time.Millisecond + rand.N(10*time.Millisecond)):
+		}
+	}
+}
