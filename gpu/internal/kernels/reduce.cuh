@@ -1,0 +1,25 @@
+// The elementwise reductions, inout[i] = op(in[i], inout[i]). They are bound by
+// memory, so each thread has several loads in flight.
+
+enum { SUM = 1, PROD, MAX, MIN };  // reduce.go agrees
+constexpr int PER_THREAD = 4;      // and here
+
+template <class T>
+DEVICE T combine(int op, T a, T b) {
+  if (op == SUM) return a + b;
+  if (op == PROD) return a * b;
+  if (a != a) return a;
+  return (op == MAX ? a > b : a < b) ? a : b;
+}
+
+template <class T>
+DEVICE void reduce(int op, long long n, const T* in, T* inout) {
+  long long first = (long long)blockIdx.x * PER_THREAD * THREADS + threadIdx.x;
+  T a[PER_THREAD] = {}, b[PER_THREAD] = {};
+#pragma unroll
+  for (int j = 0; j < PER_THREAD; j++)
+    if (long long i = first + j * THREADS; i < n) a[j] = in[i], b[j] = inout[i];
+#pragma unroll
+  for (int j = 0; j < PER_THREAD; j++)
+    if (long long i = first + j * THREADS; i < n) inout[i] = combine(op, a[j], b[j]);
+}
