@@ -3,11 +3,14 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"testing"
 
 	"gonum.org/v1/gonum/blas"
+
+	"github.com/gompirun/gompi/mpi"
 )
 
 // noise is random data, on which a GPU draws more power and runs slower than on zeros.
@@ -79,6 +82,36 @@ func BenchmarkHostGemm(b *testing.B) {
 				x, y, z = pinnedCopy(b, d, x), pinnedCopy(b, d, y), pinnedCopy(b, d, z)
 			}
 			measure(b, "TFLOP/s", teraflop(n), func() error { return HostGemm(d, blas.NoTrans, blas.NoTrans, n, n, n, 1, x, n, y, n, 0, z, n) })
+		})
+	}
+}
+
+// BenchmarkSend sends between two goroutine ranks that share the device.
+func BenchmarkSend(b *testing.B) {
+	for _, bytes := range []int{8, 1 << 20, 256 << 20} {
+		b.Run(fmt.Sprint(bytes, "B"), func(b *testing.B) {
+			onRanks(b, 2, func(w *mpi.World, d *Device) error {
+				a, err := NewArray[byte](d, bytes)
+				if err != nil {
+					return err
+				}
+				for i := -1; i < b.N && err == nil; i++ { // the first round pins memory
+					if w.Rank() == 0 {
+						if i == 0 {
+							b.SetBytes(int64(bytes))
+							b.ResetTimer()
+						}
+						err = w.Send(a.Buffer(), 1, 0)
+					} else {
+						_, err = w.Recv(a.Buffer(), 0, 0)
+					}
+					err = errors.Join(err, w.Barrier())
+				}
+				if w.Rank() == 0 {
+					b.StopTimer()
+				}
+				return err
+			})
 		})
 	}
 }

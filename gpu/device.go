@@ -1,8 +1,10 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gompirun/gompi/gpu/internal/driver"
 	"github.com/gompirun/gompi/gpu/internal/kernels"
@@ -65,6 +67,7 @@ type Device struct {
 	module          driver.Module
 	stream          *Stream
 	pinned          pinnedMemory
+	transfers       atomic.Int64 // stages that package mpi holds
 
 	// The GEMM that serves each precision, chosen at first use.
 	dgemm, sgemm func() (multiplier, error)
@@ -72,7 +75,7 @@ type Device struct {
 }
 
 // ForRank opens the GPU for a rank, given its index among the ranks of its
-// host. Ranks take the GPUs in turn, and share them if there are too few.
+// host, w.Place().LocalRank. Ranks take the GPUs in turn, and share them if there are too few.
 func ForRank(localRank int) (*Device, error) {
 	if localRank < 0 {
 		return nil, fmt.Errorf("gpu: local rank %d is negative", localRank)
@@ -135,8 +138,15 @@ func (d *Device) FreeMemory() (int, error) {
 }
 
 // Close waits for queued work, then frees all the device's arrays, streams and
-// pinned memory. Closing twice does nothing.
-func (d *Device) Close() error { return d.failed("closing", d.context.Close()) }
+// pinned memory. It fails, and leaves the device open, while an MPI request on
+// one of its arrays is unfinished. Closing twice does nothing.
+func (d *Device) Close() error {
+	if d.transfers.Load() > 0 {
+		return d.failed("closing", errors.New("an MPI request still uses one of its arrays: Wait for it first"))
+	}
+	d.pinned.forget()
+	return d.failed("closing", d.context.Close())
+}
 
 // failed adds the device and the operation to an error, if there is one.
 func (d *Device) failed(operation string, err error) error {

@@ -9,8 +9,8 @@ import (
 
 const (
 	smallestStage = 64 << 10
-	// Pinning takes about as long as copying the memory ten times, so a device keeps this much for reuse.
-	mostIdleStaging = 256 << 20
+	// Pinning memory takes far longer than copying it, so a device keeps up to this much for reuse.
+	mostIdleStaging = 1 << 30
 )
 
 // pinnedMemory is a device's record of page-locked host memory.
@@ -62,6 +62,13 @@ func (d *Device) pin(bytes int) (stage, error) {
 		p.mu.Unlock()
 		return free()
 	}}, nil
+}
+
+// forget drops the record of memory that the closing device is about to free.
+func (p *pinnedMemory) forget() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.live, p.idle, p.idleBytes = nil, nil, 0
 }
 
 // holds reports whether host lies within one pinned allocation.
