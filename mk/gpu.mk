@@ -1,7 +1,7 @@
 # Building with CUDA needs a C compiler and the toolkit's cuda.h and stub libcuda.so; it needs no GPU.
 CUDA_HOME ?= $(firstword $(wildcard $(PEERS)/cuda /usr/local/cuda /opt/cuda) /usr)
 CUDA_TARGET = $(firstword $(wildcard $(CUDA_HOME)/targets/*-linux) $(CUDA_HOME))
-CUDA_GO = CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CUDA_TARGET)/include" \
+CUDA_GO = CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CURDIR)/gpu/internal/driver/include -I$(CUDA_TARGET)/include" \
 	CGO_LDFLAGS="-Wl,--as-needed -L$(CUDA_TARGET)/lib/stubs" $(GO)
 KERNELS := gpu/internal/kernels
 
