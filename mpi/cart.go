@@ -174,6 +174,9 @@ func (g *Cart) Sub(keep ...bool) (*Cart, error) {
 	return sub, nil
 }
 
+// Dup is Comm.Dup that keeps the grid.
+func (g *Cart) Dup() (*Cart, error) { return g.Cart(g.dims, g.periodic) }
+
 // Free is Comm.Free, and does nothing on nil.
 func (g *Cart) Free() error {
 	if g == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/mpierr"
@@ -121,23 +122,22 @@ func (a *agreement) hear(member, size int) ([]byte, error) {
 	return r.Data, err
 }
 
-// Agree returns whether every living member passed true. The error is the same everywhere too.
-func (c *Comm) Agree(ok bool) (bool, error) {
-	// An input is the vote, then a bit for each member whose death has been acknowledged.
+// AgreeBits returns the bitwise and of every living member's flags. The error is the same everywhere too.
+func (c *Comm) AgreeBits(flags uint32) (uint32, error) {
+	// An input is the flags, then a bit for each member whose death has been acknowledged.
+	const flagBytes = 4
 	n := c.members.size()
-	input := make([]byte, 1+(n+7)/8)
-	if ok {
-		input[0] = 1
-	}
+	input := make([]byte, flagBytes+(n+7)/8)
+	binary.LittleEndian.PutUint32(input, flags)
 	c.mu.Lock()
 	for _, member := range c.acknowledged {
-		input[1+member/8] |= 1 << (member % 8)
+		input[flagBytes+member/8] |= 1 << (member % 8)
 	}
 	c.mu.Unlock()
 
 	// A proposal is the outcome, then one more than a member whose death is news to some, or 0.
 	propose := func(inputs [][]byte) []byte {
-		common := append([]byte(nil), input...)
+		common := slices.Clone(input)
 		for _, other := range inputs {
 			for i := range other {
 				common[i] &= other[i]
@@ -145,20 +145,30 @@ func (c *Comm) Agree(ok bool) (bool, error) {
 		}
 		news := 0
 		for member := n - 1; member >= 0; member-- {
-			if inputs[member] == nil && common[1+member/8]&(1<<(member%8)) == 0 {
+			if inputs[member] == nil && common[flagBytes+member/8]&(1<<(member%8)) == 0 {
 				news = member + 1
 			}
 		}
-		return binary.LittleEndian.AppendUint32(common[:1], uint32(news))
+		return binary.LittleEndian.AppendUint32(common[:flagBytes], uint32(news))
 	}
-	decision, err := c.decide(&agreement{call: "Agree", input: input, proposalSize: 5, propose: propose})
+	decision, err := c.decide(&agreement{call: "Agree", input: input, proposalSize: flagBytes + 4, propose: propose})
 	if err != nil {
-		return false, err
+		return 0, err
 	}
-	if news := int(binary.LittleEndian.Uint32(decision[1:])); news != 0 {
+	if news := int(binary.LittleEndian.Uint32(decision[flagBytes:])); news != 0 {
 		err = c.deathOf("Agree", news-1)
 	}
-	return decision[0] == 1, err
+	return binary.LittleEndian.Uint32(decision), err
+}
+
+// Agree is AgreeBits of one bit.
+func (c *Comm) Agree(ok bool) (bool, error) {
+	var vote uint32
+	if ok {
+		vote = 1
+	}
+	outcome, err := c.AgreeBits(vote)
+	return outcome == 1, err
 }
 
 // deathOf reports a death that another member has seen. It waits for the news to come here too, so that Failed lists it.

@@ -3,6 +3,8 @@ package comm
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"github.com/gompirun/gompi/internal/collectives"
 	"github.com/gompirun/gompi/internal/engine"
@@ -23,6 +25,7 @@ type Call struct {
 	begin     int64
 	usable    bool        // the communicator had not been freed
 	started   bool        // other ranks may have heard from it
+	unaudited bool        // collectives with a root have run since the last audit
 	peerDied  bool        // every member is going to learn so from the engine
 	transfers []*transfer // not yet waited for
 }
@@ -86,6 +89,11 @@ func (k *Call) ready() error {
 
 // End finishes the call. It makes sure that a failure here leaves no other rank waiting.
 func (k *Call) End(err error) error {
+	if err == nil && k.stamp.hasRoot() {
+		k.unaudited = true
+	} else if err == nil && k.unaudited {
+		err = k.audit()
+	}
 	if err != nil {
 		return k.abandon(err)
 	}
@@ -103,8 +111,23 @@ func (k *Call) End(err error) error {
 	return err
 }
 
+// audit looks for a message that an earlier collective left behind. Ranks that
+// disagree on a root may all only send, and so all succeed.
+func (k *Call) audit() error {
+	if k.holds.Load() > 1 { // it might belong to a collective that is still running
+		return nil
+	}
+	k.unaudited = false
+	anything := engine.Recv{Context: k.context, Channel: engine.Collective, Source: engine.Any, Tag: engine.Any}
+	oldest, found, _ := k.engine.Probe(k.ctx, &anything, false) // an error here is not this call's, which is over
+	if age := (k.tag - oldest.Tag) & MaxTag; !found || age == 0 || age > MaxTag/2 {
+		return nil
+	}
+	return mpierr.New(mpierr.NotSame, "earlier, %v called %v, and %v did not", oldest.From, stamp(oldest.Stamp), k.peer(k.self()))
+}
+
 func (k *Call) abandon(err error) error {
-	e := k.fail(k.name, k.explain(err))
+	e := k.fail(k.name, k.explain(k.findCause(err)))
 	switch {
 	case !k.usable:
 	case !k.started:
@@ -119,6 +142,34 @@ func (k *Call) abandon(err error) error {
 	k.staging.release()
 	k.trace.Call(k.name, k.begin)
 	return e
+}
+
+// causePatience is how long a rank whose peer has walked out of a transfer waits to hear why.
+const causePatience = 2 * time.Second
+
+// findCause trades the news that a peer gave up a transfer for the revocation or
+// death that made it do so, which is close behind. If neither comes, it revokes.
+func (k *Call) findCause(err error) error {
+	gaveUp, ok := errors.AsType[*engine.RevokedError](err)
+	if !ok || !k.started {
+		return err
+	}
+	for _, t := range slices.Clone(k.transfers) {
+		if t.request.Done() {
+			if seenHere := k.wait(t); seenHere != nil && classify(seenHere).Class != mpierr.Revoked {
+				return seenHere
+			}
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), causePatience)
+	defer cancel()
+	silence := k.expectation(k.name, engine.Collective, k.self(), k.tag, nil)
+	silence.Stamp = uint64(k.stamp)
+	if _, cause := k.engine.Recv(ctx, &silence); ctx.Err() == nil {
+		return k.note(cause)
+	}
+	k.revoke(gaveUp.Cause)
+	return err
 }
 
 // explain puts a clash of stamps into words.

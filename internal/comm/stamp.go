@@ -90,6 +90,7 @@ func (s stamp) withOp(op reduce.Op, element reduce.Kind) stamp {
 }
 
 func (s stamp) field(shift, bits int) int { return int(s >> shift % (1 << bits)) }
+func (s stamp) hasRoot() bool             { return s.field(rootShift, rootBits) != 0 }
 func (s stamp) size() int                 { return int(s >> sizeShift) }
 
 func (s stamp) String() string {
