@@ -30,7 +30,7 @@ type agreement struct {
 	// propose is given every member's input, or nil for those that are dead.
 	propose func(inputs [][]byte) []byte
 
-	sends []*engine.Request
+	sends []engine.Request
 }
 
 // decide returns the same proposal on every member. If c's context ends first,
@@ -68,8 +68,7 @@ func (c *Comm) decide(a *agreement) ([]byte, error) {
 func (a *agreement) run() (proposal []byte, err error) {
 	defer func() {
 		for _, send := range a.sends {
-			_, _ = send.Wait(nil) //nolint:staticcheck // no context; a send fails only if its receiver is gone
-			send.Free()
+			_ = send.Wait(nil, &engine.Status{}) //nolint:staticcheck // no context; a send fails only if its receiver is gone
 		}
 	}()
 	self, n := a.self(), a.members.size()
@@ -112,7 +111,8 @@ func (a *agreement) tell(member int, data []byte) {
 // hear returns a member's next message, or nil if it is gone.
 func (a *agreement) hear(member, size int) ([]byte, error) {
 	r := a.expectation(a.call, engine.Recovery, member, a.tag, make([]byte, size))
-	got, err := a.engine.Recv(nil, &r) //nolint:staticcheck // the engine takes nil for no context
+	var got engine.Status
+	err := a.engine.Recv(nil, &r, &got) //nolint:staticcheck // the engine takes nil for no context
 	if gone, ok := errors.AsType[*engine.PeerError](err); ok && gone.Peer == r.From {
 		return nil, nil
 	}
@@ -176,7 +176,7 @@ func (c *Comm) deathOf(call string, member int) error {
 	// No message has this tag and source: the receive ends when the member is known to be gone.
 	r := c.expectation(call, engine.Recovery, member, 0, nil)
 	r.Source = c.members.size()
-	_, err := c.engine.Recv(c.ctx, &r)
+	err := c.engine.Recv(c.ctx, &r, &engine.Status{})
 	return c.fail(call, err)
 }
 

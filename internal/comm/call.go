@@ -62,17 +62,13 @@ func (s *shared) anotherCall() *Call {
 func (c *Comm) Start(kind Kind, run func(*Call) error) Request {
 	k := c.Begin(kind)
 	k.name = kindNames[kind].nonblocking
-	p := c.newPending(k.name, Undefined, Undefined)
-	if !k.usable {
-		p.err = k.End(errFreed)
-		return p.handle()
-	}
-	// The goroutine watches the context. Wait must not return while it still uses the buffers.
-	p.ctx = nil
 	done := c.engine.NewRequest(c.label(k.name))
-	p.transfer = done
-	c.background(func() { done.Complete(k.End(run(k))) })
-	return p.handle()
+	if k.usable {
+		c.background(func() { done.Complete(k.End(run(k))) })
+	} else {
+		done.Complete(k.End(errFreed))
+	}
+	return Request{transfer: done, comm: c}
 }
 
 // ready is the last step before a collective's first message.
@@ -202,7 +198,7 @@ func (k *Call) refuse(why *mpierr.Error) {
 			}
 			notice := s.expectation(name, engine.Collective, member, tag, nil)
 			notice.Idle = true
-			if _, err := s.engine.Recv(nil, &notice); err != nil { //nolint:staticcheck // the engine takes nil for no context
+			if err := s.engine.Recv(nil, &notice, &engine.Status{}); err != nil { //nolint:staticcheck // the engine takes nil for no context
 				if _, clash := errors.AsType[*engine.StampError](err); clash {
 					s.revokeAfter(why)
 				}

@@ -88,15 +88,14 @@ func (m meeting) trade(other int, ours introduction) ([]byte, error) {
 		return nil, err
 	}
 	m.c.engine.Isend(m.envelope(other, 0, encoded)).Free()
-	matched, got, err := m.c.engine.Mprobe(m.c.ctx, m.expectation(other, nil), true)
+	var got engine.Status
+	expected := m.expectation(other, nil)
+	matched, err := m.c.engine.Mprobe(m.c.ctx, expected, true, &got)
 	if err != nil {
 		return nil, err
 	}
-	theirs := make([]byte, got.Sent)
-	receive := m.c.engine.Imrecv(matched, theirs)
-	defer receive.Free()
-	_, err = receive.Wait(m.c.ctx)
-	return theirs, err
+	expected.Data = make([]byte, got.Sent)
+	return expected.Data, m.c.engine.Imrecv(matched, expected).Wait(m.c.ctx, &got)
 }
 
 // bcastBytes broadcasts data whose length only the root knows.

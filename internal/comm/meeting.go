@@ -112,7 +112,8 @@ func (m meeting) attend(founders *roster, table []byte) error {
 	if err := c.engine.Send(c.ctx, m.envelope(chair, fingerprint(founders), table[:8])); err != nil {
 		return err
 	}
-	got, err := c.engine.Recv(c.ctx, m.expectation(chair, table[:cap(table)]))
+	var got engine.Status
+	err := c.engine.Recv(c.ctx, m.expectation(chair, table[:cap(table)]), &got)
 	if err == nil && got.Stamp != 0 {
 		return mpierr.New(mpierr.Class(got.Stamp), "%s", table[:got.Bytes])
 	}
@@ -124,9 +125,10 @@ func (m meeting) chair(founders *roster, table []byte) error {
 	var failure *mpierr.Error
 	agreed := fingerprint(founders)
 	for i, a := range founders.addrs[1:] {
-		got, err := c.engine.Recv(c.ctx, m.expectation(c.members.rankOf(a), table[8*(i+1):][:8]))
+		var got engine.Status
+		err := c.engine.Recv(c.ctx, m.expectation(c.members.rankOf(a), table[8*(i+1):][:8]), &got)
 		if err == nil && got.Stamp != agreed {
-			err = mpierr.New(mpierr.NotSame, "%v and %v passed different groups", got.From, c.peer(c.self()))
+			err = mpierr.New(mpierr.NotSame, "%v and %v passed different groups", got.Peer, c.peer(c.self()))
 		}
 		if err != nil && failure == nil {
 			failure = c.fail(m.call, err)

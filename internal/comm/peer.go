@@ -30,9 +30,14 @@ func (k *Call) send(to int, data []byte) error {
 func (k *Call) recv(from int, data []byte) error {
 	var r engine.Recv
 	k.incoming(&r, from, data)
-	got, err := k.engine.Recv(k.ctx, &r)
-	if err == nil && got.Sent != len(data) {
-		return k.wrongSize(&got, len(data))
+	var got engine.Status
+	return k.check(k.engine.Recv(k.ctx, &r, &got), &got)
+}
+
+// check fails a receive whose message does not fill it exactly.
+func (k *Call) check(err error, got *engine.Status) error {
+	if err == nil && got.Sent != got.Room {
+		return k.wrongSize(got)
 	}
 	return k.note(err)
 }
@@ -41,56 +46,52 @@ func (k *Call) recv(from int, data []byte) error {
 func (k *Call) isend(to int, data []byte) *transfer {
 	var s engine.Send
 	k.outgoing(&s, to, data)
-	return k.track(k.engine.Isend(&s), notReceiving)
+	return k.track(k.engine.Isend(&s))
 }
 
 func (k *Call) irecv(from int, data []byte) *transfer {
 	var r engine.Recv
 	k.incoming(&r, from, data)
-	return k.track(k.engine.Irecv(&r), len(data))
+	return k.track(k.engine.Irecv(&r))
 }
 
 func (k *Call) exchange(to int, out []byte, from int, in []byte) error {
-	sending := k.isend(to, out)
-	if err := k.recv(from, in); err != nil {
-		return err
-	}
-	return k.wait(sending)
+	var (
+		s   engine.Send
+		r   engine.Recv
+		got engine.Status
+	)
+	k.outgoing(&s, to, out)
+	k.incoming(&r, from, in)
+	return k.check(k.engine.Exchange(k.ctx, &s, &r, &got), &got)
 }
 
 // transfer is a message of a collective that is under way.
 type transfer struct {
-	request  *engine.Request
-	expected int // the size of a receive
-	slot     int // its place in Call.transfers
+	request engine.Request
+	slot    int // its place in Call.transfers
 }
 
-const notReceiving = -1
-
 // track reuses the transfers that lie beyond the slice's length.
-func (k *Call) track(request *engine.Request, expected int) *transfer {
+func (k *Call) track(request engine.Request) *transfer {
 	slot := len(k.transfers)
 	k.transfers = slices.Grow(k.transfers, 1)[:slot+1]
 	if k.transfers[slot] == nil {
 		k.transfers[slot] = &transfer{slot: slot}
 	}
 	t := k.transfers[slot]
-	t.request, t.expected = request, expected
+	t.request = request
 	return t
 }
 
 func (k *Call) wait(t *transfer) error {
-	got, err := t.request.Wait(k.ctx)
-	t.request.Free()
-	t.request = nil
+	var got engine.Status
+	err := t.request.Wait(k.ctx, &got)
 	last := k.transfers[len(k.transfers)-1]
 	k.transfers[t.slot], k.transfers[last.slot] = last, t
 	t.slot, last.slot = last.slot, t.slot
 	k.transfers = k.transfers[:len(k.transfers)-1]
-	if err == nil && t.expected != notReceiving && got.Sent != t.expected {
-		return k.wrongSize(&got, t.expected)
-	}
-	return k.note(err)
+	return k.check(err, &got)
 }
 
 func (k *Call) waitAll() error {
@@ -111,9 +112,9 @@ func (k *Call) note(err error) error {
 	return err
 }
 
-func (k *Call) wrongSize(got *engine.Status, expected int) error {
-	e := mpierr.New(mpierr.NotSame, "%v sent %d bytes where %v expected %d", got.From, got.Sent, k.peer(k.self()), expected)
-	e.Peer, e.Sent, e.Room = k.remote.rankOf(got.From.Addr()), got.Sent, expected
+func (k *Call) wrongSize(got *engine.Status) error {
+	e := mpierr.New(mpierr.NotSame, "%v sent %d bytes where %v expected %d", got.Peer, got.Sent, k.peer(k.self()), got.Room)
+	e.Peer, e.Sent, e.Room = k.remote.rankOf(got.Peer.Addr()), got.Sent, got.Room
 	return e
 }
 

@@ -30,16 +30,14 @@ func (c *Comm) Recv(b buffer.Desc, source, tag int) (Status, error) {
 	begin := c.trace.Begin()
 	var r engine.Recv
 	c.pattern(&r, call, source, tag)
-	r.Data = data
-	got, err := c.engine.Recv(c.ctx, &r)
+	r.Data, r.Stamp = data, messageStamp(b)
+	var got engine.Status
+	err := c.engine.Recv(c.ctx, &r, &got)
 	c.trace.Call(call, begin)
 	if err != nil {
 		return emptyStatus, c.failTransfer(call, source, tag, err)
 	}
-	if got.Stamp == messageStamp(b) && got.Sent == len(data) {
-		return Status{Source: got.Source, Tag: got.Tag, Count: b.Count(), Bytes: got.Bytes}, nil
-	}
-	return c.received(call, b, &got)
+	return c.received(&got)
 }
 
 func (c *Comm) canRecv(source, tag int) bool {
@@ -47,7 +45,7 @@ func (c *Comm) canRecv(source, tag int) bool {
 }
 
 func (c *Comm) pattern(r *engine.Recv, call string, source, tag int) {
-	r.Context, r.Channel, r.Idle, r.Label = c.context, engine.PointToPoint, c.idle, c.label(call)
+	r.Context, r.Channel, r.Idle, r.Label.Call, r.Label.Comm = c.context, engine.PointToPoint, c.idle, call, c.name
 	r.Source, r.Tag = engine.Any, engine.Any
 	if source != AnySource {
 		r.Source, r.From = source, c.peer(c.remoteBase+source)
@@ -68,51 +66,45 @@ func (c *Comm) checkRecv(b buffer.Desc, source, tag int) error {
 }
 
 // received compares a message with the buffer that took it.
-func (s *shared) received(call string, b buffer.Desc, got *engine.Status) (Status, error) {
-	status := Status{Source: got.Source, Tag: got.Tag, Count: b.Count(), Bytes: got.Bytes}
-	if got.Bytes != b.Size() {
-		item := b.Type().Size()
+func (s *shared) received(got *engine.Status) (Status, error) {
+	status := Status{Source: got.Source, Tag: got.Tag, Count: stampedCount(got.Expected), Bytes: got.Bytes}
+	if got.Stamp == got.Expected && got.Sent == got.Room {
+		return status, nil
+	}
+	if got.Bytes != got.Room {
+		item := got.Room / status.Count
 		if status.Count = got.Bytes / item; got.Bytes%item != 0 {
 			status.Count = Undefined
 		}
 	}
 	var e *mpierr.Error
-	switch theirs, ours := stampedKind(got.Stamp), b.Signature(); {
+	switch theirs, ours := stampedKind(got.Stamp), stampedKind(got.Expected); {
 	case theirs != ours && theirs != reduce.Invalid && ours != reduce.Invalid && got.Sent > 0:
 		e = mpierr.New(mpierr.Type, "%v elements were sent, and the buffer holds %v", theirs, ours)
 	case got.Sent > got.Bytes:
-		e = mpierr.New(mpierr.Truncate, "%d bytes were sent, and the buffer holds %d", got.Sent, b.Size())
+		e = mpierr.New(mpierr.Truncate, "%d bytes were sent, and the buffer holds %d", got.Sent, got.Room)
 	default:
 		return status, nil
 	}
-	e.Sent, e.Room = got.Sent, b.Size()
-	return status, s.failTransfer(call, got.Source, got.Tag, e)
+	e.Sent, e.Room = got.Sent, got.Room
+	return status, s.failTransfer(got.Call, got.Source, got.Tag, e)
 }
 
 // Irecv starts to receive into b.
 func (c *Comm) Irecv(call string, b buffer.Desc, source, tag int) Request {
-	p := c.newPending(call, source, tag)
-	if p.err = c.checkRecv(b, source, tag); p.err != nil || source == ProcNull {
-		return p.handle()
+	if !c.canRecv(source, tag) || b.Err() != nil {
+		return c.unstarted(call, source, tag, c.checkRecv(b, source, tag))
 	}
 	begin := c.trace.Begin()
 	var r engine.Recv
 	c.pattern(&r, call, source, tag)
-	if r.Data, p.err = p.receiveInto(b); p.err == nil {
-		p.transfer = c.engine.Irecv(&r)
+	staged, err := receiveInto(&r, b)
+	if err != nil {
+		return c.unstarted(call, source, tag, err)
 	}
+	transfer := c.engine.Irecv(&r)
 	c.trace.Call(call, begin)
-	return p.handle()
-}
-
-// receiveInto returns where the engine should put a message that is meant for b.
-func (p *pending) receiveInto(b buffer.Desc) (data []byte, err error) {
-	p.receives, p.buffer = true, b
-	if data, direct := b.Direct(); direct {
-		return data, nil
-	}
-	p.stage, err = buffer.NewStage(b.Size(), b)
-	return p.stage.Data, err
+	return Request{transfer, c, staged}
 }
 
 // Probe looks for a message without receiving it.
@@ -126,7 +118,8 @@ func (c *Comm) Probe(call string, source, tag int, block bool) (Status, bool, er
 	var r engine.Recv
 	c.pattern(&r, call, source, tag)
 	begin := c.trace.Begin()
-	got, found, err := c.engine.Probe(c.ctx, &r, block)
+	var got engine.Status
+	found, err := c.engine.Probe(c.ctx, &r, block, &got)
 	if block {
 		c.trace.Call(call, begin)
 	}
@@ -162,7 +155,8 @@ func (c *Comm) Mprobe(call string, source, tag int, block bool) (*Message, Statu
 	var r engine.Recv
 	c.pattern(&r, call, source, tag)
 	begin := c.trace.Begin()
-	matched, got, err := c.engine.Mprobe(c.ctx, &r, block)
+	var got engine.Status
+	matched, err := c.engine.Mprobe(c.ctx, &r, block, &got)
 	if block {
 		c.trace.Call(call, begin)
 	}
@@ -177,18 +171,16 @@ func (c *Comm) Mprobe(call string, source, tag int, block bool) (*Message, Statu
 
 // Irecv starts to receive m into b.
 func (m *Message) Irecv(call string, b buffer.Desc) Request {
-	p := m.comm.newPending(call, m.source, m.tag)
-	if p.err = b.Err(); p.err != nil || m.matched == nil {
-		return p.handle()
+	c, r := m.comm, engine.Recv{Label: m.comm.label(call)}
+	if err := b.Err(); err != nil || m.matched == nil {
+		return c.unstarted(call, m.source, m.tag, err)
 	}
-	data, err := p.receiveInto(b)
-	switch {
-	case err != nil:
-		p.err = err
-	case m.taken.Swap(true):
-		p.err = mpierr.New(mpierr.Arg, "the message has already been received")
-	default:
-		p.transfer = m.comm.engine.Imrecv(m.matched, data)
+	staged, err := receiveInto(&r, b)
+	if err == nil && m.taken.Swap(true) {
+		err = mpierr.New(mpierr.Arg, "the message has already been received")
 	}
-	return p.handle()
+	if err != nil {
+		return c.unstarted(call, m.source, m.tag, err)
+	}
+	return Request{c.engine.Imrecv(m.matched, &r), c, staged}
 }

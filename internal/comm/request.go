@@ -2,200 +2,130 @@ package comm
 
 import (
 	"context"
-	"sync"
-	"sync/atomic"
+	"errors"
 
-	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/engine"
 )
 
 // Request is a handle on pending work. Once its result has been collected, it
-// and all its copies are null, and the pending is reused under a new generation.
+// and all its copies are null. It has four words, so that it travels in registers.
 type Request struct {
-	pending    *pending
-	generation uint32
+	transfer engine.Request
+	comm     *Comm
+	staged   *stagedTransfer // nil if the engine uses the program's own buffer
 }
 
-type pending struct {
-	// state holds the generation in its top half, and below that the number of
-	// calls that are using the pending. The last to leave a past generation recycles it.
-	state atomic.Uint64
+// errProcNull is the outcome, and no failure, of a transfer with ProcNull.
+var errProcNull = errors.New("the peer is ProcNull")
 
-	comm      *Comm
-	ctx       context.Context
-	call      string
-	peer, tag int
-	transfer  *engine.Request // nil if the work never started
-	err       error           // why not; nil for ProcNull
-	receives  bool
-	buffer    buffer.Desc // of a receive
-	stage     buffer.Stage
-
-	storing sync.Mutex // guards the rest
-	stored  int        // how much of stage has reached buffer
-	failure error      // why no more will
-}
-
-const oneGeneration = 1 << 32
-
-var pendingPool = sync.Pool{New: func() any { return new(pending) }}
-
-func (c *Comm) newPending(call string, peer, tag int) *pending {
-	p := pendingPool.Get().(*pending)
-	p.comm, p.ctx, p.call, p.peer, p.tag = c, c.ctx, call, peer, tag
-	return p
-}
-
-func (p *pending) handle() Request { return Request{p, uint32(p.state.Load() / oneGeneration)} }
-
-// advance adds to the state, unless r is null.
-func (r Request) advance(by uint64) bool {
-	for r.pending != nil {
-		state := r.pending.state.Load()
-		if uint32(state/oneGeneration) != r.generation {
-			break
-		}
-		if r.pending.state.CompareAndSwap(state, state+by) {
-			return true
-		}
+// unstarted returns the request of a transfer that failed with err or, if that is nil, is with ProcNull.
+func (c *Comm) unstarted(call string, peer, tag int, err error) Request {
+	transfer := c.engine.NewRequest(c.label(call))
+	if err != nil {
+		transfer.Complete(c.failTransfer(call, peer, tag, err))
+	} else {
+		transfer.Complete(errProcNull)
 	}
-	return false
-}
-
-func (r Request) null() bool { return !r.advance(0) }
-
-func (r Request) enter() bool { return r.advance(1) }
-
-func (r Request) leave() {
-	p := r.pending
-	if state := p.state.Add(^uint64(0)); state%oneGeneration != 0 || uint32(state/oneGeneration) == r.generation {
-		return
-	}
-	if p.transfer != nil {
-		p.transfer.Free()
-	}
-	if p.stage.Data != nil {
-		p.stage.Release()
-		p.stored, p.failure = 0, nil
-	}
-	p.comm, p.ctx, p.transfer, p.err, p.receives, p.buffer = nil, nil, nil, nil, false, buffer.Desc{}
-	pendingPool.Put(p)
-}
-
-// collect waits for an entered request and makes it null. ok is false if another call got there first.
-func (r Request) collect() (status Status, ok bool, err error) {
-	status, err = r.pending.wait()
-	if !r.advance(oneGeneration) {
-		return emptyStatus, false, nil
-	}
-	return status, true, err
-}
-
-// wait may be repeated.
-func (p *pending) wait() (Status, error) {
-	if p.transfer == nil {
-		if p.err != nil {
-			return emptyStatus, p.comm.failTransfer(p.call, p.peer, p.tag, p.err)
-		}
-		return nullStatus, nil
-	}
-	unstages := p.receives && p.stage.Data != nil
-	if unstages && p.buffer.Streams() {
-		p.stream()
-	}
-	got, err := p.transfer.Wait(p.ctx)
-	if err == nil && unstages {
-		err = p.store(got.Bytes)
-	}
-	switch {
-	case err != nil && p.peer == Undefined: // a collective, which has made its own error
-		return emptyStatus, p.comm.fail(p.call, err)
-	case err != nil:
-		return emptyStatus, p.comm.failTransfer(p.call, p.peer, p.tag, err)
-	case got.Cancelled:
-		return Status{Source: AnySource, Tag: AnyTag, Cancelled: true}, nil
-	case p.receives:
-		return p.comm.received(p.call, p.buffer, &got)
-	}
-	return emptyStatus, nil
-}
-
-// stream copies a message to the device piece by piece as it arrives.
-func (p *pending) stream() {
-	for want := devicePiece; want < len(p.stage.Data); {
-		arrived, done := p.transfer.WaitBytes(p.ctx, want)
-		if done || arrived < want || p.store(arrived) != nil {
-			return
-		}
-		want = arrived + devicePiece
-	}
-}
-
-// store brings the first n bytes of the stage to the buffer.
-func (p *pending) store(n int) error {
-	p.storing.Lock()
-	defer p.storing.Unlock()
-	if p.failure == nil && n > p.stored {
-		if p.buffer.Streams() {
-			p.failure = p.buffer.StoreAt(p.stage.Data[p.stored:n], p.stored)
-		} else {
-			p.failure = p.buffer.Store(p.stage.Data[:n])
-		}
-		p.stored = n
-	}
-	return p.failure
-}
-
-// ready reports whether wait would return at once, after driving progress if asked.
-func (p *pending) ready(progress bool) bool {
-	return p.transfer == nil || p.transfer.Done() || progress && p.transfer.Test() || p.ctx != nil && p.ctx.Err() != nil
+	return Request{transfer: transfer, comm: c}
 }
 
 // Wait waits for r and collects its result.
 func (r Request) Wait() (Status, error) {
-	if !r.enter() {
+	if r.comm == nil {
 		return emptyStatus, nil
 	}
-	recorder := r.pending.comm.trace
-	begin := recorder.Begin()
-	status, _, err := r.collect()
-	r.leave()
-	recorder.Call("Wait", begin)
+	begin := r.comm.trace.Begin()
+	var got engine.Status
+	status, err := r.conclude(&got, r.collect(&got))
+	r.comm.trace.Call("Wait", begin)
 	return status, err
+}
+
+func (r Request) collect(got *engine.Status) error {
+	if r.staged != nil {
+		r.staged.stream(r.comm.ctx, r.transfer)
+	}
+	return r.transfer.Wait(r.comm.ctx, got)
+}
+
+// conclude is result for the call that has collected r, which alone may release its stage.
+func (r Request) conclude(got *engine.Status, err error) (Status, error) {
+	if r.staged != nil && !errors.Is(err, engine.ErrNull) {
+		defer r.staged.release()
+	}
+	return r.result(got, err)
+}
+
+// result puts the engine's outcome in the program's terms.
+func (r Request) result(got *engine.Status, err error) (Status, error) {
+	if err == nil && r.staged != nil && got.Role == engine.Receiver && !got.Cancelled {
+		err = r.staged.store(got.Bytes)
+	}
+	switch {
+	case err != nil:
+		return r.failure(got, err)
+	case got.Cancelled:
+		return Status{Source: AnySource, Tag: AnyTag, Cancelled: true}, nil
+	case got.Role == engine.Receiver:
+		return r.comm.received(got)
+	}
+	return emptyStatus, nil
+}
+
+func (r Request) failure(got *engine.Status, err error) (Status, error) {
+	switch {
+	case errors.Is(err, engine.ErrNull):
+		return emptyStatus, nil
+	case errors.Is(err, errProcNull):
+		return nullStatus, nil
+	case got.Role == engine.Elsewhere: // it has made its own error
+		return emptyStatus, err
+	}
+	peer, tag := AnySource, got.Tag
+	if got.Peer != nil {
+		peer = r.comm.remote.rankOf(got.Peer.Addr())
+	}
+	if tag == engine.Any {
+		tag = AnyTag
+	}
+	return emptyStatus, r.comm.failTransfer(got.Call, peer, tag, err)
+}
+
+// peek makes progress once if asked, and gives engine.ErrNull for a null request.
+func (r Request) peek(poll bool, got *engine.Status) (done bool, err error) {
+	if r.comm == nil {
+		return true, engine.ErrNull
+	}
+	return r.transfer.Peek(r.comm.ctx, poll, got)
+}
+
+func (r Request) null() bool {
+	_, err := r.peek(false, &engine.Status{})
+	return errors.Is(err, engine.ErrNull)
 }
 
 // Test collects r's result if it is there.
 func (r Request) Test() (Status, bool, error) {
-	status, done, err := r.Peek()
-	if done {
-		return trueAnd(r.Wait())
+	if done, _ := r.peek(true, &engine.Status{}); !done {
+		return emptyStatus, false, nil
 	}
-	return status, false, err
+	status, err := r.Wait()
+	return status, true, err
 }
-
-func trueAnd(status Status, err error) (Status, bool, error) { return status, true, err }
 
 // Peek is Test without making r null.
 func (r Request) Peek() (Status, bool, error) {
-	if !r.enter() {
-		return emptyStatus, true, nil
-	}
-	defer r.leave()
-	if !r.pending.ready(true) {
+	var got engine.Status
+	done, err := r.peek(true, &got)
+	if !done {
 		return emptyStatus, false, nil
 	}
-	return trueAnd(r.pending.wait())
+	status, err := r.result(&got, err)
+	return status, true, err
 }
 
 // Cancel withdraws r if it has not been matched. It must still be collected.
-func (r Request) Cancel() {
-	if r.enter() {
-		if r.pending.transfer != nil {
-			r.pending.transfer.Cancel()
-		}
-		r.leave()
-	}
-}
+func (r Request) Cancel() { r.transfer.Cancel() }
 
 // Some collects up to limit finished requests and passes each to collected. With
 // block it waits until there is one. It reports whether any request was not null.
@@ -207,17 +137,19 @@ func Some(requests []Request, limit int, block bool, collected func(i int, statu
 			if found == limit {
 				break
 			}
-			if !r.enter() {
+			var got engine.Status
+			done, err := r.peek(!active, &got)
+			if done && !errors.Is(err, engine.ErrNull) {
+				err = r.collect(&got)
+			}
+			if errors.Is(err, engine.ErrNull) {
 				continue
 			}
-			if r.pending.ready(!active) {
-				if status, ok, err := r.collect(); ok {
-					collected(i, status, err)
-					found++
-				}
+			if active = true; done {
+				status, err := r.conclude(&got, err)
+				collected(i, status, err)
+				found++
 			}
-			active = true
-			r.leave()
 		}
 		if found > 0 || !active || !block {
 			return active
@@ -226,34 +158,34 @@ func Some(requests []Request, limit int, block bool, collected func(i int, statu
 	}
 }
 
-// awaitAny returns once a request is ready or null.
+// awaitAny returns once a request has finished or its context has ended.
 func awaitAny(requests []Request) {
-	transfers := make([]*engine.Request, 0, len(requests))
+	transfers := make([]engine.Request, 0, len(requests))
 	var waiter *Comm
 	var ctx context.Context
 	for _, r := range requests {
-		if !r.enter() {
+		done, err := r.peek(false, &engine.Status{})
+		if errors.Is(err, engine.ErrNull) {
 			continue
 		}
-		defer r.leave()
-		p := r.pending
-		if p.ready(false) {
+		if done {
 			return
 		}
-		waiter, transfers = p.comm, append(transfers, p.transfer)
-		switch {
+		waiter, transfers = r.comm, append(transfers, r.transfer)
+		switch theirs := r.comm.ctx; {
+		case theirs == nil || theirs == ctx || r.transfer.Elsewhere():
 		case ctx == nil:
-			ctx = p.ctx
-		case p.ctx != nil && p.ctx != ctx:
+			ctx = theirs
+		default:
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithCancel(ctx)
 			defer cancel()
-			defer context.AfterFunc(p.ctx, cancel)()
+			defer context.AfterFunc(theirs, cancel)()
 		}
 	}
 	if waiter != nil {
 		begin := waiter.trace.Begin()
-		_, _ = waiter.engine.WaitAny(ctx, transfers) // a request whose context has ended is ready
+		engine.WaitAny(ctx, transfers)
 		waiter.trace.Call("WaitAny", begin)
 	}
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/gompirun/gompi/internal/reduce"
 )
 
-// devicePiece is how much of a device buffer is copied at a time, while the rest travels.
-const devicePiece = 1 << 20
-
 // A point-to-point message is stamped with the sender's count of items and their kind.
 func messageStamp(b buffer.Desc) uint64 { return uint64(b.Count())<<8 | uint64(b.Signature()) }
 func stampedCount(stamp uint64) int     { return int(stamp >> 8) }
@@ -43,7 +40,7 @@ func (c *Comm) canSend(dest, tag int) bool {
 func (c *Comm) address(s *engine.Send, call string, dest, tag int) {
 	member := c.remoteBase + dest
 	s.Context, s.Channel, s.To, s.RemoteID = c.context, engine.PointToPoint, c.peer(member), c.idOf(member)
-	s.Source, s.Tag, s.Label = c.rank, tag, c.label(call)
+	s.Source, s.Tag, s.Label.Call, s.Label.Comm = c.rank, tag, call, c.name
 }
 
 func (c *Comm) checkSend(b buffer.Desc, dest, tag int) error {
@@ -60,49 +57,23 @@ func (c *Comm) checkSend(b buffer.Desc, dest, tag int) error {
 
 // Isend starts to send b.
 func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Request {
-	p := c.newPending(call, dest, tag)
-	if p.err = c.checkSend(b, dest, tag); p.err != nil || dest == ProcNull {
-		return p.handle()
+	if !c.canSend(dest, tag) || b.Err() != nil {
+		return c.unstarted(call, dest, tag, c.checkSend(b, dest, tag))
 	}
 	begin := c.trace.Begin()
 	var s engine.Send
 	c.address(&s, call, dest, tag)
 	s.Stamp, s.Sync = messageStamp(b), sync
+	var request Request
+	var err error
 	if data, direct := b.Direct(); direct {
 		s.Data = data
-		p.transfer = c.engine.Isend(&s)
-	} else {
-		p.err = p.sendStaged(&s, b)
+		request = Request{transfer: c.engine.Isend(&s), comm: c}
+	} else if request, err = c.sendStaged(&s, b); err != nil {
+		request = c.unstarted(call, dest, tag, err)
 	}
 	c.trace.Call(call, begin)
-	return p.handle()
-}
-
-// sendStaged sends a copy of b in wire form. A large device buffer starts to travel while it is being copied.
-func (p *pending) sendStaged(s *engine.Send, b buffer.Desc) (err error) {
-	if p.stage, err = buffer.NewStage(b.Size(), b); err != nil {
-		return err
-	}
-	s.Data = p.stage.Data
-	s.Staged = b.Streams() && b.Size() > devicePiece
-	if !s.Staged {
-		if err := b.Load(s.Data); err != nil {
-			return err
-		}
-		p.transfer = p.comm.engine.Isend(s)
-		return nil
-	}
-	p.transfer = p.comm.engine.Isend(s)
-	for ready := 0; ready < len(s.Data); {
-		piece := s.Data[ready:min(ready+devicePiece, len(s.Data))]
-		if err := b.LoadAt(piece, ready); err != nil {
-			p.transfer.Abandon(err)
-			return nil //nolint:nilerr // the transfer reports it
-		}
-		ready += len(piece)
-		p.transfer.Supply(ready)
-	}
-	return nil
+	return request
 }
 
 // Sendrecv sends and receives at once. The two buffers may be the same.

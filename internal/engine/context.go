@@ -23,7 +23,7 @@ const (
 )
 
 type queues struct {
-	posted  match.Posted[*Request]
+	posted  match.Posted[*request]
 	arrived match.Arrived[*Message]
 }
 
@@ -32,7 +32,7 @@ type Context struct {
 	engine   *Engine
 	id       uint64
 	channels [1 << channelBits]queues
-	probes   []*Request
+	probes   []*request
 
 	contains func(wire.Addr) bool
 	onRevoke func(cause string)

@@ -97,7 +97,7 @@ func (c *Context) channelError(channel Channel) error {
 }
 
 // breakdown returns the death, revocation or end of the world that stops r, or nil.
-func (e *Engine) breakdown(r *Request) error {
+func (e *Engine) breakdown(r *request) error {
 	switch {
 	case e.stopped != nil && (e.leaving != draining || r.phase == posted || r.phase == probing):
 		return e.stopped
@@ -115,7 +115,7 @@ func (e *Engine) breakdown(r *Request) error {
 
 // doom returns why r can never finish, or nil. A rank that has said goodbye sends
 // nothing more, but answers sends itself for as long as it is connected.
-func (e *Engine) doom(r *Request) error {
+func (e *Engine) doom(r *request) error {
 	if err := e.breakdown(r); err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (e *Engine) doom(r *Request) error {
 }
 
 // fail finishes r, wherever it is, so that its buffer is no longer touched.
-func (e *Engine) fail(r *Request, err error) {
+func (e *Engine) fail(r *request, err error) {
 	switch r.phase {
 	case done:
 		return
@@ -158,8 +158,8 @@ func (e *Engine) failRequests() {
 }
 
 // pending lists each unfinished transfer once.
-func (e *Engine) pending() []*Request {
-	var all []*Request
+func (e *Engine) pending() []*request {
+	var all []*request
 	for _, c := range e.contexts {
 		all = append(all, c.probes...)
 		for i := range c.channels {
@@ -178,7 +178,7 @@ func (e *Engine) pending() []*Request {
 		for _, r := range p.in.accepted {
 			all = append(all, r)
 		}
-		for _, r := range []*Request{p.out.frame.request, p.in.request} {
+		for _, r := range []*request{p.out.frame.request, p.in.request} {
 			if r != nil && r.id == 0 {
 				all = append(all, r)
 			}

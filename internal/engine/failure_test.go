@@ -13,11 +13,11 @@ import (
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-func failsWith[E error](t *testing.T, request *Request) E {
+func failsWith[E error](t *testing.T, request Request) E {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	_, err := request.Wait(ctx)
+	err := request.Wait(ctx, &Status{})
 	typed, ok := errors.AsType[E](err)
 	if !ok {
 		t.Fatalf("got %v, want a %T", err, typed)
@@ -29,7 +29,7 @@ func TestWithdrawnReceiveLeavesItsMessage(t *testing.T) {
 	onEachTransport(t, 2, Config{}, func(t *testing.T, ranks []*rank) {
 		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Millisecond)
 		defer cancel()
-		if _, err := ranks[1].Recv(ctx, ranks[1].from(0, 0, nil)); !errors.Is(err, context.DeadlineExceeded) {
+		if err := ranks[1].Recv(ctx, ranks[1].from(0, 0, nil), &Status{}); !errors.Is(err, context.DeadlineExceeded) {
 			t.Fatal(err)
 		}
 		cancelled := ranks[1].Irecv(ranks[1].from(0, 0, nil))
@@ -51,8 +51,8 @@ func TestAbandonedTransferIsNeverCorrupt(t *testing.T) {
 			out, in := slices.Clone(want), make([]byte, len(want))
 			received, sent := ranks[1].Irecv(ranks[1].from(0, tag, in)), ranks[0].Isend(ranks[0].to(1, tag, out))
 			for range rng.IntN(4) {
-				received.Test()
-				sent.Test()
+				finished(received, true)
+				finished(sent, true)
 			}
 			if tag%2 == 0 {
 				sent.Abandon(errors.New("enough"))
@@ -64,7 +64,8 @@ func TestAbandonedTransferIsNeverCorrupt(t *testing.T) {
 			ranks[0].send(1, 1000, pattern(100, tag))
 			ranks[1].expect(0, 1000, pattern(100, tag))
 			received.Cancel()
-			status, err := received.Wait(t.Context())
+			var status Status
+			err := received.Wait(t.Context(), &status)
 			if tag%2 == 0 && err == nil && !status.Cancelled && !bytes.Equal(in, want) {
 				t.Fatalf("round %d: received a corrupt message", tag)
 			}
@@ -83,7 +84,7 @@ func TestDeathFailsOnlyWhatInvolvesTheDead(t *testing.T) {
 		r.expect(2, 2, nil)
 		collective := r.from(1, 0, nil)
 		collective.Channel = Collective
-		doomed := []*Request{r.Irecv(r.from(2, 0, nil)), r.Irecv(r.from(Any, 0, nil)), r.Irecv(collective), r.Isend(r.to(2, 0, pattern(1<<20, 0)))}
+		doomed := []Request{r.Irecv(r.from(2, 0, nil)), r.Irecv(r.from(Any, 0, nil)), r.Irecv(collective), r.Isend(r.to(2, 0, pattern(1<<20, 0)))}
 		spared := r.Irecv(r.from(1, 7, nil))
 		ranks[2].Stop(errors.New("crash"))
 		for _, request := range doomed {
@@ -178,7 +179,7 @@ func TestFinalizeWithUnmatchedMessagesEndsAndSaysSo(t *testing.T) {
 func TestStallIsReportedOnceWithTheNearMiss(t *testing.T) {
 	ranks := startJob(t, "inproc", 2, Config{StallAfter: 10 * time.Millisecond})
 	ranks[1].send(0, 8, nil)
-	if _, _, err := ranks[0].Probe(t.Context(), ranks[0].from(1, 8, nil), true); err != nil {
+	if _, err := ranks[0].Probe(t.Context(), ranks[0].from(1, 8, nil), true, &Status{}); err != nil {
 		t.Fatal(err)
 	}
 	const want = "Recv on world waits for a message with tag 7 from rank 1 on here (one with tag 8"

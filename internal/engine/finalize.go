@@ -18,7 +18,7 @@ const (
 
 // departure is the state of Drain.
 type departure struct {
-	step            *Request // finished at each event that may end a stage
+	step            *request // finished at each event that may end a stage
 	unreceived      int
 	firstUnreceived envelope
 }

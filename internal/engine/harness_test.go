@@ -68,7 +68,8 @@ func startJob(t testing.TB, kind string, n int, config Config) []*rank {
 	for i := range ranks {
 		facet.Hosts[i] = "here"
 		r := &rank{t: t, self: i, log: &lockedLog{}}
-		config.Self, config.Facets, config.Log, config.Pace = facet.Addr(i), []control.Facet{facet}, r.log, Goroutine
+		config.Self, config.Facets, config.Log = facet.Addr(i), []control.Facet{facet}, r.log
+		config.Pace = map[string]Pace{"inproc": Goroutine, "shm": OwnCore, "tcp": SharedCore}[kind]
 		r.Engine = New(config)
 		ranks[i], hosts[config.Self] = r, r.Engine
 	}
@@ -142,15 +143,14 @@ func (r *rank) from(source, tag int, data []byte) *Recv {
 	return d
 }
 
-func (r *rank) wait(request *Request) Status {
+func (r *rank) wait(request Request) Status {
 	r.t.Helper()
 	ctx, cancel := context.WithTimeout(r.t.Context(), 2*time.Minute)
 	defer cancel()
-	status, err := request.Wait(ctx)
-	if err != nil {
+	var status Status
+	if err := request.Wait(ctx, &status); err != nil {
 		r.t.Errorf("rank %d: %v", r.self, err)
 	}
-	request.Free()
 	return status
 }
 
@@ -162,6 +162,11 @@ func (r *rank) expect(source, tag int, want []byte) {
 	if status := r.wait(r.Irecv(r.from(source, tag, got))); status.Sent != len(want) || !bytes.Equal(got, want) {
 		r.t.Errorf("rank %d: wrong message %+v, want %d bytes", r.self, status, len(want))
 	}
+}
+
+func finished(request Request, poll bool) bool {
+	finished, _ := request.Peek(context.Background(), poll, &Status{})
+	return finished
 }
 
 var noise = sync.OnceValue(func() []byte {

@@ -20,20 +20,19 @@ type inbox struct {
 	borrower transport.Borrower
 
 	// The frame being read.
-	header    wire.Header
+	envelope  envelope // its Header is that of any kind of frame
 	head      [wire.HeaderSize]byte
 	headBytes int
 	remaining int    // of its body
 	into      []byte // where the next of them go; those past its end are dropped
-	request   *Request
+	request   *request
 	message   *Message
 	loan      transport.Loan
 	cause     []byte
 
-	envelopes uint64
-	owed      int                 // credit not yet returned
-	accepted  map[uint32]*Request // receives whose senders have an id for them
-	offered   map[uint32]*Message // unmatched messages, likewise
+	owed     int                 // credit not yet returned
+	accepted map[uint32]*request // receives whose senders have an id for them
+	offered  map[uint32]*Message // unmatched messages, likewise
 }
 
 // read handles what has arrived from p, and reports whether anything had. It
@@ -77,11 +76,11 @@ func (e *Engine) parse(p *Peer, chunk []byte) error {
 				}
 				in.headBytes, chunk = 0, chunk[n:]
 			}
-			if err := in.header.Parse(head); err != nil {
+			if err := in.envelope.Parse(head); err != nil {
 				return err
 			}
-			in.remaining = in.header.Length
-			if err := e.beginFrame(p, &in.header); err != nil {
+			in.remaining = in.envelope.Length
+			if err := e.beginFrame(p, &in.envelope.Header); err != nil {
 				return err
 			}
 		}
@@ -89,7 +88,7 @@ func (e *Engine) parse(p *Peer, chunk []byte) error {
 		e.fill(in, chunk[:n])
 		chunk = chunk[n:]
 		if in.remaining == 0 {
-			e.endFrame(p, &in.header)
+			e.endFrame(p, &in.envelope.Header)
 		}
 	}
 	return nil

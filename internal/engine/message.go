@@ -84,7 +84,7 @@ func (e *Engine) dropMessage(m *Message, why wire.Refusal) {
 }
 
 // claim starts r on a held message. One that arrived whole outlives its sender.
-func (e *Engine) claim(r *Request, m *Message) {
+func (e *Engine) claim(r *request, m *Message) {
 	e.pair(r, &m.envelope, m.leaveInbox())
 	if r.phase != done {
 		if m.withdrawn {
@@ -97,38 +97,36 @@ func (e *Engine) claim(r *Request, m *Message) {
 }
 
 // Probe describes the message that d would receive, and reports whether there is one.
-func (e *Engine) Probe(ctx context.Context, d *Recv, block bool) (Status, bool, error) {
+func (e *Engine) Probe(ctx context.Context, d *Recv, block bool, status *Status) (bool, error) {
 	e.mu.Lock()
 	defer e.leave()
 	m, err := e.probe(ctx, d, block)
-	if m == nil {
-		return Status{}, false, err
+	if m != nil {
+		m.report(status)
 	}
-	return m.status(), true, nil
+	return m != nil, err
 }
 
 // Mprobe is Probe, but sets the message aside for Imrecv.
-func (e *Engine) Mprobe(ctx context.Context, d *Recv, block bool) (*Message, Status, error) {
+func (e *Engine) Mprobe(ctx context.Context, d *Recv, block bool, status *Status) (*Message, error) {
 	e.mu.Lock()
 	defer e.leave()
 	m, err := e.probe(ctx, d, block)
-	if m == nil {
-		return nil, Status{}, err
+	if m != nil {
+		m.unqueue()
+		m.report(status)
 	}
-	m.unqueue()
-	return m, m.status(), nil
+	return m, err
 }
 
-// Imrecv starts receiving a message from Mprobe, which must not be used again.
-func (e *Engine) Imrecv(m *Message, data []byte) *Request {
+// Imrecv starts receiving a message from Mprobe, which must not be used again. Of d it takes Data, Stamp and Label.
+func (e *Engine) Imrecv(m *Message, d *Recv) Request {
 	e.mu.Lock()
 	defer e.leave()
-	r := e.newReceive(&Recv{
-		Context: m.context, Channel: Channel(m.Context % (1 << channelBits)), From: m.from,
-		Source: int(m.Source), Tag: int(m.Tag), Stamp: m.Stamp, Data: data, Label: Label{Call: "Mrecv"},
-	}, posted)
+	r := e.newReceive(d, posted)
+	r.context, r.channel = m.context, Channel(m.Context%(1<<channelBits))
 	e.claim(r, m)
-	return r
+	return r.handle()
 }
 
 func (e *Engine) probe(ctx context.Context, d *Recv, block bool) (*Message, error) {
@@ -157,7 +155,7 @@ func (e *Engine) probe(ctx context.Context, d *Recv, block bool) (*Message, erro
 	}
 }
 
-func (c *Context) removeProbe(r *Request) {
+func (c *Context) removeProbe(r *request) {
 	i := slices.Index(c.probes, r)
 	c.probes = slices.Delete(c.probes, i, i+1)
 	if c.freed {

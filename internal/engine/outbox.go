@@ -36,7 +36,7 @@ type outbox struct {
 	queue  fifo
 	bulk   fifo
 
-	unanswered map[uint32]*Request // sends with an id, until they finish
+	unanswered map[uint32]*request // sends with an id, until they finish
 	lastID     uint32
 	loans      int
 
@@ -48,14 +48,14 @@ type outbox struct {
 type frame struct {
 	header     [wire.HeaderSize]byte
 	head, body []byte
-	request    *Request
+	request    *request
 }
 
 func (f *frame) active() bool { return len(f.head)+len(f.body) > 0 }
 
 func (f *frame) detach() { f.body, f.request = slices.Clone(f.body), nil }
 
-func (out *outbox) begin(h *wire.Header, body []byte, r *Request) {
+func (out *outbox) begin(h *wire.Header, body []byte, r *request) {
 	f := &out.frame
 	h.Put(&f.header)
 	f.head, f.body, f.request = f.header[:], body, r
@@ -104,7 +104,7 @@ func (e *Engine) writeOrSpill(p *Peer, h *wire.Header, body []byte, batch bool) 
 	}
 	out.spill.Write(head)
 	out.spill.Write(body)
-	if direct || batch && out.spill.Len() < batchBytes {
+	if direct || batch && out.spill.Len() < p.traits.Batch {
 		e.scheduleFlush(p)
 	} else {
 		e.flush(p)

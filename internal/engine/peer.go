@@ -52,7 +52,7 @@ func (e *Engine) peer(a wire.Addr) *Peer {
 			p.traits.Window = 0 // even an empty message then waits for its match
 		}
 	}
-	p.out.credit = p.traits.Window
+	p.in.envelope.from, p.out.credit = p, p.traits.Window
 	e.peers[a] = p
 	return p
 }
@@ -90,7 +90,7 @@ func (e *Engine) Attach(a wire.Addr, r transport.Reader, w transport.Writer) {
 		closeStreams(r, w)
 		return
 	}
-	e.hasSockets = e.hasSockets || p.traits.Batch
+	e.hasSockets = e.hasSockets || p.traits.Socket
 	if r != nil {
 		p.in.stream = r
 		p.in.borrower, _ = r.(transport.Borrower)

@@ -13,7 +13,7 @@ const (
 
 // pools keep steady traffic from allocating. The engine's lock makes them cheaper than sync.Pool.
 type pools struct {
-	spareRequests []*Request
+	spareRequests []*request
 	spareWaiters  []*waiter
 	spareMessages [][]*Message // by the size class of their buffers
 	spareBytes    int
@@ -30,18 +30,18 @@ func pop[T any](stack *[]*T) *T {
 	return top
 }
 
-func (e *Engine) newRequest() *Request {
+func (e *Engine) newRequest() *request {
 	r := pop(&e.spareRequests)
 	if r == nil {
-		r = &Request{engine: e}
+		r = &request{engine: e}
 		r.entry.Value = r
 	}
 	return r
 }
 
-func (e *Engine) recycleRequest(r *Request) {
-	// A goroutine that is still parked on r must find it finished, not reused.
-	if len(e.spareRequests) < maxSpareRequests && len(r.waiters) == 0 {
+func (e *Engine) recycleRequest(r *request) {
+	r.generation++
+	if len(e.spareRequests) < maxSpareRequests && r.watchers == 0 {
 		r.transfer = transfer{}
 		e.spareRequests = append(e.spareRequests, r)
 	}

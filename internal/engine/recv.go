@@ -36,38 +36,57 @@ type envelope struct {
 	number uint64 // among those from its sender
 }
 
-func (v *envelope) status() Status {
-	return Status{Source: int(v.Source), Tag: int(v.Tag), Bytes: v.Size, Sent: v.Size, Stamp: v.Stamp, From: v.from}
+func (v *envelope) report(s *Status) {
+	s.Role, s.Peer, s.Source, s.Tag = Receiver, v.from, int(v.Source), int(v.Tag)
+	s.Bytes, s.Sent, s.Stamp = v.Size, v.Size, v.Stamp
 }
 
 // Recv waits for a message. If ctx, which may be nil, ends first, it abandons the receive.
-func (e *Engine) Recv(ctx context.Context, d *Recv) (Status, error) {
+func (e *Engine) Recv(ctx context.Context, d *Recv, status *Status) error {
 	e.mu.Lock()
-	r := e.post(d)
-	err := e.complete(ctx, r)
-	status := r.status
-	e.recycleRequest(r)
+	err := e.receive(ctx, d, status)
 	e.leave()
-	return status, err
+	return err
+}
+
+func (e *Engine) receive(ctx context.Context, d *Recv, status *Status) error {
+	var chunk []byte
+	if e.canSnatch(d) {
+		var snatched bool
+		if snatched, chunk = e.snatch(d, status); snatched {
+			return nil
+		}
+	}
+	r := e.post(d)
+	if len(chunk) > 0 {
+		if err := e.parse(d.From, chunk); err != nil {
+			e.suspect(d.From, err)
+		}
+	}
+	err := e.complete(ctx, r)
+	r.report(status)
+	e.recycleRequest(r)
+	return err
 }
 
 // Irecv starts a receive.
-func (e *Engine) Irecv(d *Recv) *Request {
+func (e *Engine) Irecv(d *Recv) Request {
 	e.mu.Lock()
-	r := e.post(d)
+	h := e.post(d).handle()
 	e.leave()
-	return r
+	return h
 }
 
-func (e *Engine) newReceive(d *Recv, phase phase) *Request {
+func (e *Engine) newReceive(d *Recv, phase phase) *request {
 	r := e.newRequest()
-	r.phase, r.context, r.channel, r.peer, r.label = phase, d.Context, d.Channel, d.From, d.Label
-	r.stamp, r.data, r.idle = d.Stamp, d.Data, d.Idle
-	r.entry.Key = d.pattern()
+	r.phase, r.role, r.context, r.channel, r.peer = phase, Receiver, d.Context, d.Channel, d.From
+	r.stamp, r.data, r.room, r.idle = d.Stamp, d.Data, len(d.Data), d.Idle
+	r.label.Call, r.label.Comm = d.Label.Call, d.Label.Comm
+	r.entry.Key.Source, r.entry.Key.Tag = int32(d.Source), int32(d.Tag)
 	return r
 }
 
-func (e *Engine) post(d *Recv) *Request {
+func (e *Engine) post(d *Recv) *request {
 	r := e.newReceive(d, posted)
 	q := &d.Context.channels[d.Channel]
 	if entry := q.arrived.Find(r.entry.Key); entry != nil {
@@ -81,7 +100,7 @@ func (e *Engine) post(d *Recv) *Request {
 	return r
 }
 
-func (e *Engine) unpost(r *Request) {
+func (e *Engine) unpost(r *request) {
 	c := r.context
 	c.channels[r.channel].posted.Remove(&r.entry)
 	if c.freed {
@@ -92,29 +111,29 @@ func (e *Engine) unpost(r *Request) {
 // onEnvelope matches a message whose body, unless it is a loan, is yet to be read.
 func (e *Engine) onEnvelope(p *Peer, h *wire.Header) {
 	in := &p.in
-	in.envelopes++
-	v := envelope{Header: *h, from: p, number: in.envelopes}
+	v := &in.envelope
+	v.number++
 	c, channel := e.context(h.Context>>channelBits), Channel(h.Context%(1<<channelBits))
 	if c == nil {
-		e.refuse(&v, wire.RefusedFreed)
+		e.refuse(v, wire.RefusedFreed)
 		return
 	}
 	entry := c.channels[channel].posted.Find(match.Key{Source: h.Source, Tag: h.Tag})
 	if entry == nil {
-		e.hold(c, channel, &v)
+		e.hold(c, channel, v)
 		return
 	}
 	r := entry.Value
 	e.unpost(r)
 	if h.Kind == wire.Loan {
-		e.pair(r, &v, in.loan[:])
+		e.pair(r, v, in.loan[:])
 	} else {
-		e.pair(r, &v, nil)
+		e.pair(r, v, nil)
 	}
 }
 
 // pair starts r on its message, given as much of the envelope's body as has arrived.
-func (e *Engine) pair(r *Request, v *envelope, body []byte) {
+func (e *Engine) pair(r *request, v *envelope, body []byte) {
 	p := v.from
 	if r.channel == Collective && v.Stamp != r.stamp {
 		e.refuse(v, wire.RefusedAbandoned)
@@ -125,8 +144,7 @@ func (e *Engine) pair(r *Request, v *envelope, body []byte) {
 		e.config.Trace.Arrow(control.TraceReceive, p.addr, e.config.Self, v.number)
 	}
 	r.phase, r.peer, r.limit = receiving, p, min(v.Size, len(r.data))
-	r.status = v.status()
-	r.status.Bytes = r.limit
+	r.entry.Key.Source, r.entry.Key.Tag, r.size, r.theirStamp = v.Source, v.Tag, v.Size, v.Stamp
 	if v.Kind == wire.Loan && r.limit > 0 {
 		r.loan, r.lent = transport.Loan(body), true
 		e.fetches.push(r)
@@ -142,14 +160,14 @@ func (e *Engine) pair(r *Request, v *envelope, body []byte) {
 	e.returnCredit(p, v.Length)
 	if v.ID != 0 && r.moved < r.limit {
 		if p.in.accepted == nil {
-			p.in.accepted = map[uint32]*Request{}
+			p.in.accepted = map[uint32]*request{}
 		}
 		r.id, p.in.accepted[v.ID] = v.ID, r
 	}
 	e.advanceReceive(r)
 }
 
-func stampError(r *Request, v *envelope) error {
+func stampError(r *request, v *envelope) error {
 	return &StampError{From: v.from, Source: int(v.Source), Theirs: v.Stamp, Ours: r.stamp}
 }
 
@@ -165,7 +183,7 @@ func (e *Engine) refuse(v *envelope, why wire.Refusal) {
 	e.returnCredit(v.from, v.Length)
 }
 
-func (e *Engine) advanceReceive(r *Request) {
+func (e *Engine) advanceReceive(r *request) {
 	if r.moved < r.limit {
 		if r.staged {
 			r.wakeWaiters()
@@ -176,7 +194,7 @@ func (e *Engine) advanceReceive(r *Request) {
 	e.finish(r, nil)
 }
 
-func (r *Request) leaveInbox() {
+func (r *request) leaveInbox() {
 	in := &r.peer.in
 	if in.request == r {
 		in.request, in.into = nil, nil
@@ -204,7 +222,7 @@ func (e *Engine) fetch() {
 }
 
 // stopReceiving lets go of a matched receive's buffer; the rest of its message is dropped.
-func (e *Engine) stopReceiving(r *Request) {
+func (e *Engine) stopReceiving(r *request) {
 	if r.inFIFO {
 		e.fetches.remove(r)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/gompirun/gompi/internal/control"
-	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -17,8 +16,7 @@ const (
 	// copyLimit is the largest message that is copied, rather than waited for, when its stream is busy.
 	copyLimit = 64 << 10
 	// A burst of Isends no larger than batchLimit shares one write, from its third on.
-	batchLimit = 1 << 10
-	batchBytes = 32 << 10
+	batchLimit = 256
 )
 
 // Send describes a message to send.
@@ -50,22 +48,44 @@ func (e *Engine) Send(ctx context.Context, s *Send) error {
 }
 
 // Isend starts a send.
-func (e *Engine) Isend(s *Send) *Request {
+func (e *Engine) Isend(s *Send) Request {
 	e.mu.Lock()
-	var r *Request
+	var r *request
 	if err := e.sendError(s.Context, s.Channel, s.To); err != nil || e.sendAtOnce(s, e.inBurst(s)) {
-		r = e.newRequest()
+		r = e.newSend(s)
 		r.err = err
 	} else {
 		r = e.enqueue(s)
 	}
+	h := r.handle()
 	e.leave()
-	return r
+	return h
+}
+
+// Exchange is a Send and a Recv at the same time. If the receive fails, the send is abandoned.
+func (e *Engine) Exchange(ctx context.Context, s *Send, d *Recv, status *Status) error {
+	e.mu.Lock()
+	err := e.sendError(s.Context, s.Channel, s.To)
+	switch {
+	case err != nil:
+	case e.sendAtOnce(s, false):
+		err = e.receive(ctx, d, status)
+	default:
+		r := e.enqueue(s)
+		if err = e.receive(ctx, d, status); err != nil {
+			e.abandon(r, err)
+		} else {
+			err = e.complete(ctx, r)
+		}
+		e.recycleRequest(r)
+	}
+	e.leave()
+	return err
 }
 
 func (e *Engine) inBurst(s *Send) bool {
 	out := &s.To.out
-	if !s.To.traits.Batch || len(s.Data) > batchLimit {
+	if s.To.traits.Batch == 0 || len(s.Data) > batchLimit {
 		return false
 	}
 	if out.burstPoll != e.callerPolls {
@@ -93,10 +113,9 @@ func (e *Engine) sendAtOnce(s *Send, batch bool) bool {
 	}
 	out.credit -= n + envelopeCost
 	e.countEnvelope(p)
-	h := wire.Header{
-		Kind: wire.Message, Size: n, Length: n, Source: int32(s.Source), Tag: int32(s.Tag),
-		Context: s.RemoteID<<channelBits | uint64(s.Channel), Stamp: s.Stamp,
-	}
+	var h wire.Header
+	h.Kind, h.Size, h.Length, h.Source, h.Tag = wire.Message, n, n, int32(s.Source), int32(s.Tag)
+	h.Context, h.Stamp = s.RemoteID<<channelBits|uint64(s.Channel), s.Stamp
 	e.writeOrSpill(p, &h, s.Data, batch)
 	return true
 }
@@ -108,10 +127,15 @@ func (e *Engine) countEnvelope(p *Peer) {
 	}
 }
 
-func (e *Engine) enqueue(s *Send) *Request {
+func (e *Engine) newSend(s *Send) *request {
 	r := e.newRequest()
-	r.phase, r.context, r.channel, r.peer, r.label = queued, s.Context, s.Channel, s.To, s.Label
-	r.entry.Key = match.Key{Source: int32(s.Source), Tag: int32(s.Tag)}
+	r.role, r.peer, r.label.Call, r.entry.Key.Tag = Sender, s.To, s.Label.Call, int32(s.Tag)
+	return r
+}
+
+func (e *Engine) enqueue(s *Send) *request {
+	r := e.newSend(s)
+	r.phase, r.context, r.channel, r.label, r.entry.Key.Source = queued, s.Context, s.Channel, s.Label, int32(s.Source)
 	r.remoteID, r.stamp, r.data, r.sync, r.staged = s.RemoteID, s.Stamp, s.Data, s.Sync, s.Staged
 	if !s.Staged {
 		r.supplied = len(s.Data)
@@ -127,7 +151,7 @@ func (e *Engine) enqueue(s *Send) *Request {
 
 // beginSend makes r's envelope the frame in progress. Without credit the envelope
 // goes alone, so that a later message can still be matched ahead of this one.
-func (e *Engine) beginSend(p *Peer, r *Request) {
+func (e *Engine) beginSend(p *Peer, r *request) {
 	out := &p.out
 	out.queue.remove(r)
 	e.countEnvelope(p)
@@ -159,9 +183,9 @@ func (e *Engine) beginSend(p *Peer, r *Request) {
 	out.begin(&h, body, r)
 }
 
-func (out *outbox) awaitAnswer(r *Request) uint32 {
+func (out *outbox) awaitAnswer(r *request) uint32 {
 	if out.unanswered == nil {
-		out.unanswered = map[uint32]*Request{}
+		out.unanswered = map[uint32]*request{}
 	}
 	for out.lastID++; out.lastID == 0 || out.unanswered[out.lastID] != nil; {
 		out.lastID++
@@ -178,7 +202,7 @@ func (e *Engine) addLoan(p *Peer) {
 	}
 }
 
-func (r *Request) endLoan() {
+func (r *request) endLoan() {
 	if r.lent {
 		r.lent = false
 		r.peer.out.loans--
@@ -201,7 +225,7 @@ func (e *Engine) onAccept(p *Peer, h *wire.Header) error {
 }
 
 // advanceSend finishes r, or lines it up to send more, if either is due.
-func (e *Engine) advanceSend(r *Request) {
+func (e *Engine) advanceSend(r *request) {
 	out := &r.peer.out
 	switch {
 	case !r.matched || r.inFIFO || out.frame.request == r:
@@ -230,20 +254,8 @@ func (e *Engine) onRefuse(p *Peer, h *wire.Header) {
 	e.fail(r, err)
 }
 
-// Supply releases the first n bytes of a staged send.
-func (r *Request) Supply(n int) {
-	e := r.engine
-	e.mu.Lock()
-	defer e.leave()
-	r.supplied = max(r.supplied, min(n, len(r.data)))
-	if p := r.peer; r.phase == sending {
-		e.advanceSend(r)
-		e.flush(p)
-	}
-}
-
 // stopSending takes back a begun send, so that its buffer is no longer read.
-func (e *Engine) stopSending(r *Request) {
+func (e *Engine) stopSending(r *request) {
 	p := r.peer
 	out := &p.out
 	if r.inFIFO {

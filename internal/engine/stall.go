@@ -11,8 +11,8 @@ import (
 const maxListed = 8
 
 func (e *Engine) reportStall(g *goal, blocked time.Duration) {
-	var requests []*Request
-	g.each(func(r *Request) { requests = append(requests, r) })
+	var requests []*request
+	g.each(func(r *request) { requests = append(requests, r) })
 	calls := e.describeRequests(requests)
 	if len(calls) == 0 {
 		return
@@ -32,13 +32,13 @@ func (e *Engine) Waiting() []string {
 	if step := e.departure.step; step != nil {
 		requests = append(requests, step)
 	}
-	slices.SortStableFunc(requests, func(a, b *Request) int { return len(b.waiters) - len(a.waiters) })
+	slices.SortStableFunc(requests, func(a, b *request) int { return len(b.waiters) - len(a.waiters) })
 	return e.describeRequests(requests)
 }
 
 // describeRequests leaves out work done elsewhere, which reports its own transfers.
-func (e *Engine) describeRequests(requests []*Request) []string {
-	requests = slices.DeleteFunc(requests, func(r *Request) bool {
+func (e *Engine) describeRequests(requests []*request) []string {
+	requests = slices.DeleteFunc(requests, func(r *request) bool {
 		return r.idle || r.phase == external && r != e.departure.step
 	})
 	var calls []string
@@ -55,7 +55,7 @@ func (e *Engine) describeRequests(requests []*Request) []string {
 	return calls
 }
 
-func (e *Engine) awaited(r *Request) string {
+func (e *Engine) awaited(r *request) string {
 	p := r.peer
 	switch {
 	case r.phase == external:
@@ -80,7 +80,7 @@ func (e *Engine) awaited(r *Request) string {
 	return fmt.Sprintf("for %v to receive %d bytes%s", p, len(r.data), tagPhrase(r))
 }
 
-func tagPhrase(r *Request) string {
+func tagPhrase(r *request) string {
 	if tag := r.entry.Key.Tag; r.channel == PointToPoint && tag != Any {
 		return fmt.Sprintf(" with tag %d", tag)
 	}
@@ -88,7 +88,7 @@ func tagPhrase(r *Request) string {
 }
 
 // nearMiss points at a message that has arrived but does not match, the usual sign of a wrong tag or rank.
-func nearMiss(r *Request) string {
+func nearMiss(r *request) string {
 	entry := r.context.channels[r.channel].arrived.First()
 	if entry == nil || r.channel != PointToPoint {
 		return ""

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"errors"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -39,7 +40,7 @@ func TestRandomTraffic(t *testing.T) {
 						room := []int{size, size + 3, rng.IntN(size + 1)}[rng.IntN(3)]
 						got := make([]byte, room)
 						received := r.Irecv(r.from(peer, tag, got))
-						received.Test()
+						finished(received, true)
 						checks = append(checks, func() {
 							r.wait(sent)
 							status, n := r.wait(received), min(size, room)
@@ -64,7 +65,7 @@ func TestMessagesDoNotOvertake(t *testing.T) {
 	onEachTransport(t, 2, Config{}, func(_ *testing.T, ranks []*rank) {
 		together(ranks, func(r *rank) {
 			rng := rand.New(rand.NewPCG(3, 4))
-			var sends []*Request
+			var sends []Request
 			for i := range 400 {
 				if data := pattern(randomSize(rng), i); r.self == 0 {
 					sends = append(sends, r.Isend(r.to(1, 0, data)))
@@ -79,11 +80,47 @@ func TestMessagesDoNotOvertake(t *testing.T) {
 	})
 }
 
+// Blocking receives take the fast path, or leave it at every kind of frame that it must not take.
+func TestBlockingExchangesOutOfTurn(t *testing.T) {
+	onEachTransport(t, 2, Config{}, func(t *testing.T, ranks []*rank) {
+		together(ranks, func(r *rank) {
+			rng, other := rand.New(rand.NewPCG(8, 9)), 1-r.self
+			for i := range 3000 {
+				size, room, early := rng.IntN(24), rng.IntN(24), rng.IntN(4) == 0
+				if early {
+					r.send(other, 1, pattern(4, i))
+				}
+				got, s := make([]byte, room), r.to(other, 0, pattern(size, i))
+				s.Sync = rng.IntN(8) == 0
+				var status Status
+				err := r.Exchange(t.Context(), s, r.from(other, 0, got), &status)
+				if n := min(size, room); err != nil || status.Sent != size || status.Bytes != n || status.Room != room || !bytes.Equal(got[:n], pattern(n, i)) {
+					t.Errorf("exchange %d: %+v, %v", i, status, err)
+				}
+				if early {
+					r.expect(other, 1, pattern(4, i))
+				}
+			}
+		})
+	})
+}
+
+func TestCollectedRequestIsNull(t *testing.T) {
+	r := startJob(t, "inproc", 1, Config{})[0]
+	first := r.Isend(r.to(0, 0, nil))
+	r.wait(first)
+	second := r.Irecv(r.from(0, 1, nil))
+	first.Cancel()
+	if err := first.Wait(t.Context(), &Status{}); !errors.Is(err, ErrNull) || finished(second, false) {
+		t.Errorf("the old handle gave %v, or reached the request that reuses its memory", err)
+	}
+}
+
 func TestLargeTransferNeedsNoCalls(t *testing.T) {
 	onEachTransport(t, 2, Config{}, func(t *testing.T, ranks []*rank) {
 		want, got := pattern(64<<20, 1), make([]byte, 64<<20)
 		sent, received := ranks[0].Isend(ranks[0].to(1, 0, want)), ranks[1].Irecv(ranks[1].from(0, 0, got))
-		eventually(t, "both ends finish", func() bool { return sent.Done() && received.Done() })
+		eventually(t, "both ends finish", func() bool { return finished(sent, false) && finished(received, false) })
 		if !bytes.Equal(got, want) {
 			t.Error("wrong bytes")
 		}
@@ -131,7 +168,7 @@ func TestCreditHoldsBackAFlood(t *testing.T) {
 func TestLastOfManyIsendsCanBeReceivedFirst(t *testing.T) {
 	onEachTransport(t, 2, Config{}, func(_ *testing.T, ranks []*rank) {
 		const messages = 400
-		var sends []*Request
+		var sends []Request
 		for tag := range messages {
 			sends = append(sends, ranks[0].Isend(ranks[0].to(1, tag, pattern(50_000, tag))))
 		}
@@ -147,14 +184,15 @@ func TestSyncSendWaitsForItsMatch(t *testing.T) {
 		s := ranks[0].to(1, 5, pattern(8, 0))
 		s.Sync = true
 		sent := ranks[0].Isend(s)
-		m, status, err := ranks[1].Mprobe(t.Context(), ranks[1].from(Any, Any, nil), true)
-		if err != nil || status.Tag != 5 || status.Sent != 8 || sent.Test() {
-			t.Fatalf("probed %+v, %v; send finished: %v", status, err, sent.Done())
+		var status Status
+		m, err := ranks[1].Mprobe(t.Context(), ranks[1].from(Any, Any, nil), true, &status)
+		if err != nil || status.Tag != 5 || status.Sent != 8 || finished(sent, true) {
+			t.Fatalf("probed %+v, %v; send finished: %v", status, err, finished(sent, false))
 		}
-		if _, found, _ := ranks[1].Probe(t.Context(), ranks[1].from(Any, Any, nil), false); found {
+		if found, _ := ranks[1].Probe(t.Context(), ranks[1].from(Any, Any, nil), false, &status); found {
 			t.Error("the message can still be probed")
 		}
-		ranks[1].wait(ranks[1].Imrecv(m, make([]byte, 8)))
+		ranks[1].wait(ranks[1].Imrecv(m, &Recv{Data: make([]byte, 8)}))
 		ranks[0].wait(sent)
 	})
 }
@@ -184,9 +222,8 @@ func TestSteadyTrafficAllocatesNothing(t *testing.T) {
 			s, d := ranks[0].to(1, 0, pattern(size, 0)), ranks[1].from(0, 0, make([]byte, size))
 			exchange := func() {
 				sent := ranks[0].Isend(s)
-				_, _ = ranks[1].Recv(t.Context(), d)
-				_, _ = sent.Wait(t.Context())
-				sent.Free()
+				_ = ranks[1].Recv(t.Context(), d, &Status{})
+				_ = sent.Wait(t.Context(), &Status{})
 			}
 			testing.AllocsPerRun(20, exchange)
 			if n := testing.AllocsPerRun(100, exchange); n != 0 {

@@ -42,40 +42,32 @@ var epoch = time.Now()
 
 // goal is what a waiter wants: one request to finish or reach some bytes, or any of many to finish.
 type goal struct {
-	one   *Request
+	one   *request
 	bytes int
-	many  []*Request
+	many  []Request
 }
 
 func (g *goal) met() bool {
 	if r := g.one; r != nil {
 		return r.phase == done || g.bytes > 0 && r.moved >= g.bytes
 	}
-	return g.finished() >= 0
+	return slices.ContainsFunc(g.many, func(h Request) bool { return h.r.phase == done })
 }
 
-func (g *goal) finished() int {
-	return slices.IndexFunc(g.many, func(r *Request) bool { return r != nil && r.phase == done })
-}
-
-func (g *goal) each(visit func(*Request)) {
+func (g *goal) each(visit func(*request)) {
 	if g.one != nil {
 		visit(g.one)
 	}
-	for _, r := range g.many {
-		if r != nil {
-			visit(r)
-		}
+	for _, h := range g.many {
+		visit(h.r)
 	}
 }
 
-func (g *goal) first() *Request {
-	for _, r := range g.many {
-		if r != nil {
-			return r
-		}
+func (g *goal) first() *request {
+	if g.one != nil {
+		return g.one
 	}
-	return g.one
+	return g.many[0].r
 }
 
 type waiter struct {
@@ -96,11 +88,13 @@ func (e *Engine) await(ctx context.Context, g *goal) error {
 	if ctx != nil {
 		ended = ctx.Done()
 	}
+	g.each(func(r *request) { r.watchers++ })
 	// Work done elsewhere has a goroutine of its own to spin for it.
-	if first := g.first(); first.idle || first.phase == external || !e.spin(ended, g) {
-		if !e.park(ended, g) {
-			return context.Cause(ctx)
-		}
+	first := g.first()
+	met := !first.idle && first.phase != external && e.spin(ended, g) || e.park(ended, g)
+	g.each(func(r *request) { r.watchers-- })
+	if !met {
+		return context.Cause(ctx)
 	}
 	return nil
 }
@@ -161,7 +155,7 @@ func isClosed(c <-chan struct{}) bool {
 // park leaves progress to the background goroutine, and reports whether g was met before ended closed.
 func (e *Engine) park(ended <-chan struct{}, g *goal) bool {
 	w := e.newWaiter()
-	g.each(func(r *Request) { r.waiters = append(r.waiters, w) })
+	g.each(func(r *request) { r.waiters = append(r.waiters, w) })
 	e.sleepers++
 	if !e.armed || len(e.backlog) > 0 || e.fetches.head != nil {
 		e.Wake()
@@ -192,7 +186,7 @@ func (e *Engine) park(ended <-chan struct{}, g *goal) bool {
 	}
 	e.sleepers--
 	w.timer.Stop()
-	g.each(func(r *Request) {
+	g.each(func(r *request) {
 		i := slices.Index(r.waiters, w)
 		r.waiters = slices.Delete(r.waiters, i, i+1)
 	})
@@ -201,7 +195,7 @@ func (e *Engine) park(ended <-chan struct{}, g *goal) bool {
 }
 
 // checkStamps fails a collective's transfer if any rank's message shows it to be in another collective.
-func (e *Engine) checkStamps(r *Request) {
+func (e *Engine) checkStamps(r *request) {
 	if r.phase == done || r.channel != Collective {
 		return
 	}

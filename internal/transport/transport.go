@@ -57,8 +57,10 @@ type Traits struct {
 	EagerLimit int
 	// Window is the most that a receiver holds of one sender's unmatched messages.
 	Window int
-	// Batch says that a write costs a system call, so that bursts are worth joining.
-	Batch bool
+	// Batch is how many bytes of a burst of small messages are worth joining into one write.
+	Batch int
+	// Socket says that looking for a message costs a system call.
+	Socket bool
 	// Far says that an answer takes too long to spin for.
 	Far bool
 }

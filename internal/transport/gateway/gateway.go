@@ -29,7 +29,7 @@ type Transport struct {
 // Traits implements transport.Transport. The eager part of a message keeps a
 // 1 Gbit/s path full for the 130 ms in which its Accept can come back.
 func (*Transport) Traits() transport.Traits {
-	return transport.Traits{EagerLimit: 16 << 20, Window: 32 << 20, Batch: true, Far: true}
+	return transport.Traits{EagerLimit: 16 << 20, Window: 32 << 20, Batch: 32 << 10, Socket: true, Far: true}
 }
 
 func (t *Transport) dial(ctx context.Context, purpose lan.Purpose, remote wire.Addr) (net.Conn, error) {

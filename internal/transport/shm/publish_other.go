@@ -4,4 +4,4 @@ package shm
 
 import "sync/atomic"
 
-func publish(word *atomic.Uint32, v uint32) { word.Store(v) }
+func publish(word *atomic.Uint32, v uint32, _ *slot) { word.Store(v) }

@@ -1,5 +1,7 @@
 package shm
 
+import "github.com/gompirun/gompi/internal/wire"
+
 // pieceSize is how much is announced at a time, so that the reader copies out while the writer copies in.
 const pieceSize = 8 << 10
 
@@ -31,10 +33,21 @@ func (w *writer) hasRoom(n int) bool {
 	return w.room() >= n
 }
 
+// putHead moves a whole header word by word, as it was just written: wider loads would wait for those stores.
+func (s *slot) putHead(head []byte) int {
+	if len(head) != wire.HeaderSize {
+		return copy(s.inline[:], head)
+	}
+	for i := 0; i < wire.HeaderSize; i += 8 {
+		*(*[8]byte)(s.inline[i:]) = [8]byte(head[i:])
+	}
+	return wire.HeaderSize
+}
+
 func (w *writer) announce(s *slot, inlineLength, dataLength int) {
 	s.inlineLength, s.dataLength = uint16(inlineLength), uint16(dataLength)
 	w.pass(dataLength)
-	publish(&s.number, w.slotsPassed)
+	publish(&s.number, w.slotsPassed, w.nextSlot())
 	w.wake(&w.readerAsleep)
 }
 
@@ -44,7 +57,7 @@ func (w *writer) Write(head, body []byte) (int, error) {
 			return 0, w.listen()
 		}
 		s := w.nextSlot()
-		copy(s.inline[copy(s.inline[:], head):], body)
+		copy(s.inline[s.putHead(head):], body)
 		w.announce(s, total, 0)
 		return total, nil
 	}
@@ -57,7 +70,7 @@ func (w *writer) Write(head, body []byte) (int, error) {
 		}
 		copy(space, body[:n])
 		s := w.nextSlot()
-		w.announce(s, copy(s.inline[:], head), n)
+		w.announce(s, s.putHead(head), n)
 		written += len(head) + n
 		head, body = nil, body[n:]
 	}

@@ -44,7 +44,7 @@ type Transport struct {
 
 // Traits implements transport.Transport.
 func (t *Transport) Traits() transport.Traits {
-	return transport.Traits{EagerLimit: 256 << 10, Window: transport.LocalWindow(len(t.Addrs)), Batch: true}
+	return transport.Traits{EagerLimit: 256 << 10, Window: transport.LocalWindow(len(t.Addrs)), Batch: 32 << 10, Socket: true}
 }
 
 // Connect implements transport.Transport.
