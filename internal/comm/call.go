@@ -115,11 +115,12 @@ func (k *Call) audit() error {
 	}
 	k.unaudited = false
 	anything := engine.Recv{Context: k.context, Channel: engine.Collective, Source: engine.Any, Tag: engine.Any}
-	oldest, found, _ := k.engine.Probe(k.ctx, &anything, false) // an error here is not this call's, which is over
+	var oldest engine.Status
+	found, _ := k.engine.Probe(k.ctx, &anything, false, &oldest) // an error here is not this call's, which is over
 	if age := (k.tag - oldest.Tag) & MaxTag; !found || age == 0 || age > MaxTag/2 {
 		return nil
 	}
-	return mpierr.New(mpierr.NotSame, "earlier, %v called %v, and %v did not", oldest.From, stamp(oldest.Stamp), k.peer(k.self()))
+	return mpierr.New(mpierr.NotSame, "earlier, %v called %v, and %v did not", oldest.Peer, stamp(oldest.Stamp), k.peer(k.self()))
 }
 
 func (k *Call) abandon(err error) error {
@@ -151,7 +152,7 @@ func (k *Call) findCause(err error) error {
 		return err
 	}
 	for _, t := range slices.Clone(k.transfers) {
-		if t.request.Done() {
+		if done, _ := t.request.Peek(k.ctx, false, &engine.Status{}); done {
 			if seenHere := k.wait(t); seenHere != nil && classify(seenHere).Class != mpierr.Revoked {
 				return seenHere
 			}
@@ -161,7 +162,7 @@ func (k *Call) findCause(err error) error {
 	defer cancel()
 	silence := k.expectation(k.name, engine.Collective, k.self(), k.tag, nil)
 	silence.Stamp = uint64(k.stamp)
-	if _, cause := k.engine.Recv(ctx, &silence); ctx.Err() == nil {
+	if cause := k.engine.Recv(ctx, &silence, &engine.Status{}); ctx.Err() == nil {
 		return k.note(cause)
 	}
 	k.revoke(gaveUp.Cause)
