@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gompirun/gompi/internal/bridge"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/launcher/agent"
-	"github.com/gompirun/gompi/internal/launcher/bridge"
 	"github.com/gompirun/gompi/internal/launcher/plan"
 	"github.com/gompirun/gompi/internal/pmi"
 )

@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/gompirun/gompi/internal/bridge"
 	"github.com/gompirun/gompi/internal/launcher/agent"
-	"github.com/gompirun/gompi/internal/launcher/bridge"
 	"github.com/gompirun/gompi/internal/launcher/plan"
 )
 

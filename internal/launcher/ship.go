@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"os"
 	"path/filepath"
@@ -40,7 +41,7 @@ func stage(ctx context.Context, h *host, p plan.Program, env []string) (agent.Co
 			if misfit := found.Binary.Misfit(p.Args[0], h.platform.OS, h.platform.Arch); misfit != "" {
 				return agent.Command{}, failure{126, misfit}
 			}
-			if found.Path, err = ship(ctx, h, found.Path); err != nil {
+			if found.Path, err = ship(ctx, h, found.Path, ""); err != nil {
 				return agent.Command{}, err
 			}
 		}
@@ -58,40 +59,69 @@ func stage(ctx context.Context, h *host, p plan.Program, env []string) (agent.Co
 	return command, err
 }
 
-// stageLibrary returns the library to load under a program that uses MPICH or, like Python, may come to.
+// stageLibrary returns the directory of the library to load under a program that
+// uses MPICH or, like Python or a script, may come to.
 func stageLibrary(ctx context.Context, h *host, program string, b agent.Binary) (string, error) {
 	if b.SelfContained {
 		return "", nil
 	}
-	if b.MPILibrary != "" && !b.NeedsMPICH() {
-		return "", fmt.Errorf("%s needs %s, which is Open MPI's, but gompi stands in for MPICH: build it with MPICH's mpicc", program, b.MPILibrary)
+	if b.OpenMPI != "" {
+		return "", fmt.Errorf("%s needs Open MPI (%s), but gompi stands in for MPICH: build it with MPICH's mpicc, "+
+			"which Debian calls mpicc.mpich", program, b.OpenMPI)
 	}
-	// Only conda-forge's programs need the library loaded first, so its name is the one for those that load it late.
-	name := cmp.Or(b.MPILibrary, "libmpi.so.12")
-	path := installed(name, "../lib/gompi", "../lib", ".")
-	if dir := os.Getenv(envLibrary); dir != "" {
-		path, _ = filepath.Abs(filepath.Join(dir, name))
-		if _, err := os.Stat(path); err != nil {
-			return "", fmt.Errorf("%s: %w", envLibrary, err)
+	dir, err := findLibrary(h.platform.OS, cmp.Or(b.Arch, h.platform.Arch))
+	switch {
+	case err != nil && b.MPICH != "":
+		return "", fmt.Errorf("%s needs MPICH (%s), and %w", program, b.MPICH, err)
+	case err != nil:
+		return "", nil //nolint:nilerr // if it loads the real MPICH after all, its PMI greeting gives it away
+	case h.route == direct:
+		return dir, nil
+	}
+	// The files must lie together, so they share one digest.
+	sum := sha256.New()
+	for _, name := range agent.LibraryFiles {
+		digest, _, err := digestOf(filepath.Join(dir, name))
+		if err != nil {
+			return "", err
+		}
+		sum.Write([]byte(digest))
+	}
+	var shipped string
+	for _, name := range agent.LibraryFiles {
+		if shipped, err = ship(ctx, h, filepath.Join(dir, name), digestName(sum)); err != nil {
+			return "", err
 		}
 	}
-	problem := agent.Inspect(path).Misfit(path, h.platform.OS, cmp.Or(b.Arch, h.platform.Arch))
-	if path == "" || !agent.IsGompiLibrary(path) {
-		problem = fmt.Sprintf("gompi's %s is not installed beside gompirun: run make libmpi, or set %s to its directory", name, envLibrary)
-	}
-	switch {
-	case problem != "" && b.NeedsMPICH():
-		return "", fmt.Errorf("%s needs MPICH, and %s", program, problem)
-	case problem != "":
-		return "", nil // if it loads the real MPICH after all, its PMI greeting gives it away
-	case h.route == direct:
-		return path, nil
-	}
-	return ship(ctx, h, path)
+	return filepath.Dir(shipped), nil
 }
 
+func findLibrary(goos, goarch string) (dir string, err error) {
+	core := agent.LibraryFiles[len(agent.LibraryFiles)-1]
+	dir = os.Getenv(envLibrary)
+	if dir == "" {
+		path := installed(core, "../lib/gompi", "../lib", ".")
+		if path == "" {
+			return "", fmt.Errorf("gompi's stand-in is not installed beside gompirun: run make libmpi, or set %s to its directory", envLibrary)
+		}
+		dir = filepath.Dir(path)
+	}
+	for _, name := range agent.LibraryFiles {
+		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+			return "", fmt.Errorf("gompi's stand-in is not in %s (%w): run make libmpi, or correct %s", dir, err, envLibrary)
+		}
+	}
+	if b := agent.Inspect(filepath.Join(dir, core)); b.OS != goos || b.Arch != goarch {
+		return "", fmt.Errorf("gompi's stand-in in %s is not for %s/%s: run make libmpi on such a host, and set %s to a copy", dir, goos, goarch, envLibrary)
+	}
+	return filepath.Abs(dir)
+}
+
+func digestName(sum hash.Hash) string { return fmt.Sprintf("sha256-%.16x", sum.Sum(nil)) }
+
 // ship copies a file into a host's cache, unless it is there, and returns its path there.
-func ship(ctx context.Context, h *host, path string) (string, error) {
+// It is filed under bundle or, if that is "", its own digest.
+func ship(ctx context.Context, h *host, path, bundle string) (string, error) {
 	digest, left, err := digestOf(path)
 	if err != nil {
 		return "", err
@@ -101,7 +131,7 @@ func ship(ctx context.Context, h *host, path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	part := agent.Store{Digest: digest, Name: filepath.Base(path)}
+	part := agent.Store{Digest: cmp.Or(bundle, digest), Name: filepath.Base(path)}
 	for {
 		stored, err := ask[agent.Stored](ctx, h, part)
 		if err == nil && stored.Problem != "" {
@@ -139,7 +169,7 @@ func digestOf(path string) (name string, size int64, err error) {
 		defer file.Close()
 		sum := sha256.New()
 		size, err := io.Copy(sum, file)
-		return fileDigest{fmt.Sprintf("sha256-%.16x", sum.Sum(nil)), size}, err
+		return fileDigest{digestName(sum), size}, err
 	}))
 	digest, err := once.(func() (fileDigest, error))()
 	return digest.name, digest.size, err

@@ -187,7 +187,7 @@ func TestReports(t *testing.T) {
 	}) {
 		j.fatalf("no report")
 	}
-	j.await(`rank 0 on \S+: .*Recv.*rank 1.*42`)
+	j.await(`rank 0 on \S+: .*Recv.*42.*rank 1`)
 	j.signal(syscall.SIGINT)
 	j.exits(130)
 

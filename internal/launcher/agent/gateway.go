@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/gompirun/gompi/internal/launcher/bridge"
+	"github.com/gompirun/gompi/internal/bridge"
 )
 
 // gateway is the facet's gateway, if this agent runs it. Its methods do nothing to nil.

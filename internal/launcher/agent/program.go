@@ -6,20 +6,27 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
-// LibraryNames are the names under which programs ask for MPICH: Debian's, then conda-forge's.
-var LibraryNames = []string{"libmpich.so.12", "libmpi.so.12"}
+// LibraryFiles make up gompi's MPI library: a small shim under each of MPICH's
+// names, and the core that they load from their own directory on the first call.
+var LibraryFiles = []string{"libmpich.so.12", "libmpi.so.12", "libgompi.so"}
+
+// Libraries by which a program shows which MPI it was built for.
+var (
+	ofMPICH   = regexp.MustCompile(`^lib(mpi(ch)?(fort|cxx)?\.so\.12|scalapack-mpich\.)`)
+	ofOpenMPI = regexp.MustCompile(`^lib(mpi\.so\.([02-9]|1$)|mpi_(mpifh|cxx|usempi)|scalapack-openmpi\.)`)
+)
 
 // Binary is what a program's file says about it. It is zero for a script.
 type Binary struct {
-	OS, Arch      string
-	SelfContained bool   // it will load no MPI library: it is static, or built by Go
-	MPILibrary    string // the one that it links, if any
+	OS, Arch       string
+	SelfContained  bool   // it will load no MPI library: it is static, or built by Go
+	MPICH, OpenMPI string // the library that it needs of either
 }
 
 // Inspect reads a program's headers.
@@ -36,11 +43,13 @@ func Inspect(path string) Binary {
 	b := Binary{OS: "linux", Arch: elfArch(file)}
 	libraries, _ := file.ImportedLibraries()
 	for _, name := range libraries {
-		if strings.HasPrefix(name, "libmpi.so.") || strings.HasPrefix(name, "libmpich.so.") {
-			b.MPILibrary = name
+		if ofMPICH.MatchString(name) {
+			b.MPICH = name
+		} else if ofOpenMPI.MatchString(name) {
+			b.OpenMPI = name
 		}
 	}
-	b.SelfContained = b.MPILibrary == "" && (len(libraries) == 0 || file.Section(".go.buildinfo") != nil)
+	b.SelfContained = b.MPICH == "" && b.OpenMPI == "" && (len(libraries) == 0 || file.Section(".go.buildinfo") != nil)
 	return b
 }
 
@@ -67,9 +76,6 @@ func (b Binary) Misfit(path, goos, goarch string) string {
 	}
 	return fmt.Sprintf("%s is built for %s/%s, but the host is %s/%s: build it with GOOS=%[4]s GOARCH=%[5]s", path, b.OS, b.Arch, goos, goarch)
 }
-
-// NeedsMPICH reports whether the program links the library that gompi stands in for.
-func (b Binary) NeedsMPICH() bool { return slices.Contains(LibraryNames, b.MPILibrary) }
 
 func locate(q Locate) Located {
 	found := Located{Dir: q.Dir}
@@ -118,19 +124,13 @@ func Find(program, dir, search string) (path, problem string) {
 	return "", problem
 }
 
-// loadLibrary puts gompi's library before any MPICH, even one that the program's rpath names.
-func loadLibrary(env map[string]string, library string) {
-	for name, first := range map[string]string{"LD_PRELOAD": library, "LD_LIBRARY_PATH": filepath.Dir(library)} {
-		env[name] = strings.TrimSuffix(first+":"+env[name], ":")
+// loadLibrary puts gompi's library before any MPICH, even one that the program's
+// rpath names, but after the user's own preloads, which may be profilers.
+func loadLibrary(env map[string]string, dir string) {
+	env["LD_LIBRARY_PATH"] = strings.TrimSuffix(dir+":"+env["LD_LIBRARY_PATH"], ":")
+	shims := []string{LibraryFiles[0], LibraryFiles[1]}
+	if !strings.Contains(dir, " ") { // LD_PRELOAD splits at spaces, which leaves only the search path
+		shims = []string{filepath.Join(dir, shims[0]), filepath.Join(dir, shims[1])}
 	}
-}
-
-// IsGompiLibrary tells gompi's library from a real MPICH that is installed in the same place.
-func IsGompiLibrary(path string) bool {
-	file, err := elf.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return file.Section(".go.buildinfo") != nil
+	env["LD_PRELOAD"] = strings.TrimPrefix(env["LD_PRELOAD"]+":"+strings.Join(shims, ":"), ":")
 }

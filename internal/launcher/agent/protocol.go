@@ -5,9 +5,9 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/gompirun/gompi/internal/bridge"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/lan"
-	"github.com/gompirun/gompi/internal/launcher/bridge"
 	"github.com/gompirun/gompi/internal/launcher/plan"
 )
 
@@ -81,7 +81,7 @@ type Spawn struct {
 type Command struct {
 	Path, Dir string
 	Args, Env []string
-	Library   string // gompi's MPI library for C programs, if it should be loaded
+	Library   string // the directory of LibraryFiles, if they should be loaded
 }
 
 // Rank is one process to start.
