@@ -1,0 +1,81 @@
+package pblas
+
+import (
+	"runtime"
+
+	"gonum.org/v1/gonum/blas"
+
+	local "github.com/gompirun/gompi/blas"
+	"github.com/gompirun/gompi/blas/pblas/internal/layout"
+	"github.com/gompirun/gompi/gpu"
+)
+
+// An accumulator adds products of panels to one rank's part of C.
+type accumulator[T Float] interface {
+	// add returns once the panels may be reused. If it takes long, it calls pause now and then.
+	add(a, b dense[T], depth int, pause func() error) error
+	// finish leaves the sum in C.
+	finish() error
+	close()
+}
+
+func newAccumulator[T Float](device *gpu.Device, tA, tB blas.Transpose, alpha, beta T, c dense[T]) (accumulator[T], error) {
+	if device == nil || c.Len() == 0 {
+		return &onCPU[T]{tA, tB, alpha, beta, c}, nil
+	}
+	product, err := gpu.NewProduct(device, c.Rows.Len(), c.Cols.Len(), beta, c.data, c.stride)
+	return &onGPU[T]{tA, tB, alpha, product}, err
+}
+
+type onCPU[T Float] struct {
+	tA, tB      blas.Transpose
+	alpha, beta T
+	c           dense[T]
+}
+
+// add works through C in slabs of columns, which costs nothing unless A has to be packed for each.
+func (s *onCPU[T]) add(a, b dense[T], depth int, pause func() error) error {
+	width := 512 * runtime.GOMAXPROCS(0)
+	if s.tA != blas.NoTrans {
+		width *= 4
+	}
+	for _, slab := range layout.Cut(s.c.Cols.Len(), width) {
+		start := slab.Start
+		if s.tB != blas.NoTrans {
+			start *= b.stride
+		}
+		gemm(s.tA, s.tB, s.c.Rows.Len(), slab.Len(), depth, s.alpha, a.data, a.stride, b.data[start:], b.stride, s.beta, s.c.data[slab.Start:], s.c.stride)
+		if err := pause(); err != nil {
+			return err
+		}
+	}
+	s.beta = 1
+	return nil
+}
+
+func (*onCPU[T]) finish() error { return nil }
+
+func (*onCPU[T]) close() {}
+
+func gemm[T Float](tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) {
+	var routine any = local.Implementation{}.Dgemm
+	if sizeOf[T]() == 4 {
+		routine = local.Implementation{}.Sgemm
+	}
+	routine.(func(_, _ blas.Transpose, _, _, _ int, _ T, _ []T, _ int, _ []T, _ int, _ T, _ []T, _ int))(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+}
+
+// onGPU keeps C on the device until finish.
+type onGPU[T Float] struct {
+	tA, tB  blas.Transpose
+	alpha   T
+	product *gpu.Product[T]
+}
+
+func (s *onGPU[T]) add(a, b dense[T], depth int, _ func() error) error {
+	return s.product.Add(s.tA, s.tB, depth, s.alpha, a.data, a.stride, b.data, b.stride)
+}
+
+func (s *onGPU[T]) finish() error { return s.product.Finish() }
+
+func (s *onGPU[T]) close() { _ = s.product.Close() }

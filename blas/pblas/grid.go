@@ -1,0 +1,121 @@
+package pblas
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/gompirun/gompi/blas/pblas/internal/layout"
+	"github.com/gompirun/gompi/gpu"
+	"github.com/gompirun/gompi/mpi"
+)
+
+// Options are the settings of a grid. Every field may be left out.
+// M, N and Block must be the same on all ranks; the others are each rank's own.
+type Options struct {
+	// M×N is the shape of the product C that the grid is arranged for. The default
+	// is a large square. Matrices of any shape work on any grid.
+	M, N int
+	// Block is the side of the blocks that are dealt to ranks. The default is the
+	// largest, up to 256 or with GPUs 1024, that shares C evenly.
+	Block int
+	// Weight is this rank's share of each matrix, and so of the work, relative to
+	// the other ranks' weights. The default is 1. See [Speed].
+	Weight float64
+	// GPU, if not nil, does this rank's arithmetic.
+	GPU *gpu.Device
+	// Progress, if not nil, is called as Gemm goes, with the fraction of this rank's work that is done.
+	Progress func(done float64)
+}
+
+// A Grid is the ranks of a communicator, arranged to hold matrices.
+type Grid struct {
+	comm      *mpi.Comm
+	facets    []int // of each rank
+	partition *layout.Partition
+	block     int
+	depth     int // of a step of Gemm, memory permitting
+	gpu       *gpu.Device
+	progress  func(done float64)
+	scratch   any // a []float32 or []float64, kept so that calls leave no garbage
+}
+
+// The depths of a step at which the kernels reach their speed.
+const (
+	cpuDepth = 256
+	gpuDepth = 1024
+)
+
+// settings is what a rank tells the others of its Options.
+type settings struct {
+	M, N, Block, Depth int64
+	Weight             float64
+}
+
+// NewGrid arranges the ranks of c so that Gemm sends the fewest bytes between
+// facets, and then within each. It is collective. To span facets, pass a port.
+func NewGrid(c *mpi.Comm, o Options) (*Grid, error) {
+	if c.IsInter() {
+		return nil, errors.New("pblas: a grid cannot be made of an intercommunicator; Merge it first")
+	}
+	mine := settings{int64(o.M), int64(o.N), int64(o.Block), cpuDepth, cmp.Or(o.Weight, 1)}
+	if o.GPU != nil {
+		mine.Depth = gpuDepth
+	}
+	all, err := mpi.AllgatherValue(c, mine)
+	if err != nil {
+		return nil, err
+	}
+	g := &Grid{block: o.Block, gpu: o.GPU, progress: o.Progress}
+	var members []layout.Member
+	for rank, place := range c.Group().Places() {
+		if err := all[rank].check(all[0]); err != nil {
+			return nil, fmt.Errorf("pblas: the options of rank %d: %w", rank, err)
+		}
+		members = append(members, layout.Member{Facet: place.Facet, Weight: all[rank].Weight})
+		g.facets = append(g.facets, place.Facet)
+		g.depth = max(g.depth, int(all[rank].Depth))
+	}
+	const large = 1 << 13
+	m, n := cmp.Or(o.M, large), cmp.Or(o.N, large)
+	g.partition = layout.NewPartition(members, m, n)
+	if g.block == 0 {
+		g.block = g.partition.Block(m, n, g.depth)
+	}
+	if g.comm, err = c.Dup(); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+func (s settings) check(first settings) error {
+	switch {
+	case min(s.M, s.N, s.Block) < 0:
+		return fmt.Errorf("M, N and Block are %d, %d and %d, and none may be negative", s.M, s.N, s.Block)
+	case s.M != first.M || s.N != first.N || s.Block != first.Block:
+		return fmt.Errorf("M, N and Block are %d, %d and %d, but on rank 0 they are %d, %d and %d", s.M, s.N, s.Block, first.M, first.N, first.Block)
+	case !(s.Weight > 0) || math.IsInf(s.Weight, 1):
+		return fmt.Errorf("the weight is %g, and must be positive and finite", s.Weight)
+	}
+	return nil
+}
+
+// Block returns the side of the blocks that are dealt to ranks.
+func (g *Grid) Block() int { return g.block }
+
+// Free releases the grid's communicator and buffers, without waiting for other ranks.
+func (g *Grid) Free() error {
+	g.scratch = nil
+	return g.comm.Free()
+}
+
+// scratch returns room for n elements, which is the caller's until the next call.
+func scratch[T Float](g *Grid, n int) []T {
+	s, _ := g.scratch.([]T)
+	if len(s) < n {
+		s = allocate[T](n)
+		g.scratch = s
+	}
+	return s[:n]
+}

@@ -1,0 +1,56 @@
+package pblas
+
+import (
+	"github.com/gompirun/gompi/blas/pblas/internal/layout"
+	"github.com/gompirun/gompi/blas/pblas/internal/plan"
+)
+
+// An operand is A or B in a product. Its plan takes the inner dimension to run along
+// the columns. Panels keep their stored orientation, and the kernel does the transposing.
+type operand[T Float] struct {
+	*plan.Operand
+	local   dense[T]
+	flipped bool       // the inner dimension runs along the stored rows
+	outer   layout.Set // what this rank needs of the other dimension
+	room    []T        // for a panel that has to be put together
+}
+
+func newOperand[T Float](m *Matrix[T], flipped bool, c layout.Table) *operand[T] {
+	g, table := m.grid, m.table
+	if flipped {
+		table = table.T()
+	}
+	return &operand[T]{
+		Operand: plan.NewOperand(table, c, g.block, g.facets, g.comm.Rank()),
+		local:   m.local, flipped: flipped, outer: c[g.comm.Rank()].Rows,
+	}
+}
+
+// stored turns a region of the plan into one of the matrix.
+func (o *operand[T]) stored(r layout.Region) layout.Region {
+	if o.flipped {
+		return r.T()
+	}
+	return r
+}
+
+// A piece is a region of an operand, and the storage in which this rank has it or will get it.
+type piece[T Float] struct {
+	layout.Region
+	in dense[T]
+}
+
+// panel returns what this rank needs of a step. It copies only if that is not in one place already.
+func (o *operand[T]) panel(step layout.Run, pieces []piece[T]) dense[T] {
+	whole := o.stored(layout.Region{Rows: o.outer, Cols: layout.Range(step.Start, step.End)})
+	if len(pieces) == 1 {
+		if panel, ok := pieces[0].in.view(whole); ok {
+			return panel
+		}
+	}
+	panel := packed(whole, o.room)
+	for _, p := range pieces {
+		copyRegion(panel, p.in, p.Region)
+	}
+	return panel
+}
