@@ -1,0 +1,122 @@
+// Command gemm multiplies two matrices on all the facets of a job, and checks the product.
+//
+//	gompirun -facets 2 -n 2 gemm -n 4096
+//	gompirun -facets job.yaml gemm -a A.npy -b B.npy -o C.npy
+package main
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"gonum.org/v1/gonum/blas"
+
+	"github.com/gompirun/gompi/blas/pblas"
+	"github.com/gompirun/gompi/mpi"
+)
+
+func main() { mpi.Main(run) }
+
+func run(w *mpi.World) error {
+	all, err := w.Port("all")
+	if err != nil {
+		return err
+	}
+	j, err := newJob(all)
+	if j == nil {
+		return err
+	}
+	defer j.close()
+	if j.Type == "float32" {
+		return multiply[float32](j)
+	}
+	return multiply[float64](j)
+}
+
+func multiply[T pblas.Float](j *job) error {
+	// Each rank takes the share of the matrices that its speed deserves.
+	weight := j.givenWeight()
+	if weight == 0 {
+		var err error
+		if weight, err = pblas.Speed[T](j.all.Comm, j.gpu); err != nil {
+			return err
+		}
+	}
+	grid, err := pblas.NewGrid(j.all.Comm, pblas.Options{
+		M: j.M, N: j.N, Block: j.Block, Weight: weight, GPU: j.gpu, Progress: j.showProgress,
+	})
+	if err != nil {
+		return err
+	}
+	defer grid.Free()
+
+	a, err := factor[T](grid, j.A, j.M, j.K, 2*j.Seed)
+	if err != nil {
+		return err
+	}
+	b, err := factor[T](grid, j.B, j.K, j.N, 2*j.Seed+1)
+	if err != nil {
+		return err
+	}
+	c, err := pblas.NewMatrix[T](grid, j.M, j.N)
+	if err != nil {
+		return err
+	}
+	mine, _, _ := c.Local()
+	r, err := j.introduce(grid, len(mine))
+	if err != nil {
+		return err
+	}
+
+	r.Seconds, r.WANBytes, err = measure(j.all.Comm, func() error {
+		return pblas.Gemm(blas.NoTrans, blas.NoTrans, 1, a, b, 0, c)
+	})
+	if err != nil {
+		return err
+	}
+
+	if j.Check {
+		residual, err := pblas.Verify(a, b, c)
+		if err != nil {
+			return err
+		}
+		r.Residual = &residual
+	}
+	if j.Output != "" {
+		if err := c.Save(j.Output); err != nil {
+			return err
+		}
+	}
+	return j.conclude(r)
+}
+
+// factor loads a matrix or, if it has no file, makes one that depends on the seed alone.
+func factor[T pblas.Float](grid *pblas.Grid, path string, rows, cols int, seed uint64) (*pblas.Matrix[T], error) {
+	if path != "" {
+		return pblas.Load[T](grid, path)
+	}
+	m, err := pblas.NewMatrix[T](grid, rows, cols)
+	if err == nil {
+		m.Fill(func(i, j int) T {
+			bits := rand.NewPCG(seed, uint64(i*cols+j)).Uint64()
+			return T(int64(bits)) / (1 << 63)
+		})
+	}
+	return m, err
+}
+
+// measure runs work on all ranks. It returns the time that the slowest took, and the bytes sent between facets.
+func measure(all *mpi.Comm, work func() error) (seconds float64, wanBytes int64, err error) {
+	if err := all.Barrier(); err != nil {
+		return 0, 0, err
+	}
+	start, sent := time.Now(), all.World().WANBytes()
+	if err := work(); err != nil {
+		return 0, 0, err
+	}
+	seconds, wanBytes = time.Since(start).Seconds(), all.World().WANBytes()-sent
+	if seconds, err = mpi.AllreduceValue(all, seconds, mpi.Max); err != nil {
+		return 0, 0, err
+	}
+	wanBytes, err = mpi.AllreduceValue(all, wanBytes, mpi.Sum)
+	return seconds, wanBytes, err
+}
