@@ -33,7 +33,7 @@ func (r Request) Cancel() { comm.Request(r).Cancel() }
 func WaitAll(rs ...Request) error {
 	var first error
 	for _, r := range rs {
-		if _, err := r.Wait(); first == nil {
+		if _, err := comm.Request(r).Wait(); first == nil {
 			first = err
 		}
 	}

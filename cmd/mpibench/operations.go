@@ -96,16 +96,26 @@ func (b *bench) stream(n int) (err error) {
 		for i := range pending {
 			pending[i] = b.Isend(bytesOf(b.out, n), b.partner, 0)
 		}
-		if err = mpi.WaitAll(pending[:]...); err == nil {
+		if err = waitEach(pending[:]); err == nil {
 			_, err = b.Recv(bytesOf(b.in, 1), b.partner, 1)
 		}
 	case b.partner:
 		for i := range pending {
 			pending[i] = b.Irecv(bytesOf(b.in, n), 0, 0)
 		}
-		if err = mpi.WaitAll(pending[:]...); err == nil {
+		if err = waitEach(pending[:]); err == nil {
 			err = b.Send(bytesOf(b.out, 1), 0, 1)
 		}
 	}
 	return err
+}
+
+// waitEach waits as peer.c does, one call at a time.
+func waitEach(requests []mpi.Request) error {
+	for _, r := range requests {
+		if _, err := r.Wait(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

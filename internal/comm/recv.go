@@ -37,8 +37,13 @@ func (c *Comm) Recv(b buffer.Desc, source, tag int) (Status, error) {
 	if err != nil {
 		return emptyStatus, c.failTransfer(call, source, tag, err)
 	}
+	if fitsExactly(&got) {
+		return Status{Source: got.Source, Tag: got.Tag, Count: b.Count(), Bytes: got.Bytes}, nil
+	}
 	return c.received(&got)
 }
+
+func fitsExactly(got *engine.Status) bool { return got.Stamp == got.Expected && got.Sent == got.Room }
 
 func (c *Comm) canRecv(source, tag int) bool {
 	return (uint(source) < uint(c.remoteSize) || source == AnySource) && (uint(tag) <= MaxTag || tag == AnyTag) && !c.freed.Load()
@@ -68,9 +73,6 @@ func (c *Comm) checkRecv(b buffer.Desc, source, tag int) error {
 // received compares a message with the buffer that took it.
 func (s *shared) received(got *engine.Status) (Status, error) {
 	status := Status{Source: got.Source, Tag: got.Tag, Count: stampedCount(got.Expected), Bytes: got.Bytes}
-	if got.Stamp == got.Expected && got.Sent == got.Room {
-		return status, nil
-	}
 	if got.Bytes != got.Room {
 		item := got.Room / status.Count
 		if status.Count = got.Bytes / item; got.Bytes%item != 0 {

@@ -36,9 +36,17 @@ func (r Request) Wait() (Status, error) {
 	}
 	begin := r.comm.trace.Begin()
 	var got engine.Status
-	status, err := r.conclude(&got, r.collect(&got))
+	err := r.collect(&got)
 	r.comm.trace.Call("Wait", begin)
-	return status, err
+	// The usual outcomes are spelt out here: each call that hands a Status up costs as much as the wait.
+	switch {
+	case err != nil || r.staged != nil || got.Cancelled:
+	case got.Role != engine.Receiver:
+		return Status{Source: AnySource, Tag: AnyTag}, nil
+	case fitsExactly(&got):
+		return Status{Source: got.Source, Tag: got.Tag, Count: stampedCount(got.Stamp), Bytes: got.Bytes}, nil
+	}
+	return r.conclude(&got, err)
 }
 
 func (r Request) collect(got *engine.Status) error {

@@ -49,7 +49,7 @@ type Engine struct {
 	running  sync.WaitGroup
 	wanBytes atomic.Int64
 
-	mu sync.Mutex
+	mu lock
 
 	stopped   error // set once no call may start
 	leaving   stage

@@ -79,6 +79,10 @@ func (e *Engine) parse(p *Peer, chunk []byte) error {
 			if err := in.envelope.Parse(head); err != nil {
 				return err
 			}
+			if v := &in.envelope; v.Kind == wire.Message && v.ID == 0 && v.Size <= len(chunk) && e.deliver(v, chunk[:v.Size]) {
+				chunk = chunk[v.Size:]
+				continue
+			}
 			in.remaining = in.envelope.Length
 			if err := e.beginFrame(p, &in.envelope.Header); err != nil {
 				return err
@@ -160,7 +164,11 @@ func (e *Engine) endFrame(p *Peer, h *wire.Header) {
 
 func (e *Engine) returnCredit(p *Peer, bodyLength int) {
 	if p.in.owed += bodyLength + envelopeCost; p.in.owed >= creditStep {
-		e.sendControl(p, &wire.Header{Kind: wire.Credit, Size: p.in.owed}, nil)
-		p.in.owed = 0
+		e.sendCredit(p)
 	}
+}
+
+func (e *Engine) sendCredit(p *Peer) {
+	e.sendControl(p, &wire.Header{Kind: wire.Credit, Size: p.in.owed}, nil)
+	p.in.owed = 0
 }

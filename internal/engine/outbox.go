@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/gompirun/gompi/internal/transport"
@@ -32,7 +31,7 @@ type outbox struct {
 
 	header [wire.HeaderSize]byte // scratch
 	frame  frame
-	spill  bytes.Buffer // whole frames that need no request, the first perhaps begun
+	spill  spill
 	queue  fifo
 	bulk   fifo
 
@@ -66,7 +65,7 @@ func (out *outbox) canBeginSend() bool {
 }
 
 func (out *outbox) hasWork() bool {
-	return out.frame.active() || out.spill.Len() > 0 || out.bulk.head != nil || out.canBeginSend()
+	return out.frame.active() || out.spill.len() > 0 || out.bulk.head != nil || out.canBeginSend()
 }
 
 // skip drops the first n bytes of head followed by body.
@@ -92,19 +91,19 @@ func (e *Engine) write(p *Peer, head, body []byte) int {
 // writeOrSpill sends a frame whose body the caller may reuse on return.
 func (e *Engine) writeOrSpill(p *Peer, h *wire.Header, body []byte, batch bool) {
 	out := &p.out
-	h.Put(&out.header)
-	head := out.header[:]
-	direct := !batch && out.stream != nil && !out.frame.active() && out.spill.Len() == 0
+	direct := !batch && out.stream != nil && !out.frame.active() && out.spill.len() == 0
+	written := 0
 	if direct {
-		n := e.write(p, head, body)
-		if n == len(head)+len(body) {
+		h.Put(&out.header)
+		if written = e.write(p, out.header[:], body); written == wire.HeaderSize+len(body) {
 			return
 		}
-		head, body = skip(head, body, n)
 	}
-	out.spill.Write(head)
-	out.spill.Write(body)
-	if direct || batch && out.spill.Len() < p.traits.Batch {
+	out.spill.add(h, body)
+	if direct {
+		out.spill.drop(written)
+	}
+	if direct || batch && out.spill.len() < p.traits.Batch {
 		e.scheduleFlush(p)
 	} else {
 		e.flush(p)
@@ -119,9 +118,7 @@ func (e *Engine) sendControl(p *Peer, h *wire.Header, body []byte) {
 	case out.stream != nil && !out.hasWork():
 		e.writeOrSpill(p, h, body, false)
 	default:
-		h.Put(&out.header)
-		out.spill.Write(out.header[:])
-		out.spill.Write(body)
+		out.spill.add(h, body)
 		e.scheduleFlush(p)
 	}
 }
@@ -156,10 +153,10 @@ func (e *Engine) writeNext(p *Peer) (n int, more bool) {
 	f := &out.frame
 	switch {
 	case f.active():
-	case out.spill.Len() > 0:
-		n = e.write(p, nil, out.spill.Bytes())
-		out.spill.Next(n)
-		return n, out.spill.Len() == 0
+	case out.spill.len() > 0:
+		n = e.write(p, nil, out.spill.unsent())
+		out.spill.drop(n)
+		return n, out.spill.len() == 0
 	case out.canBeginSend():
 		e.beginSend(p, out.queue.head)
 	case out.bulk.head != nil:

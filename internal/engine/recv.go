@@ -143,8 +143,7 @@ func (e *Engine) pair(r *request, v *envelope, body []byte) {
 	if e.config.Trace != nil {
 		e.config.Trace.Arrow(control.TraceReceive, p.addr, e.config.Self, v.number)
 	}
-	r.phase, r.peer, r.limit = receiving, p, min(v.Size, len(r.data))
-	r.entry.Key.Source, r.entry.Key.Tag, r.size, r.theirStamp = v.Source, v.Tag, v.Size, v.Stamp
+	r.take(v)
 	if v.Kind == wire.Loan && r.limit > 0 {
 		r.loan, r.lent = transport.Loan(body), true
 		e.fetches.push(r)
@@ -165,6 +164,11 @@ func (e *Engine) pair(r *request, v *envelope, body []byte) {
 		r.id, p.in.accepted[v.ID] = v.ID, r
 	}
 	e.advanceReceive(r)
+}
+
+func (r *request) take(v *envelope) {
+	r.phase, r.peer, r.limit = receiving, v.from, min(v.Size, r.room)
+	r.entry.Key.Source, r.entry.Key.Tag, r.size, r.theirStamp = v.Source, v.Tag, v.Size, v.Stamp
 }
 
 func stampError(r *request, v *envelope) error {

@@ -108,7 +108,7 @@ func (e *Engine) sendAtOnce(s *Send, batch bool) bool {
 			return false
 		}
 	}
-	if out.queue.head != nil || out.spill.Len() > spillLimit {
+	if out.queue.head != nil || out.spill.len() > spillLimit {
 		return false
 	}
 	out.credit -= n + envelopeCost

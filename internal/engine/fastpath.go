@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/gompirun/gompi/internal/wire"
+import (
+	"github.com/gompirun/gompi/internal/match"
+	"github.com/gompirun/gompi/internal/wire"
+)
 
 const (
 	// snatchPolls is about a microsecond, for which other streams go unread.
@@ -47,4 +50,28 @@ func (e *Engine) snatch(d *Recv, status *Status) (snatched bool, unparsed []byte
 	status.Call, status.Room, status.Expected = d.Label.Call, len(d.Data), d.Stamp
 	e.returnCredit(p, len(body))
 	return true, nil
+}
+
+// deliver is the fast path of a message that is all here and fits the oldest posted receive. It reports whether that was so.
+func (e *Engine) deliver(v *envelope, body []byte) bool {
+	c := e.recentContext
+	if c == nil || c.id != v.Context>>channelBits || c.freed || e.config.Trace != nil {
+		return false
+	}
+	posted := &c.channels[v.Context%(1<<channelBits)].posted
+	entry := posted.First()
+	if entry == nil || !entry.Key.Fits(match.Key{Source: v.Source, Tag: v.Tag}) {
+		return false
+	}
+	r := entry.Value
+	if len(body) > r.room || r.channel == Collective && v.Stamp != r.stamp {
+		return false
+	}
+	posted.Remove(entry)
+	v.number++
+	r.take(v)
+	r.moved = copy(r.data, body)
+	e.returnCredit(v.from, len(body))
+	e.finish(r, nil)
+	return true
 }

@@ -1,0 +1,40 @@
+package engine
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// lock is a mutex that costs one atomic operation, not two, when nobody contends.
+// The second would be a third of the cost of a small message. Unlock therefore
+// wakes nobody: contenders queue on a real mutex, and the first of them polls.
+type lock struct {
+	held, wanted atomic.Uint32
+	queue        sync.Mutex
+}
+
+func (l *lock) Lock() {
+	if l.wanted.Load() != 0 || !l.held.CompareAndSwap(0, 1) {
+		l.contend()
+	}
+}
+
+func (l *lock) Unlock() { release(&l.held) }
+
+func (l *lock) contend() {
+	const spins, yields = 200, 200
+	l.queue.Lock()
+	l.wanted.Store(1) // sends the holder to the back of the queue, should it return at once
+	for tries := 0; l.held.Load() != 0 || !l.held.CompareAndSwap(0, 1); tries++ {
+		switch {
+		case tries > spins+yields:
+			time.Sleep(20 * time.Microsecond)
+		case tries > spins:
+			runtime.Gosched()
+		}
+	}
+	l.wanted.Store(0)
+	l.queue.Unlock()
+}
