@@ -1,10 +1,8 @@
 package launcher
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -169,9 +167,12 @@ func (s *site) reportLinks() {
 			if s.Quiet || f.entered == "" || other != nil && other.index < f.index && other.links != nil {
 				continue
 			}
-			path := strings.TrimSpace(cmp.Or(link.Path, "no path"))
+			path := link.Path
 			if link.RTT > 0 {
 				path += fmt.Sprintf(", round trip %v", link.RTT.Round(10*time.Microsecond))
+			}
+			if link.Relayed > 0 {
+				path += fmt.Sprintf(", %s sent through the relay", humanize.Bytes(uint64(link.Relayed)))
 			}
 			s.console.say("link %s to %s: %s sent, %s received (%s)", f.spec.Name, s.Job.Facets[link.Facet].Name,
 				humanize.Bytes(uint64(link.Sent)), humanize.Bytes(uint64(link.Received)), path)

@@ -84,9 +84,8 @@ func (g *gateway) close(linger time.Duration) []bridge.LinkStats {
 		return nil
 	}
 	g.stop()
-	links := g.Stats()
 	ctx, cancel := context.WithTimeout(context.Background(), linger)
 	defer cancel()
 	_ = g.Close(ctx) // a facet that missed the goodbye reports the loss itself
-	return links
+	return g.Stats()
 }

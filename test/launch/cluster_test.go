@@ -1,0 +1,214 @@
+package launch
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/gompirun/gompi/test/lab"
+	"github.com/gompirun/gompi/test/testkit"
+)
+
+// at returns the user, logged in on a node of the lab. Files under /srv are that node's alone.
+func (u user) at(l *lab.Lab, node string) user {
+	enter := l.Command(node)
+	u.prefix = enter.Args
+	for _, setting := range enter.Env {
+		if strings.HasPrefix(setting, "WANLAB") {
+			u = u.with(setting)
+		}
+	}
+	return u
+}
+
+// withSSHD runs an sshd on each node, and gives the user a configuration that reaches them.
+func withSSHD(t *testing.T, l *lab.Lab, nodes ...string) (login func(*testing.T, string) user) {
+	sshd := testkit.NeedProgram(t, "sshd", "openssh-server")
+	owner := newUser(t)
+	dir := owner.dir
+	owner.start("sh", "-ec", "mkdir -p /run/sshd; ssh-keygen -q -t ed25519 -N '' -f key").exits(0)
+	server := owner.write("sshd_config", fmt.Sprintf(
+		"HostKey %[1]s/key\nAuthorizedKeysFile %[1]s/key.pub\nStrictModes no\nUsePAM no\nPidFile none\nPermitUserRC no\nSetEnv HOME=/srv\nAcceptEnv GORACE\n", dir))
+	owner.write("known_hosts", "* "+owner.read("key.pub"))
+	client := owner.write("ssh_config", fmt.Sprintf(
+		"IdentityFile %[1]s/key\nIdentitiesOnly yes\nIdentityAgent none\nUserKnownHostsFile %[1]s/known_hosts\nBatchMode yes\nSendEnv GORACE\nRequestTTY force\n", dir))
+	for _, node := range nodes {
+		l.Start(node, sshd, "-D", "-e", "-f", server).Await("listening")
+	}
+	return func(t *testing.T, node string) user {
+		return newUser(t).at(l, node).with("GOMPI_SSH=ssh -F " + client)
+	}
+}
+
+func TestOverSSH(t *testing.T) {
+	l := lab.Up(t, lab.Open, lab.Open)
+	login := withSSHD(t, l, "a1", "a2", "b1", "b2")
+	for _, node := range []string{"a1", "a2"} {
+		l.Run(node, "sh", "-ec", "ip link add docker0 type bridge; ip addr add 172.17.0.1/16 dev docker0; ip link set docker0 up")
+	}
+	l.Run("pub", "cp", rank, "/srv/app") // which no other host has
+
+	t.Run("ships the program", func(t *testing.T) {
+		login(t, "pub").gompirun("-H", "a1:2,a2:1", "./app", "sum").prints(sums("a1", "a1", "a2")...)
+	})
+	t.Run("text stays text", func(t *testing.T) {
+		text := `a  b 'c' "d" $HOME $(id) \n ; * ! é` + "\xff"
+		u := login(t, "pub").with("PASSED="+text, "SECRET=mine")
+		u.stdin = strings.NewReader("typed")
+		u.gompirun("-H", "a1", "-x", "PASSED", "-x", "SET="+text, "sh", "-c", `printf '%s\n' "$0" "[$1]" "$PASSED" "$SET" "[$SECRET]"; cat`, text, "").
+			prints(text, "[]", text, text, "[]", "typed")
+	})
+	t.Run("all facets from one command", func(t *testing.T) {
+		l.WriteFile("pub", "job.yaml", "run: ./app sum\nport_range: 7000-7020\nfacets:\n"+
+			"- {name: campus, hosts: [a1, a2], net: 198.19.1.0/24}\n- {name: cloud, hosts: [b1:2], gateway: b2}\n")
+		login(t, "pub").gompirun("-facets", "job.yaml", "-one-world").prints(sums("a1", "a2", "b1", "b1")...).await("link campus to cloud")
+	})
+
+	// Each ending must leave no process, which newUser checks, and no shared memory.
+	for name, end := range map[string]func(u user, j *job, lastRank int){
+		"a rank is killed": func(_ user, j *job, lastRank int) {
+			_ = syscall.Kill(lastRank, syscall.SIGKILL)
+			j.exits(137, "rank 2 on b1 killed by signal 9")
+		},
+		"Ctrl-C":             func(_ user, j *job, _ int) { j.signal(syscall.SIGINT); j.exits(130) },
+		"gompirun is killed": func(_ user, j *job, _ int) { _ = j.command.Process.Kill() },
+		"ssh is killed": func(u user, j *job, _ int) {
+			for pid, command := range u.processes() {
+				if strings.HasPrefix(command, "ssh ") && strings.Contains(command, " b1 ") {
+					_ = syscall.Kill(pid, syscall.SIGKILL)
+				}
+			}
+			j.exits(1, "lost the connection to host b1")
+		},
+		"the network is cut": func(u user, j *job, _ int) {
+			l.Do("cut", "b")
+			defer l.Do("heal", "b")
+			j.exits(1, "host b1: it stopped answering")
+			u.wantNoProcesses()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := login(t, "pub")
+			j := u.gompirun("-host-timeout", "6", "-H", "a1:2,b1:1", "./app", "hang")
+			end(u, j, j.ready(0, 1, 2))
+			if u.wantNoProcesses(); l.Run("a1", "ls", "/dev/shm") != "" {
+				t.Error("a file is left in /dev/shm")
+			}
+		})
+	}
+}
+
+func TestUnderSlurm(t *testing.T) {
+	munged := testkit.NeedProgram(t, "munged", "munge")
+	testkit.NeedProgram(t, "slurmctld", "slurm-wlm")
+	l := lab.Up(t, lab.Open, lab.Open)
+	admin := newUser(t)
+	admin.write("munge.key", strings.Repeat("k", 64))
+	admin.write("cgroup.conf", "CgroupPlugin=disabled\n")
+	setting := "SLURM_CONF=" + admin.write("slurm.conf", strings.ReplaceAll(`ClusterName=lab
+SlurmctldHost=a1
+AuthInfo=socket=DIR/munge.socket
+StateSaveLocation=DIR
+SlurmdSpoolDir=/srv/spool
+SlurmctldPidFile=/srv/slurmctld.pid
+SlurmdPidFile=/srv/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+SlurmdParameters=config_overrides
+ReturnToService=2
+NodeName=a[1-2] CPUs=4
+PartitionName=all Nodes=ALL Default=YES State=UP
+`, "DIR", admin.dir))
+	l.Env = append(l.Env, setting)
+	in := func(name string) string { return filepath.Join(admin.dir, name) }
+	l.Start("a1", munged, "--foreground", "--force", "--key-file="+in("munge.key"), "--socket="+in("munge.socket"),
+		"--pid-file="+in("munge.pid"), "--seed-file="+in("munge.seed")).Await("Created")
+	l.Start("a1", "slurmctld", "-D", "-i").Await("primary controller")
+	l.Start("a1", "slurmd", "-D")
+	l.Start("a2", "slurmd", "-D")
+	if !eventually(func() bool { return strings.TrimSpace(l.Run("a1", "sinfo", "-h", "-t", "idle", "-o", "%D")) == "2" }) {
+		t.Fatal("the nodes did not come up")
+	}
+	u := newUser(t).at(l, "a1").with(setting)
+	allocate := func(args ...string) *job {
+		return u.start(append([]string{"salloc", "-Q", "-N", "2", "--ntasks-per-node", "2", gompirun}, args...)...)
+	}
+
+	u.start("srun", "--mpi=pmi2", "-N", "2", "--ntasks-per-node", "2", rank, "sum").prints(sums("a1", "a1", "a2", "a2")...)
+	u.start("srun", "-n", "2", rank, "sum").exits(1, "add --mpi=pmi2")
+	allocate(rank, "sum").prints(sums("a1", "a1", "a2", "a2")...)
+	allocate("-N", "1", "printenv", "SLURMD_NODENAME").prints("a1", "a2")
+	allocate(rank, "abort").exits(7, "rank 3 on a2 aborted")
+
+	l.WriteFile("a1", "job.yaml", fmt.Sprintf("run: %s sum\none_world: true\nfacets:\n- name: campus\n- {name: cloud, listen: '%s:7401'}\n", rank, l.Addr("b1")))
+	cloud := l.Start("b1", gompirun, "-facets", filepath.Join(l.Dir("a1"), "job.yaml"), "-facet", "cloud")
+	u = u.with(l.Env...)
+	allocate("-facets", "job.yaml", "-facet", "campus").prints(sums("a1", "a1", "a2", "a2", "b1")[:4]...)
+	cloud.Succeed()
+
+	j := allocate(rank, "hang")
+	j.ready(0, 1, 2, 3)
+	for pid, command := range u.processes() {
+		if command == gompirun+" "+rank+" hang " {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+	}
+	u.wantNoProcesses()
+}
+
+func TestUnderHydra(t *testing.T) {
+	hydra := testkit.NeedProgram(t, "mpiexec.hydra", "mpich")
+	u := newUser(t).at(lab.Up(t, lab.Open, lab.Open), "a1")
+	u.start(hydra, "-n", "4", rank, "sum").prints(sums("a1", "a1", "a1", "a1")...)
+	u.start(hydra, "-n", "3", rank, "abort").exits(7)
+}
+
+func TestWithKubernetesVariables(t *testing.T) {
+	l := lab.Up(t, lab.Open, lab.Open)
+	u := newUser(t).with("GOMPI_COORDINATOR=a1:7300", "GOMPI_SIZE=3", "GOMPI_SECRET=0123456789abcdef")
+	nodes := []string{"a1", "a2", "b1"}
+	pod := func(u user, index int, scene string) *job {
+		return u.at(l, nodes[index]).with("JOB_COMPLETION_INDEX="+strconv.Itoa(index)).start(rank, scene)
+	}
+	pods := func(scene string) []*job {
+		last, middle := pod(u, 2, scene), pod(u, 1, scene)
+		return []*job{pod(u, 0, scene), middle, last}
+	}
+	for i, j := range pods("sum") {
+		j.prints(sums(nodes...)[i])
+	}
+	for _, j := range pods("abort") {
+		j.exits(7)
+	}
+	jobs := pods("hang")
+	jobs[0].ready(0)
+	pod(u.with("GOMPI_SECRET=another secret than that"), 1, "sum").exits(1, "another job secret")
+	pod(u, 1, "sum").exits(1, "no place for it")
+	_ = syscall.Kill(jobs[2].ready(2), syscall.SIGKILL)
+	jobs[0].exits(1, "rank 2")
+	jobs[1].exits(1, "rank 2")
+}
+
+func TestTheArchiveRunsOutsideTheCheckout(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("builds for three platforms, so it is left to make test-full")
+	}
+	u := newUser(t)
+	u.start("make", "-C", testkit.Root(), "dist", "DIST="+u.dir, "VERSION=test").exits(0)
+	archives, _ := filepath.Glob(filepath.Join(u.dir, "*.tar.gz"))
+	if len(archives) != 3 {
+		t.Fatalf("the archives are %q", archives)
+	}
+	u.start("sh", "-ec", `tar xf gompi-test-$(go env GOOS)-$(go env GOARCH).tar.gz; mv gompi-test-*/ unpacked`).exits(0)
+	if _, err := os.Stat(filepath.Join(u.dir, "unpacked", "LICENSE")); err != nil {
+		t.Error(err)
+	}
+	u.start("unpacked/bin/gompirun", "--version").exits(0, "gompirun test")
+	u.start("unpacked/bin/gompirun", "-facets", "2", "-n", "2", "unpacked/bin/gemm", "-n", "512", "-json").exits(0, `"residual"`)
+}
