@@ -45,8 +45,8 @@ func (c *Comm) World() *World { return &World{(*Comm)(c.core().Runtime().World()
 func (c *Comm) WithContext(ctx context.Context) *Comm { return (*Comm)(c.core().WithContext(ctx)) }
 
 // Idle returns a view of c for a service loop, which may rightly wait for hours.
-// Its receives and probes sleep at once instead of polling, are not reported as
-// stalls, and with AnySource are not failed by a rank's death.
+// Its receives, probes and CreateGroup sleep at once instead of polling, and are
+// not reported as stalls. With AnySource they are not failed by a rank's death.
 func (c *Comm) Idle() *Comm { return (*Comm)(c.core().Idle()) }
 
 // Dup returns a new communicator with c's groups. It is collective.

@@ -80,7 +80,17 @@ func (k *Call) ready() error {
 		return k.err
 	}
 	k.started = true
+	if k.size == 1 && !k.inter { // no message is going to find out whether the communicator still works
+		_, _, err := k.oldestMessage()
+		return err
+	}
 	return nil
+}
+
+func (k *Call) oldestMessage() (oldest engine.Status, found bool, err error) {
+	anything := engine.Recv{Context: k.context, Channel: engine.Collective, Source: engine.Any, Tag: engine.Any}
+	found, err = k.engine.Probe(k.ctx, &anything, false, &oldest)
+	return oldest, found, err
 }
 
 // End finishes the call. It makes sure that a failure here leaves no other rank waiting.
@@ -114,9 +124,7 @@ func (k *Call) audit() error {
 		return nil
 	}
 	k.unaudited = false
-	anything := engine.Recv{Context: k.context, Channel: engine.Collective, Source: engine.Any, Tag: engine.Any}
-	var oldest engine.Status
-	found, _ := k.engine.Probe(k.ctx, &anything, false, &oldest) // an error here is not this call's, which is over
+	oldest, found, _ := k.oldestMessage() // an error here is not this call's, which is over
 	if age := (k.tag - oldest.Tag) & MaxTag; !found || age == 0 || age > MaxTag/2 {
 		return nil
 	}

@@ -36,6 +36,7 @@ func (m meeting) envelope(to int, stamp uint64, data []byte) *engine.Send {
 func (m meeting) expectation(from int, data []byte) *engine.Recv {
 	r := m.c.expectation(m.call, engine.GroupCreate, from, m.tag, data)
 	r.Source += int(m.purpose) * m.c.members.size()
+	r.Idle = m.c.idle
 	return &r
 }
 
