@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -57,8 +58,7 @@ func NewArray[T Element](d *Device, n int) (Array[T], error) {
 		err = d.stream.Sync()
 	}
 	if err != nil {
-		a.Free()
-		return Array[T]{}, err
+		return Array[T]{}, cmp.Or(err, a.Free())
 	}
 	return a, nil
 }

@@ -43,7 +43,7 @@ func chooseGemm[T Float](d *Device, choice string) (multiplier, error) {
 	case err != nil && choice == "cublas":
 		return nil, fmt.Errorf("%s=cublas: %w", gemmVariable, err)
 	case err != nil:
-		return d.ownGemm, nil
+		return d.ownGemm, nil //nolint:nilerr // cuBLAS is optional
 	case choice == "cublas":
 		return cuBLAS, nil
 	}
@@ -55,13 +55,13 @@ func chooseGemm[T Float](d *Device, choice string) (multiplier, error) {
 }
 
 // race returns the implementation that is fastest at a product that fills the device.
-func race[T Float](d *Device, entrants ...multiplier) (multiplier, error) {
+func race[T Float](d *Device, entrants ...multiplier) (_ multiplier, err error) {
 	m, n, k := kernels.Tile*d.multiprocessors, 4*kernels.Tile, 8*d.multiprocessors
 	scratch, err := NewArray[T](d, m*k+k*n+m*n)
 	if err != nil {
 		return nil, err
 	}
-	defer scratch.Free()
+	defer func() { err = cmp.Or(err, scratch.Free()) }()
 	g := driver.Gemm{
 		Double: isDouble[T](), M: m, N: n, K: k, Alpha: 1,
 		A: scratch.address, LDA: k,

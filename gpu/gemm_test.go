@@ -21,9 +21,6 @@ func checkGemm[T Float](t *testing.T, d *Device, alpha T, a, b hostMatrix[T], be
 		return toDevice(t, d, append(make([]T, offset), h.data...)).Slice(offset, offset+len(h.data))
 	}
 	onA, onB, onC := place(a), place(b), place(c)
-	defer onA.Free()
-	defer onB.Free()
-	defer onC.Free()
 	check(t, Gemm(d.Stream(), a.op(), b.op(), c.rows, c.cols, a.cols, alpha, onA, a.stride, onB, b.stride, beta, onC, c.stride))
 	wantEqual(t, fmt.Sprintf("%c%c %d×%d×%d, strides %d %d %d, offset %d, alpha %v, beta %v",
 		a.op(), b.op(), c.rows, c.cols, a.cols, a.stride, b.stride, c.stride, offset, alpha, beta),

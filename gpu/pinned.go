@@ -98,7 +98,7 @@ func (d *Device) borrow(n int) (host []byte, release func(), err error) {
 	}
 	return s.host[:n:n], sync.OnceFunc(func() {
 		for _, surplus := range d.pinned.keep(s) {
-			surplus.free()
+			_ = surplus.free() // a failed device fails its next call too
 		}
 	}), nil
 }

@@ -61,6 +61,7 @@ func TestCUDABuild(t *testing.T) {
 		env           []string
 	}{
 		{"sm_90", ".", gpukit.StandIn{Devices: 2}, nil},
+		{"eager kernels", "^TestProductOfPanels|^TestStreams", gpukit.StandIn{Eager: true}, nil},
 		{"sm_80", "^TestGemm", gpukit.StandIn{Capability: 86}, nil},
 		{"cuBLAS", "^TestGemm|^TestProductOfPanels", gpukit.StandIn{CuBLAS: true}, []string{"GOMPI_GPU_GEMM=cublas"}},
 		{"faster of the two", "^TestRace|^TestGemmSpecialScalars", gpukit.StandIn{CuBLAS: true}, nil},

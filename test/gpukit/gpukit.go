@@ -61,6 +61,8 @@ type StandIn struct {
 	Memory     int  // bytes on each device, 256 MiB by default
 	Capability int  // such as 86 for 8.6; 90 by default
 	CuBLAS     bool // whether a stand-in for cuBLAS is installed too
+	// Eager runs kernels as early as they may run, not as late, which exposes one that starts before its input arrives.
+	Eager bool
 }
 
 // Env returns the environment variables that put a program on the stand-in.
@@ -74,6 +76,7 @@ func (s StandIn) Env(t testing.TB) []string {
 		"LD_LIBRARY_PATH=" + path,
 		"GOMPI_GPU_GEMM=" + gemm,
 		fmt.Sprint("STANDIN_DEVICES=", max(0, cmp.Or(s.Devices, 1))),
+		fmt.Sprint("STANDIN_EAGER=", s.Eager),
 		fmt.Sprint("STANDIN_MEMORY=", cmp.Or(s.Memory, 256<<20)),
 		fmt.Sprint("STANDIN_CAPABILITY=", cmp.Or(s.Capability, 90)),
 	}

@@ -66,6 +66,7 @@ long setting(const char* name) {
 
 const long devices = setting("STANDIN_DEVICES"), capability = setting("STANDIN_CAPABILITY");
 const size_t memory = setting("STANDIN_MEMORY");
+const bool eager_kernels = !strcmp(getenv("STANDIN_EAGER") ?: "", "true");
 const int shared_limit = (capability == 90 ? 227 : capability == 80 ? 163 : 99) << 10;
 
 std::mutex mutex;
@@ -302,5 +303,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned gridY, un
     return CUDA_ERROR_INVALID_VALUE;
   std::vector<uint64_t> arguments;
   for (size_t i = 0; i < function->kernel.parameters; i++) arguments.push_back(*(uint64_t*)parameters[i]);
-  return push(stream, [=] { run_grid(function->kernel, arguments.data(), blocks, threads, shared_bytes); });
+  push(stream, [=] { run_grid(function->kernel, arguments.data(), blocks, threads, shared_bytes); });
+  if (eager_kernels) stream->run_until(stream->queued());
+  return CUDA_SUCCESS;
 }
