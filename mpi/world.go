@@ -59,6 +59,7 @@ func Init(ctx context.Context, opts ...Option) (*World, error) {
 	if err != nil {
 		return nil, mpierr.New(ErrOther, "%w", err).In(call, "")
 	}
+	choices.Crowded = rank.Crowded
 	return &World{(*Comm)(comm.NewRuntime(rank, comm.NewLayout(rank.Job, choices), nil).World())}, nil
 }
 

@@ -19,6 +19,8 @@ type Rank struct {
 	// Job has the hosts of every required facet. A job without facets has one, named "".
 	Job  control.Job
 	Self wire.Addr
+	// Crowded says that ranks outnumber cores on some host of this facet. The whole facet agrees on it.
+	Crowded bool
 	// Trace is nil when tracing is off.
 	Trace *trace.Recorder
 

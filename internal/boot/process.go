@@ -103,7 +103,11 @@ func (p *process) join(ctx context.Context) (err error) {
 
 func (p *process) startEngine(roster *roster, welcome control.Welcome) (err error) {
 	r := p.rank
-	config := r.settings.engineConfig(r, roster.pace())
+	crowded, pace := roster.crowdedMachines(), engine.OwnCore
+	if r.Crowded = len(crowded) > 0; crowded[string(roster.cards[roster.self].Machine)] {
+		pace = engine.SharedCore
+	}
+	config := r.settings.engineConfig(r, pace)
 	config.Grace = launcherGrace
 	e := engine.New(config)
 	if p.poller, err = poller.New(e.Wake); err != nil {

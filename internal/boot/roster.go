@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/lan"
 	"github.com/gompirun/gompi/internal/pmi"
 	"github.com/gompirun/gompi/internal/transport/shm"
@@ -28,6 +27,7 @@ type card struct {
 	Machine []byte   `json:"m"`
 	Arch    string   `json:"a"`
 	Cores   *big.Int `json:"c"`           // a bit for each core that it may run on
+	Local   int      `json:"l,omitempty"` // ranks of all facets on its machine, if the launcher says
 	Ring    string   `json:"r,omitempty"` // where it is offered rings, unless it takes none
 	Secret  string   `json:"s,omitempty"` // the facet's, from rank 0
 }
@@ -48,6 +48,7 @@ func (p *process) meet(ctx context.Context) (*roster, error) {
 		return nil, err
 	}
 	mine := card{Version: wire.Version, Host: host, Machine: machine(host), Arch: runtime.GOARCH, Cores: allowedCores()}
+	mine.Local, _ = strconv.Atoi(os.Getenv(envLocalSize))
 	r := &roster{self: int(p.rank.Self.Rank), cards: []card{mine}}
 	if p.pmi == nil || p.pmi.Size() == 1 {
 		return r, nil
@@ -154,23 +155,26 @@ func (r *roster) neighbours() (n int) {
 	return n
 }
 
-// pace compares this machine's ranks, of any facet, with the cores that they may use between them.
-func (r *roster) pace() engine.Pace {
-	allowed := new(big.Int)
-	for rank, c := range r.cards {
-		if r.sameMachine(r.self, rank) {
+// crowdedMachines finds those whose ranks, of any facet, outnumber the cores that they may use between them.
+func (r *roster) crowdedMachines() map[string]bool {
+	byMachine := map[string][]card{}
+	for _, c := range r.cards {
+		byMachine[string(c.Machine)] = append(byMachine[string(c.Machine)], c)
+	}
+	crowded := map[string]bool{}
+	for machine, cards := range byMachine {
+		allowed, cores := new(big.Int), 0
+		for _, c := range cards {
 			allowed.Or(allowed, c.Cores)
 		}
+		for _, word := range allowed.Bits() {
+			cores += bits.OnesCount(uint(word))
+		}
+		if max(len(cards), cards[0].Local) > cores {
+			crowded[machine] = true
+		}
 	}
-	cores := 0
-	for _, word := range allowed.Bits() {
-		cores += bits.OnesCount(uint(word))
-	}
-	ofAllFacets, _ := strconv.Atoi(os.Getenv(envLocalSize)) // only gompirun sets it
-	if max(r.neighbours(), ofAllFacets) > cores {
-		return engine.SharedCore
-	}
-	return engine.OwnCore
+	return crowded
 }
 
 func (r *roster) hosts() []string     { return r.column(func(c card) string { return c.Host }) }

@@ -34,6 +34,7 @@ const (
 	ring
 	bruck
 	pairwise
+	star
 	viaGather
 	viaAllreduce
 	byHosts
@@ -43,7 +44,7 @@ const (
 )
 
 var algorithmNames = [algorithmCount]string{
-	"auto", "tree", "chain", "linear", "dissemination", "doubling", "halving", "ring", "bruck", "pairwise",
+	"auto", "tree", "chain", "linear", "dissemination", "doubling", "halving", "ring", "bruck", "pairwise", "star",
 	"gather", "allreduce", "hosts", "facets",
 }
 
@@ -65,14 +66,14 @@ const gatherLimit = 32 << 20
 
 // preconditions lists each collective's algorithms, and what each needs in order to be correct.
 var preconditions = [collectiveCount][algorithmCount]facts{
-	barrierOp: {dissemination: always, byHosts: manyHosts, byFacets: manyFacets},
+	barrierOp: {dissemination: always, star: always, byHosts: manyHosts, byFacets: manyFacets},
 	bcastOp:   {tree: always, chain: always, byHosts: manyHosts, byFacets: manyFacets},
 	reduceOp: {
 		tree: always, chain: always, viaGather: gatherable,
 		byHosts: manyHosts | regroupable, byFacets: manyFacets | regroupable,
 	},
 	allreduceOp: {
-		doubling: always, halving: always, ring: commutative, viaGather: gatherable,
+		doubling: always, halving: always, star: always, ring: commutative, viaGather: gatherable,
 		byHosts: manyHosts | regroupable, byFacets: manyFacets | regroupable,
 	},
 	scanOp:      {doubling: always, chain: always, viaGather: gatherable, byFacets: manyFacets | contiguous},
@@ -124,6 +125,9 @@ func (r *Runner) choose(t *team, op collective, bytes int, commutes bool) algori
 	c := t.describe(op, bytes, commutes)
 	if forced := r.choices.forced[op]; c.allows(forced) {
 		return forced
+	}
+	if r.choices.Crowded && !t.spread && c.suitsStar() {
+		return star
 	}
 	return c.fastest()
 }

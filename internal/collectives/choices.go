@@ -11,6 +11,9 @@ import (
 // Choices forces algorithms. A forced one yields to the automatic choice where its
 // preconditions fail. The zero value forces none.
 type Choices struct {
+	// Crowded says that ranks outnumber cores. All ranks of a host must agree on it.
+	Crowded bool
+
 	forced  [collectiveCount]algorithm
 	tcpOnly bool // even ranks of one host talk over TCP
 }

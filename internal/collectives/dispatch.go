@@ -11,6 +11,8 @@ func (r *Runner) barrier(t *team) {
 		r.allreduceFacets(t, nil, nil, signal)
 	case byHosts:
 		r.allreduceHosts(t, nil, nil, signal)
+	case star:
+		r.allreduceStar(t, nil, nil, signal)
 	default:
 		r.barrierDissemination(t)
 	}
@@ -57,6 +59,8 @@ func (r *Runner) allreduce(t *team, send, recv []byte, k *reduce.Kernel) {
 	switch r.choose(t, allreduceOp, len(send), k.Commutative) {
 	case doubling:
 		r.allreduceDoubling(t, send, recv, k)
+	case star:
+		r.allreduceStar(t, send, recv, k)
 	case byFacets:
 		r.allreduceFacets(t, send, recv, k)
 	case byHosts:

@@ -93,6 +93,11 @@ func (r *Runner) swapSegment(t *team) int {
 	return memorySwap
 }
 
+// suitsStar reports whether one rank can serve all the others in less time than they take to switch.
+func (c call) suitsStar() bool {
+	return c.allows(star) && c.ranks > 2 && c.ranks <= fanWindow && c.bytes <= tinyBlock
+}
+
 // fillsChain reports whether there are enough pieces to keep every hop of a chain busy.
 func (c call) fillsChain() bool { return c.ranks > 2 && c.bytes >= c.ranks*cacheSegment }
 

@@ -33,7 +33,7 @@ func (c *Comm) Recv(b buffer.Desc, source, tag int) (Status, error) {
 	r.Data, r.Stamp = data, messageStamp(b)
 	var got engine.Status
 	err := c.engine.Recv(c.ctx, &r, &got)
-	c.trace.Call(call, begin)
+	c.traceWait(call, begin)
 	if err != nil {
 		return emptyStatus, c.failTransfer(call, source, tag, err)
 	}
@@ -41,6 +41,13 @@ func (c *Comm) Recv(b buffer.Desc, source, tag int) (Status, error) {
 		return Status{Source: got.Source, Tag: got.Tag, Count: b.Count(), Bytes: got.Bytes}, nil
 	}
 	return c.received(&got)
+}
+
+// traceWait leaves out the waits of a service loop, which would cover the whole timeline.
+func (c *Comm) traceWait(call string, begin int64) {
+	if !c.idle {
+		c.trace.Call(call, begin)
+	}
 }
 
 func fitsExactly(got *engine.Status) bool { return got.Stamp == got.Expected && got.Sent == got.Room }
@@ -123,7 +130,7 @@ func (c *Comm) Probe(call string, source, tag int, block bool) (Status, bool, er
 	var got engine.Status
 	found, err := c.engine.Probe(c.ctx, &r, block, &got)
 	if block {
-		c.trace.Call(call, begin)
+		c.traceWait(call, begin)
 	}
 	if err != nil {
 		return emptyStatus, false, c.failTransfer(call, source, tag, err)
@@ -160,7 +167,7 @@ func (c *Comm) Mprobe(call string, source, tag int, block bool) (*Message, Statu
 	var got engine.Status
 	matched, err := c.engine.Mprobe(c.ctx, &r, block, &got)
 	if block {
-		c.trace.Call(call, begin)
+		c.traceWait(call, begin)
 	}
 	if err != nil {
 		return nil, emptyStatus, c.failTransfer(call, source, tag, err)
