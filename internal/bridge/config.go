@@ -61,6 +61,8 @@ type Config struct {
 	// Logf takes lines for the user: for whom the gateway waits, outages and their end.
 	Logf func(format string, args ...any)
 
+	// accept, if set, takes the streams that would go to ranks.
+	accept func(facet int, stream *link.Reader)
 	// forbid takes routes away, as a NAT or firewall would, for tests without root.
 	forbid func(link.Route) bool
 }

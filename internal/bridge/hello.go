@@ -164,7 +164,7 @@ func (g *Gateway) vet(other hello, route link.Route, expected int) verdict {
 		return verdict{Refusal: "it was looking for another facet"}
 	}
 	s.lanes = other.Lanes
-	if cause, dead := s.dead[other.Run]; dead {
+	if cause, dead := s.dead[other.Run]; dead && !g.leaving {
 		return verdict{Refusal: fmt.Sprintf("facet %s has given this one up, saying: %s", name, cause), Expelled: true}
 	}
 	if p := s.peer; p != nil && p.run != other.Run {

@@ -189,6 +189,10 @@ func (r *ranks) pump(stream *link.Writer, conn net.Conn) {
 
 // deliver writes a stream from p to a connection that its rank has parked.
 func (r *ranks) deliver(p *peer, stream *link.Reader) {
+	if accept := r.g.config.accept; accept != nil {
+		accept(p.site.index, stream)
+		return
+	}
 	r.countDelivery(p, 1)
 	defer r.countDelivery(p, -1)
 	var label [labelSize]byte

@@ -10,7 +10,7 @@ import (
 	"github.com/gompirun/gompi/internal/bridge/relay"
 )
 
-// openRelayed asks the relay for pairs, and reports whether the link has gained lanes by them.
+// openRelayed asks the relay for pairs, and reports whether to look at the demand again at once.
 func (s *site) openRelayed(route link.Route, d demand) bool {
 	if route.QUIC() && d.have > 0 {
 		return d.known.IsValid() && s.topUp(route, d)
@@ -24,9 +24,7 @@ func (s *site) openRelayed(route link.Route, d demand) bool {
 	}
 	if d.have == 0 {
 		// Let a direct lane come first, if one can: even a short job should not go through the relay needlessly.
-		if !d.linked && !s.awaitLanes(route, theirs.seen.Add(headStart(own, theirs)), func(d demand) bool { return d.linked }) && s.g.ctx.Err() != nil {
-			return false
-		}
+		s.awaitLanes(route, theirs.seen.Add(headStart(own, theirs)), func(d demand) bool { return d.linked })
 		if d = s.demand(route); d.need == 0 {
 			return true
 		}
@@ -38,7 +36,10 @@ func (s *site) openRelayed(route link.Route, d demand) bool {
 	for range d.need {
 		session.Send(request)
 	}
-	return s.awaitLanes(route, time.Now().Add(laneTimeout), func(now demand) bool { return now.need == 0 || now.have >= d.have+d.need })
+	return s.awaitLanes(route, time.Now().Add(laneTimeout), func(now demand) bool {
+		current, _, _ := s.atRelay()
+		return now.need == 0 || now.have >= d.have+d.need || current != session
+	})
 }
 
 // headStart is about what punching takes, in round trips of the way through the relay.

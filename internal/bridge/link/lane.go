@@ -57,6 +57,7 @@ type lane struct {
 	pinged      time.Time
 	stalled     bool
 	dead        bool
+	sawGoodbye  bool
 }
 
 // AddLane takes ownership of conn. rtt is a first guess at its round trip.
@@ -69,12 +70,12 @@ func (l *Link) AddLane(conn Conn, route Route, rtt time.Duration) {
 	}
 	defer l.mu.Unlock()
 	now := time.Now()
-	n := &lane{conn: conn, route: route, work: make(chan struct{}, 1), rtt: rtt, minRTT: time.Hour, heard: now, pinged: now}
+	n := &lane{conn: conn, route: route, work: make(chan struct{}, 1), rtt: rtt, minRTT: time.Hour, heard: now}
 	l.lanes = append(l.lanes, n)
 	l.stats.Lanes[route]++
 	l.running.Go(func() { l.fail(n, l.readLane(n)) })
 	l.running.Go(func() { l.fail(n, l.writeLane(n)) })
-	l.carry(n, nil, now)
+	l.ping(n, now)
 	l.plan()
 	l.dispatch()
 }
@@ -91,11 +92,10 @@ func (l *Link) fail(n *lane, err error) {
 	if n.dead {
 		return
 	}
-	_, left := errors.AsType[*GoodbyeError](l.cause)
 	if _, broken := errors.AsType[protocolError](err); broken {
 		l.end(fmt.Errorf("its gateway broke the protocol: %w", err), 0)
-	} else if left || l.crossed {
-		l.end(l.cause, 0) // it has all that it was waiting for
+	} else if l.cause != nil && (n.sawGoodbye || len(l.lanes) == 1) {
+		l.end(l.cause, 0) // the other end waits for nothing more
 	}
 	l.drop(n)
 	l.dispatch()
@@ -146,6 +146,11 @@ func (l *Link) carry(n *lane, c *chunk, now time.Time) {
 	}
 	ring(n.work)
 	l.wakeClock()
+}
+
+func (l *Link) ping(n *lane, now time.Time) {
+	n.pinged = now
+	l.carry(n, nil, now)
 }
 
 // hasRoom reports whether n should take more bulk. Its share of the queue
@@ -241,6 +246,7 @@ func (l *Link) handleFrame(n *lane, h header, c *chunk) error {
 		return l.handleAck(n, h.seq, now)
 	}
 	n.received++
+	n.sawGoodbye = n.sawGoodbye || h.kind == kindGoodbye
 	n.unreported += headerSize + h.length
 	if n.unreported >= ackAfter || h.kind == kindPing || h.kind == kindGoodbye || h.stream == messageStream && h.kind == kindLast {
 		ring(n.work)
@@ -296,8 +302,7 @@ func (l *Link) tendLanes(now time.Time) (busy bool) {
 			ring(n.work)
 		}
 		if len(n.flights) == 0 && now.Sub(n.pinged) > l.config.Heartbeat {
-			n.pinged = now
-			l.carry(n, nil, now)
+			l.ping(n, now)
 		}
 		if len(n.flights) == 0 || n.stalled {
 			continue

@@ -222,7 +222,7 @@ func (l *Link) tick(now time.Time, elapsed time.Duration) bool {
 	busy := l.tendLanes(now)
 	l.dispatch()
 	if l.starved && len(l.bulk) > 0 && !l.config.Local {
-		l.tune(elapsed)
+		l.tune(now, elapsed)
 	}
 	l.delivered = 0
 	return busy || l.throttled

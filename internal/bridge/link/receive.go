@@ -23,7 +23,6 @@ type receiving struct {
 
 	owed      map[uint32]int // credit to return, by stream
 	owedTotal int
-	crossed   bool // both ends said goodbye at once
 }
 
 // firstSight records seq and reports whether it is new.
@@ -53,7 +52,6 @@ func (l *Link) receive(c *chunk) error {
 		return fmt.Errorf("it never sent chunk %d", l.floor)
 	}
 	if l.cause != nil {
-		l.crossed = l.crossed || c.kind == kindGoodbye
 		return nil
 	}
 	switch c.kind {

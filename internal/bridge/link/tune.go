@@ -52,7 +52,10 @@ func (t *tuner) reset(present [Routes]bool) {
 	t.levels = t.settled
 }
 
-func (l *Link) tune(elapsed time.Duration) {
+func (l *Link) tune(now time.Time, elapsed time.Duration) {
+	if n := l.express; len(n.flights) == 0 && now.Sub(n.pinged) > 50*time.Millisecond {
+		l.ping(n, now)
+	}
 	l.elapsed += elapsed
 	l.bytes += l.delivered
 	l.rest -= elapsed

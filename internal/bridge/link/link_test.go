@@ -1,0 +1,408 @@
+package link
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// These tests run on a simulated clock, over simulated lanes.
+
+type packet struct {
+	data []byte
+	due  time.Time
+}
+
+// A wire is a lane's two directions. Each has a rate and a delay, and both can be frozen or cut.
+type wire struct {
+	rate   float64 // bytes per second
+	delay  time.Duration
+	frozen atomic.Bool
+	cut    chan struct{}
+	once   sync.Once
+}
+
+func (w *wire) Abort() { w.once.Do(func() { close(w.cut) }) }
+
+func (w *wire) sleep(d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-w.cut:
+		return net.ErrClosed
+	}
+}
+
+type wireEnd struct {
+	*wire
+	in, out chan packet
+	rest    []byte
+}
+
+func (e *wireEnd) Window() int { return 0 }
+
+func (e *wireEnd) WriteFrames(frames [][]byte) error {
+	data := bytes.Join(frames, nil)
+	if err := e.sleep(time.Duration(float64(len(data)) / e.rate * 1e9)); err != nil {
+		return err
+	}
+	select {
+	case e.out <- packet{data, time.Now().Add(e.delay)}:
+		return nil
+	case <-e.cut:
+		return net.ErrClosed
+	}
+}
+
+func (e *wireEnd) Read(p []byte) (int, error) {
+	if len(e.rest) == 0 {
+		select {
+		case <-e.cut:
+			return 0, net.ErrClosed
+		case next := <-e.in:
+			for wait := time.Until(next.due); wait > 0 || e.frozen.Load(); wait = 0 {
+				if err := e.sleep(max(wait, time.Millisecond)); err != nil {
+					return 0, err
+				}
+			}
+			e.rest = next.data
+		}
+	}
+	n := copy(p, e.rest)
+	e.rest = e.rest[n:]
+	return n, nil
+}
+
+func newWire(rate float64, delay time.Duration) (a, b *wireEnd) {
+	w := &wire{rate: rate, delay: delay, cut: make(chan struct{})}
+	there, back := make(chan packet, 4096), make(chan packet, 4096)
+	return &wireEnd{wire: w, in: back, out: there}, &wireEnd{wire: w, in: there, out: back}
+}
+
+type end struct {
+	*Link
+	messages chan []byte
+	ended    chan error
+}
+
+func newEnd(t *testing.T, c Config) end {
+	e := end{messages: make(chan []byte, 1024), ended: make(chan error, 1)}
+	c.Heartbeat, c.LanesChanged = 2*time.Second, func() {}
+	c.Message = func(m []byte) { e.messages <- m }
+	c.Ended = func(err error) { e.ended <- err }
+	if c.Window == 0 {
+		c.Window = 4 << 20
+	}
+	e.Link = New(c)
+	t.Cleanup(func() { e.Abort(ErrClosed); e.Wait() })
+	return e
+}
+
+const oneWay = 25 * time.Millisecond
+
+func connect(a, b end, route Route, rate float64) *wire {
+	x, y := newWire(rate, oneWay)
+	a.AddLane(x, route, 2*oneWay)
+	b.AddLane(y, route, 2*oneWay)
+	return x.wire
+}
+
+func open(t *testing.T, e end) *Writer {
+	w, err := e.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+func noise(seed byte, size int) []byte {
+	data := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{seed}).Read(data)
+	return data
+}
+
+func discard(r *Reader) { _, _ = r.WriteTo(io.Discard) }
+
+func TestEverythingArrivesOnceAndInOrderWhateverLanesDo(t *testing.T) {
+	for seed := range uint64(12) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { synctest.Test(t, func(t *testing.T) { runChaos(t, seed) }) })
+	}
+}
+
+func runChaos(t *testing.T, seed uint64) {
+	const streams, messages, size = 5, 40, 600 << 10
+	arrived := make(chan []byte, streams+1)
+	a := newEnd(t, Config{Window: 1 << 20})
+	b := newEnd(t, Config{Window: 1 << 20, Accept: func(r *Reader) {
+		var got bytes.Buffer
+		_, _ = io.CopyN(&got, struct{ io.Reader }{r}, 5000)
+		_, _ = r.WriteTo(&got)
+		arrived <- got.Bytes()
+	}})
+
+	var writing sync.WaitGroup
+	for i := range byte(streams) {
+		w, random := open(t, a), rand.New(rand.NewPCG(seed, uint64(i)))
+		writing.Go(func() {
+			defer w.Close()
+			for data := append([]byte{i}, noise(i, size)...); len(data) > 0; time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond) {
+				n, err := w.Write(data[:min(len(data), 1+random.IntN(1<<random.IntN(18)))])
+				if data = data[n:]; err != nil {
+					t.Error(err)
+					return
+				}
+			}
+		})
+	}
+	writing.Go(func() {
+		for i := range byte(messages) {
+			a.Post(noise(i, int(i)*int(i)*30))
+			time.Sleep(30 * time.Millisecond)
+		}
+	})
+
+	random := rand.New(rand.NewPCG(seed, 99))
+	var wires []*wire
+	for len(arrived) < streams || len(b.messages) < messages {
+		switch action := random.IntN(20); {
+		case action < 7 || len(wires) == 0:
+			wires = append(wires, connect(a, b, Route(random.IntN(int(Routes))), 1e5+random.Float64()*2e6))
+		case action < 12:
+			wires[random.IntN(len(wires))].frozen.Store(random.IntN(3) > 0)
+		case action < 19:
+			wires[random.IntN(len(wires))].Abort()
+		default:
+			for _, w := range wires {
+				w.Abort()
+			}
+			wires = nil
+		}
+		time.Sleep(time.Duration(random.IntN(200)) * time.Millisecond)
+	}
+	writing.Wait()
+
+	for i := range byte(messages) {
+		if !bytes.Equal(<-b.messages, noise(i, int(i)*int(i)*30)) {
+			t.Fatalf("message %d is wrong", i)
+		}
+	}
+	for range streams {
+		if got := <-arrived; !bytes.Equal(got[1:], noise(got[0], size)) {
+			t.Fatalf("stream %d is wrong", got[0])
+		}
+	}
+	connect(a, b, DirectQUIC, 1e7)
+	time.Sleep(2 * LaneTimeout)
+	a.mu.Lock()
+	b.mu.Lock()
+	if left := []int{len(arrived), len(b.messages), a.charged, a.unacked, len(a.writers), b.held, len(b.readers) - 1, len(b.ahead)}; fmt.Sprint(left) != "[0 0 0 0 0 0 0 0]" {
+		t.Errorf("left over: %v", left)
+	}
+	b.mu.Unlock()
+	a.mu.Unlock()
+}
+
+// flow writes to a new stream until the link ends.
+func flow(t *testing.T, e end) {
+	w := open(t, e)
+	go func() {
+		for block := make([]byte, 256<<10); ; {
+			if _, err := w.Write(block); err != nil {
+				return
+			}
+		}
+	}()
+}
+
+func rateOver(e end, d time.Duration) float64 {
+	before := e.Stats().Received
+	time.Sleep(d)
+	return float64(e.Stats().Received-before) / d.Seconds()
+}
+
+func TestASmallWriteOvertakesBulkAndALostChunk(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		arrival := make(chan time.Time, 1)
+		a := newEnd(t, Config{})
+		b := newEnd(t, Config{Accept: func(r *Reader) {
+			var first [1]byte
+			if _, _ = r.Read(first[:]); first[0] == 1 {
+				arrival <- time.Now()
+			}
+			discard(r)
+		}})
+		connect(a, b, DirectTCP, 1e6)
+		connect(a, b, DirectTCP, 1e6)
+		stuck := connect(a, b, DirectTCP, 1e6)
+		flow(t, a)
+		time.Sleep(time.Second)
+		stuck.frozen.Store(true)
+		time.Sleep(oneWay)
+		sent := time.Now()
+		_, _ = open(t, a).Write([]byte{1})
+		if took := (<-arrival).Sub(sent); took > oneWay+time.Millisecond {
+			t.Errorf("a new stream's first byte took %v", took)
+		}
+	})
+}
+
+func TestStuckReadersLeaveRoomAndBoundMemory(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const window, stuck = 4 << 20, 20
+		var accepted atomic.Int32
+		a := newEnd(t, Config{Window: window})
+		b := newEnd(t, Config{Window: window, Accept: func(r *Reader) {
+			if accepted.Add(1) <= stuck {
+				<-t.Context().Done()
+			}
+			discard(r)
+		}})
+		connect(a, b, DirectTCP, 1e8)
+		for range stuck {
+			flow(t, a)
+			time.Sleep(time.Second)
+		}
+		if held := b.Stats().Received; held > window {
+			t.Errorf("%d bytes are held", held)
+		}
+		if flow(t, a); rateOver(b, time.Second) < 1e5 {
+			t.Error("a stream that is read makes no progress")
+		}
+	})
+}
+
+func TestMaxRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, b := newEnd(t, Config{MaxRate: 16e6}), newEnd(t, Config{Accept: discard})
+		connect(a, b, DirectTCP, 1e8)
+		flow(t, a)
+		if rate := rateOver(b, 4*time.Second) * 8; rate < 15e6 || rate > 16.2e6 {
+			t.Errorf("%.0f bit/s under a cap of 16e6", rate)
+		}
+	})
+}
+
+func TestLanesGrowWhileGoodputDoes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, b := newEnd(t, Config{Window: 16 << 20}), newEnd(t, Config{Window: 16 << 20, Accept: discard})
+		flow(t, a)
+		for range 80 {
+			for range a.Shortfall(DirectQUIC) {
+				connect(a, b, DirectQUIC, 1e5)
+			}
+			time.Sleep(100 * time.Millisecond)
+		}
+		if rate := rateOver(b, 2*time.Second); rate < 45e5 {
+			t.Errorf("%.0f B/s over %v lanes of 1e5 each", rate, a.Stats().Lanes)
+		}
+	})
+}
+
+func TestTheTunerPaysForARelayOnlyWhileItGains(t *testing.T) {
+	var k tuner
+	k.reset([Routes]bool{DirectQUIC: true, RelayedTCP: true})
+	run := func(direct, relayed float64) [Routes]int {
+		for range 200 {
+			k.rest -= 5 * time.Second
+			k.observe(direct+relayed*float64(k.levels[RelayedTCP]), false)
+		}
+		return k.settled
+	}
+	for _, step := range []struct {
+		direct, relayed float64
+		want            int
+	}{{100, 10, 0}, {100, 80, 1}, {170, 10, 0}} {
+		if got := run(step.direct, step.relayed); got != [Routes]int{DirectQUIC: 1, RelayedTCP: step.want} {
+			t.Errorf("with %+v, the levels are %v", step, got)
+		}
+	}
+}
+
+func TestCloseFlushesAndSaysGoodbye(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		got := make(chan []byte, 1)
+		a, b := newEnd(t, Config{}), newEnd(t, Config{Accept: func(r *Reader) {
+			data, _ := io.ReadAll(r)
+			got <- data
+		}})
+		w := open(t, a)
+		_, _ = w.Write(noise(0, 1e5))
+		w.Close()
+		time.AfterFunc(time.Minute, func() { connect(a, b, RelayedTCP, 1e6) })
+		if err := a.Close(context.Background(), "bye"); err != nil {
+			t.Fatal(err)
+		}
+		if goodbye, ok := errors.AsType[*GoodbyeError](<-b.ended); !ok || goodbye.Reason != "bye" || !bytes.Equal(<-got, noise(0, 1e5)) {
+			t.Errorf("the goodbye is %v, or the data is wrong", goodbye)
+		}
+	})
+}
+
+func TestCloseReportsWhatItCouldNotDeliver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := newEnd(t, Config{})
+		a.Post([]byte("unheard"))
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if err := a.Close(ctx, ""); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("Close returned %v", err)
+		}
+	})
+}
+
+// feed gives raw bytes to a link, and returns why it ended, if it did.
+func feed(t *testing.T, raw []byte) (cause error) {
+	synctest.Test(t, func(t *testing.T) {
+		e := newEnd(t, Config{Accept: discard})
+		flow(t, e)
+		near, far := newWire(1e6, 0)
+		e.AddLane(near, DirectTCP, 0)
+		_ = far.WriteFrames([][]byte{raw})
+		go func() {
+			for range e.messages {
+			}
+		}()
+		select {
+		case cause = <-e.ended:
+		case <-time.After(100 * time.Millisecond):
+		}
+		e.Abort(ErrClosed)
+		e.Wait()
+		close(e.messages)
+	})
+	return cause
+}
+
+var badFrames = map[string][]byte{
+	"past the limit":     header{kind: kindData, length: maxPayload + 1}.append(nil),
+	"unknown frame type": header{kind: 200}.append(nil),
+	"cannot hold":        header{kind: kindCredit, length: 3}.append(nil),
+	"acknowledged frame": header{kind: kindAck, seq: 1 << 40}.append(nil),
+	"more credit":        append(header{kind: kindCredit, length: creditSize}.append(nil), 1, 0, 0, 0, 255, 255, 255, 127),
+}
+
+func TestBadFramesEndTheLinkWithTheirCause(t *testing.T) {
+	for want, raw := range badFrames {
+		if cause := feed(t, raw); cause == nil || !strings.Contains(cause.Error(), want) {
+			t.Errorf("got %v, want %q", cause, want)
+		}
+	}
+}
+
+func FuzzFrames(f *testing.F) {
+	for _, raw := range badFrames {
+		f.Add(raw)
+	}
+	f.Add(header{kind: kindLast, stream: 1, index: 1, seq: 1}.append(append(header{kind: kindData, stream: 1, length: 1}.append(nil), 7)))
+	f.Fuzz(func(t *testing.T, raw []byte) { _ = feed(t, raw) })
+}
