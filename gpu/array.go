@@ -105,16 +105,16 @@ func (a Array[T]) Free() error {
 // Upload copies src to the start of the array, after all work queued on the
 // device, and waits for the copy.
 func (a Array[T]) Upload(src []T) error {
-	return a.transfer("Upload", len(src), func(c driver.Context) error { return c.Upload(a.address, asBytes(src)) })
+	return a.transfer("Upload", len(src), func(d *Device) error { return d.upload(a.address, asBytes(src)) })
 }
 
 // Download fills dst from the start of the array, after all work queued on the
 // device, and waits for the copy.
 func (a Array[T]) Download(dst []T) error {
-	return a.transfer("Download", len(dst), func(c driver.Context) error { return c.Download(asBytes(dst), a.address) })
+	return a.transfer("Download", len(dst), func(d *Device) error { return d.download(asBytes(dst), a.address) })
 }
 
-func (a Array[T]) transfer(operation string, n int, move func(driver.Context) error) error {
+func (a Array[T]) transfer(operation string, n int, move func(*Device) error) error {
 	if a.storage == nil {
 		if n > 0 {
 			return fmt.Errorf("gpu: %s of %d elements with the zero Array: make one with NewArray", operation, n)
@@ -124,7 +124,7 @@ func (a Array[T]) transfer(operation string, n int, move func(driver.Context) er
 	d := a.storage.device
 	err := a.check(d, "the array", n)
 	if err == nil && n > 0 {
-		err = move(d.context)
+		err = move(d)
 	}
 	return d.failed(operation, err)
 }

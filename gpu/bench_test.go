@@ -86,34 +86,39 @@ func BenchmarkHostGemm(b *testing.B) {
 	}
 }
 
-// BenchmarkSend sends between two goroutine ranks that share the device.
+// BenchmarkSend sends between two goroutine ranks that share the device, and between host slices for comparison.
 func BenchmarkSend(b *testing.B) {
 	for _, bytes := range []int{8, 1 << 20, 256 << 20} {
-		b.Run(fmt.Sprint(bytes, "B"), func(b *testing.B) {
-			onRanks(b, 2, func(w *mpi.World, d *Device) error {
-				a, err := NewArray[byte](d, bytes)
-				if err != nil {
-					return err
-				}
-				for i := -1; i < b.N && err == nil; i++ { // the first round pins memory
-					if w.Rank() == 0 {
-						if i == 0 {
-							b.SetBytes(int64(bytes))
-							b.ResetTimer()
-						}
-						err = w.Send(a.Buffer(), 1, 0)
-					} else {
-						_, err = w.Recv(a.Buffer(), 0, 0)
+		for _, memory := range []string{"device", "host"} {
+			b.Run(fmt.Sprintf("%dB/%s", bytes, memory), func(b *testing.B) {
+				onRanks(b, 2, func(w *mpi.World, d *Device) error {
+					host := make([]byte, bytes)
+					buffer := mpi.Slice(host)
+					if memory == "device" {
+						buffer = mustUpload(d, host...).Buffer()
 					}
-					err = errors.Join(err, w.Barrier())
-				}
-				if w.Rank() == 0 {
-					b.StopTimer()
-				}
-				return err
+					return timeSends(b, w, buffer)
+				})
 			})
-		})
+		}
 	}
+}
+
+func timeSends(b *testing.B, w *mpi.World, buffer mpi.Buffer) (err error) {
+	for i := -1; i < b.N && err == nil; i++ { // the first round pins memory
+		if w.Rank() == 1 {
+			_, err = w.Recv(buffer, 0, 0)
+		} else {
+			if i == 0 {
+				b.SetBytes(int64(buffer.Size()))
+				b.ResetTimer()
+				defer b.StopTimer()
+			}
+			err = w.Send(buffer, 1, 0)
+		}
+		err = errors.Join(err, w.Barrier())
+	}
+	return err
 }
 
 func BenchmarkMemory(b *testing.B) {

@@ -198,7 +198,7 @@ func (p *pipeline[T]) add(alpha T, a, b hostMatrix[T], last bool) error {
 		}
 		p.beta = 1
 	}
-	return p.copier.releaseSources()
+	return p.copier.settle()
 }
 
 func (p *pipeline[T]) multiply(g driver.Gemm, inStrips bool) error {
@@ -235,5 +235,5 @@ func (p *pipeline[T]) store(c hostMatrix[T]) error {
 			return err
 		}
 	}
-	return p.copier.flush()
+	return p.copier.settle()
 }

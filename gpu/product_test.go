@@ -146,7 +146,7 @@ func TestTilingFitsItsBudget(t *testing.T) {
 // Stages smaller than a row, and more pieces than stages.
 func TestCopierCutsMatricesIntoStages(t *testing.T) {
 	d, random := open(t), rand.New(rand.NewPCG(11, 12))
-	for _, stageSize := range []int{24, 400, 5 << 20} {
+	for _, stageSize := range []int{24, 400, 1 << 20} {
 		c, err := newCopier(d, stageSize)
 		check(t, err)
 		rows := max(20, stageSize/100)
@@ -156,7 +156,7 @@ func TestCopierCutsMatricesIntoStages(t *testing.T) {
 		source, shape := layout(from)
 		check(t, c.upload(onDevice.address, source, shape))
 		check(t, c.download(asBytes(to.data), onDevice.address, shape))
-		check(t, c.flush())
+		check(t, c.settle())
 		check(t, c.close())
 		wantEqual(t, stageSize, to.data, from.data)
 	}

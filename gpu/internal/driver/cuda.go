@@ -200,6 +200,8 @@ func (c *context) Close() error {
 	return cmp.Or(err, explain(c.device.ReleasePrimaryCtx()))
 }
 
+func (c *context) Sync() error { return c.do(cu.Synchronize) }
+
 func (c *context) FreeMemory() (int, error) {
 	var free int64
 	err := c.do(func() (err error) {

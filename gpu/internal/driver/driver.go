@@ -45,6 +45,8 @@ type Context interface {
 	// Upload and Download run after all work queued on the device, and wait for the copy.
 	Upload(dst Ptr, src []byte) error
 	Download(dst []byte, src Ptr) error
+	// Sync waits for all work queued on the device.
+	Sync() error
 	NewStream() (Stream, error)
 	NewEvent() (Event, error)
 	Load(ptx string) (Module, error)
