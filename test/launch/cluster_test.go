@@ -108,12 +108,12 @@ func TestUnderSlurm(t *testing.T) {
 	l := lab.Up(t, lab.Open, lab.Open)
 	admin := newUser(t)
 	admin.write("munge.key", strings.Repeat("k", 64))
-	admin.write("cgroup.conf", "CgroupPlugin=disabled\n")
+	admin.write("cgroup.conf", "CgroupPlugin=cgroup/v1\n") // which, unused, needs no systemd
 	setting := "SLURM_CONF=" + admin.write("slurm.conf", strings.ReplaceAll(`ClusterName=lab
 SlurmctldHost=a1
 AuthInfo=socket=DIR/munge.socket
 StateSaveLocation=DIR
-SlurmdSpoolDir=/srv/spool
+SlurmdSpoolDir=/srv
 SlurmctldPidFile=/srv/slurmctld.pid
 SlurmdPidFile=/srv/slurmd.pid
 ProctrackType=proctrack/linuxproc
@@ -132,7 +132,10 @@ PartitionName=all Nodes=ALL Default=YES State=UP
 	l.Start("a1", "slurmctld", "-D", "-i").Await("primary controller")
 	l.Start("a1", "slurmd", "-D")
 	l.Start("a2", "slurmd", "-D")
-	if !eventually(func() bool { return strings.TrimSpace(l.Run("a1", "sinfo", "-h", "-t", "idle", "-o", "%D")) == "2" }) {
+	if !eventually(func() bool {
+		idle, _ := l.Command("a1", "sinfo", "-h", "-t", "idle", "-o", "%D").Output()
+		return string(idle) == "2\n"
+	}) {
 		t.Fatal("the nodes did not come up")
 	}
 	u := newUser(t).at(l, "a1").with(setting)

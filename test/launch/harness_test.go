@@ -20,7 +20,7 @@ import (
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-const patience = 2 * time.Minute
+const patience = 20 * time.Second
 
 var gompirun, rank string
 

@@ -51,7 +51,7 @@ func TestRequireChoosesHosts(t *testing.T) {
 		u.write("job.yaml", "facets: [{name: gpu, hosts: [dead, small, big], require: "+require+"}]")
 		return u.gompirun("-facets", "job.yaml", "printenv", "HOST")
 	}
-	run("{gpus: 2, gpu_model: h100, arch: "+runtime.GOARCH+"}").prints("big").await("leaves out host small: .*T4")
+	run("{gpus: 2, gpu_model: h100, arch: " + runtime.GOARCH + "}").prints("big").await("leaves out host small: .*T4")
 	run("{gpus: 1, nodes: 1, memory: 1 MiB}").prints("small")
 	run("{cores: 100000, nodes: 2}").exits(1, "0 of its 3 hosts", "host dead: .*refused", `host big: has \d+ of the 100000 cores`)
 }

@@ -77,7 +77,7 @@ func parseHost(entry string) (Host, error) {
 		words = strings.Fields(looseSpacing.ReplaceAllString(entry, "$1"))
 	}
 	name, count, counted := splitSlots(words[0])
-	if _, err := netip.ParseAddr(name); err != nil && !hostName.MatchString(name) {
+	if addr, err := netip.ParseAddr(name); err != nil && !hostName.MatchString(name) || addr.Zone() != "" && !hostName.MatchString(addr.Zone()) {
 		return Host{}, fmt.Errorf("%q is not a host name: write host, host:4 or host slots=4", name)
 	}
 	host := Host{Name: name}
