@@ -1,0 +1,47 @@
+package pblas
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/gompirun/gompi/mpi"
+)
+
+func TestLikeSpeedsAreEvenedOut(t *testing.T) {
+	for mine, want := range map[float64]float64{50: 50, 96: 100, 104: 100, 3000: 3000} {
+		if got := meanOfPeers([]float64{104, 3000, 50, 96}, mine); got != want {
+			t.Errorf("%g became %g, want %g", mine, got, want)
+		}
+	}
+}
+
+func TestFaultOfTheRootsFileReachesEveryRank(t *testing.T) {
+	err := mpi.Run(t.Context(), 3, func(w *mpi.World) error {
+		g, err := NewGrid(w.Comm, Options{})
+		if err != nil {
+			return err
+		}
+		m, err := NewMatrix[float64](g, 1100, 1100)
+		if err != nil {
+			return err
+		}
+		bands := 0
+		failLater := func([]float64) error {
+			if bands++; bands%2 == 0 {
+				return errors.New("the disk broke")
+			}
+			return nil
+		}
+		for _, err := range []error{m.scatter(0, true, failLater), m.gather(0, failLater)} {
+			if err == nil || !strings.Contains(err.Error(), "the disk broke") {
+				t.Errorf("rank %d got %v", w.Rank(), err)
+			}
+		}
+		_, err = m.Gather(1)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
