@@ -1,0 +1,68 @@
+package train
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+)
+
+// Config holds a trainer's settings. The zero Config is plain synchronous training.
+// All ranks must agree on the fields up to FusionBytes.
+type Config struct {
+	// Compression is how numbers travel between facets. Inside one they are float32.
+	Compression Compression
+	// LocalSteps above 1 lets each facet take that many steps on its own. The facets
+	// then average how far they have moved, and take an outer Nesterov step along that
+	// average (DiLoCo). The exchange overlaps the first half of the next round.
+	// With a single facet it has no effect.
+	LocalSteps int
+	// OuterRate and OuterMomentum set the outer step. If both are zero, they are 0.7
+	// and 0.9. A rate of 1 with no momentum averages the parameters.
+	OuterRate, OuterMomentum float32
+	// FusionBytes is the size up to which neighbouring gradients are summed as one. The default is 4 MiB.
+	FusionBytes int
+
+	// Checkpoint names a file on the first rank's host. [Trainer.Run] resumes from
+	// it if it exists, and [Trainer.Checkpoint] replaces it.
+	Checkpoint string
+	// Identity describes the run, such as its seed and its data. A checkpoint with
+	// another identity is refused. Only the first rank's matters.
+	Identity string
+
+	// StallAfter is how long Step waits before it reports which gradients are missing
+	// from which ranks. The default is a minute, and a negative time means never.
+	// The environment variable GOMPI_STALL overrides it.
+	StallAfter time.Duration
+	// Log takes reports of stalls, resumptions and lost ranks. The default is standard error.
+	Log io.Writer
+}
+
+func (c Config) withDefaults() (Config, error) {
+	if c.OuterRate == 0 && c.OuterMomentum == 0 {
+		c.OuterRate, c.OuterMomentum = 0.7, 0.9
+	}
+	c.LocalSteps = cmp.Or(c.LocalSteps, 1)
+	c.FusionBytes = cmp.Or(c.FusionBytes, 4<<20)
+	c.StallAfter = cmp.Or(c.StallAfter, time.Minute)
+	// Package mpi has already refused a value that is not a time.
+	if after, err := time.ParseDuration(strings.ToLower(strings.TrimSpace(os.Getenv("GOMPI_STALL")))); err == nil {
+		c.StallAfter = after
+	}
+	if c.Log == nil {
+		c.Log = os.Stderr
+	}
+	switch {
+	case !c.Compression.valid():
+		return c, fmt.Errorf("train: %v does not exist", c.Compression)
+	case c.LocalSteps < 0:
+		return c, fmt.Errorf("train: LocalSteps is %d, and cannot be negative", c.LocalSteps)
+	case c.FusionBytes < 0:
+		return c, fmt.Errorf("train: FusionBytes is %d, and cannot be negative", c.FusionBytes)
+	case !(c.OuterRate > 0 && c.OuterMomentum >= 0 && c.OuterMomentum < 1):
+		return c, fmt.Errorf("train: OuterRate is %v and OuterMomentum %v: want a rate above 0, and a momentum from 0 to below 1", c.OuterRate, c.OuterMomentum)
+	}
+	return c, nil
+}
