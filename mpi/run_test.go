@@ -180,3 +180,18 @@ func TestOptionalFacetsGetIntercommunicators(t *testing.T) {
 		wantError(t, errorOf(w.NextFacet(ctx)), context.DeadlineExceeded)
 	}, mpi.WithFacets(mpi.Facet{}, mpi.Facet{Name: "spot", Size: 3, Optional: true}, mpi.Facet{}, mpi.Facet{Name: "laptop", Optional: true}))
 }
+
+func TestRevocationOutrunsFinalize(t *testing.T) {
+	for range 200 {
+		run(t, 4, func(w *mpi.World) {
+			next := (w.Rank() + 1) % w.Size()
+			rs := []mpi.Request{w.Irecv(nothing, next, 0), w.Issend(nothing, next, 1)}
+			if get(w.Agree(true)); w.Rank() == 0 {
+				w.Revoke()
+			}
+			for _, r := range rs {
+				wantError(t, errorOf(r.Wait()), mpi.ErrRevoked)
+			}
+		})
+	}
+}

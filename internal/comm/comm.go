@@ -60,6 +60,8 @@ type shared struct {
 	otherCalls sync.Pool
 	holds      atomic.Int32 // the owner, and work on goroutines
 
+	announcement sync.Once // of a revocation
+
 	topologyOnce sync.Once
 	topology     *collectives.Topology
 
@@ -103,12 +105,17 @@ func (c *Comm) derive(call string, own *engine.Context, ids []uint64, first, sec
 }
 
 func (s *shared) peer(member int) *engine.Peer {
-	if chunk := s.peers[uint(member)/peersPerChunk].Load(); chunk != nil {
-		if p := chunk[uint(member)%peersPerChunk].Load(); p != nil {
-			return p
-		}
+	if p := s.cachedPeer(member); p != nil {
+		return p
 	}
 	return s.findPeer(member)
+}
+
+func (s *shared) cachedPeer(member int) *engine.Peer {
+	if chunk := s.peers[uint(member)/peersPerChunk].Load(); chunk != nil {
+		return chunk[uint(member)%peersPerChunk].Load()
+	}
+	return nil
 }
 
 func (s *shared) findPeer(member int) *engine.Peer {

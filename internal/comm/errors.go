@@ -45,6 +45,9 @@ func (s *shared) fail(call string, err error) *mpierr.Error {
 	if peer, ok := errors.AsType[*engine.PeerError](err); ok && peer.Peer != nil {
 		e.Peer = s.remote.rankOf(peer.Peer.Addr())
 	}
+	if revoked, ok := errors.AsType[*engine.RevokedError](s.context.Revoked()); ok {
+		s.forwardRevocation(revoked.Cause)
+	}
 	return e
 }
 

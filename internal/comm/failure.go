@@ -21,28 +21,30 @@ func (s *shared) revokeAfter(e *mpierr.Error) {
 }
 
 func (s *shared) revoke(cause string) {
-	if s.context.Revoked() != nil {
-		return
-	}
-	s.context.Revoke(cause)
-	for member := range s.members.size() {
-		s.sendRevocation(member, cause)
-	}
+	s.announcement.Do(func() {
+		s.context.Revoke(cause)
+		for member := range s.members.size() {
+			s.sendRevocation(member, cause)
+		}
+	})
 }
 
-// forwardRevocation covers for a rank that dies while it tells the others. Every
-// member tells those nearby and those at each power of two from itself.
+// forwardRevocation covers for a rank that dies while it tells the others. Every member
+// tells those nearby, those at each power of two from itself, and those that it talks to.
+//
+// It also runs before any call reports the revocation. A program may finalize
+// next, and its peers must hear of the revocation before they hear its goodbye.
 func (s *shared) forwardRevocation(cause string) {
 	const nearby = 8
-	n := s.members.size()
-	for distance := 1; distance < n; {
-		s.sendRevocation((s.self()+distance)%n, cause)
-		if distance < nearby {
-			distance++
-		} else {
-			distance *= 2
+	s.announcement.Do(func() {
+		n := s.members.size()
+		for distance := 1; distance < n; distance++ {
+			member := (s.self() + distance) % n
+			if distance < nearby || distance&(distance-1) == 0 || s.cachedPeer(member) != nil {
+				s.sendRevocation(member, cause)
+			}
 		}
-	}
+	})
 }
 
 func (s *shared) sendRevocation(member int, cause string) {
