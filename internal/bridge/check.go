@@ -83,7 +83,7 @@ func StartChecker(c Config) (*Checker, error) {
 		k.notes = append(k.notes, make(chan checkNote, 3))
 		k.left = append(k.left, make(chan struct{}))
 	}
-	c.accept = func(facet int, stream *link.Reader) { offer(k.arrivals[facet], goodput(stream)) }
+	c.accept = func(facet int, stream *link.Reader) { offer(k.arrivals[facet], k.goodput(facet, stream)) }
 	var err error
 	if k.Gateway, err = Start(c); err != nil {
 		return nil, err
@@ -256,19 +256,23 @@ func flood(ctx context.Context, l *link.Link, span time.Duration) error {
 }
 
 // goodput reads a stream and returns its rate in bits per second, leaving out the first third, in which lanes find their pace.
-func goodput(stream *link.Reader) float64 {
+// It counts bytes as they arrive, since a repaired loss releases a burst that no wire could carry.
+func (k *Checker) goodput(facet int, stream *link.Reader) float64 {
+	received := func() int64 {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		return k.sites[facet].stats().Received
+	}
 	type mark struct {
 		at    time.Duration
-		bytes int
+		bytes int64
 	}
 	began, block := time.Now(), make([]byte, 64<<10)
-	marks, total := []mark{{}}, 0
+	marks := []mark{{}}
 	for err := error(nil); err == nil; {
-		var n int
-		n, err = stream.Read(block)
-		total += n
+		_, err = stream.Read(block)
 		if at := time.Since(began); at > marks[len(marks)-1].at+10*time.Millisecond {
-			marks = append(marks, mark{at, total})
+			marks = append(marks, mark{at, received()})
 		}
 	}
 	end, from := time.Since(began)+time.Microsecond, mark{}
@@ -277,7 +281,7 @@ func goodput(stream *link.Reader) float64 {
 			from = m
 		}
 	}
-	return float64(total-from.bytes) * 8 / (end - from.at).Seconds()
+	return float64(max(received()-from.bytes, 1)) * 8 / (end - from.at).Seconds()
 }
 
 // diagnose is called with k.mu held.

@@ -15,21 +15,37 @@ import (
 	"github.com/gompirun/gompi/internal/bridge/nat"
 )
 
-// openDirect reports whether it added a lane.
+// openDirect reports whether to look at the demand again at once.
 func (s *site) openDirect(route link.Route, d demand) bool {
 	if d.have > 0 && d.known.IsValid() {
 		return s.topUp(route, d)
 	}
 	ctx, cancel := context.WithTimeout(s.g.ctx, laneTimeout)
 	defer cancel()
-	listening := s.listenAddresses(ctx, route)
-	return race(ctx, union(listening, s.candidates()), func(ctx context.Context, addr netip.AddrPort) error {
-		err := s.dial(ctx, route, addr)
-		if slices.Contains(listening, addr) {
-			s.checkListener(err)
+	listening, candidates := s.listenAddresses(ctx, route), s.candidates()
+	outcome := make(chan bool)
+	go func() {
+		outcome <- race(ctx, union(listening, candidates), func(ctx context.Context, addr netip.AddrPort) error {
+			err := s.dial(ctx, route, addr)
+			if slices.Contains(listening, addr) {
+				s.checkListener(err)
+			}
+			return err
+		})
+	}()
+	// Silent addresses must not hold up a route that has opened some other way, nor new addresses.
+	for {
+		select {
+		case won := <-outcome:
+			return won
+		case <-s.lanesChanged[route]:
+			if now := s.demand(route); now.have > d.have && now.known.IsValid() || !slices.Equal(candidates, s.candidates()) {
+				cancel()
+				<-outcome
+				return true
+			}
 		}
-		return err
-	})
+	}
 }
 
 // race tries all addresses at once, until one works.

@@ -197,6 +197,8 @@ func (s *site) record(route link.Route, addr netip.AddrPort, err error) {
 		s.g.mu.Lock()
 		s.known[route] = addr
 		s.g.mu.Unlock()
+		ring(s.lanesChanged[route])
+		ring(s.news[route])
 	}
 	s.note(route.String(), addr.String(), err)
 }

@@ -14,6 +14,8 @@ const (
 	// ackAfter is how much may arrive on a lane before it answers without waiting for the clock.
 	ackAfter = 32 << 10
 	maxBatch = 256 << 10
+	// overflowAt is about what fills a TCP socket's send buffer under Linux's default limit.
+	overflowAt = 3 << 20
 )
 
 // ErrHungUp is what Conn.Read returns when the other end's process seems to have exited.
@@ -41,6 +43,8 @@ type lane struct {
 	conn  Conn
 	route Route
 	work  chan struct{}
+	// leader, if set, is the lane whose overflow alone this one takes.
+	leader *lane
 
 	outbox   []*chunk // nil stands for a ping
 	queued   int      // bytes in outbox or being written
@@ -156,6 +160,9 @@ func (l *Link) ping(n *lane, now time.Time) {
 // hasRoom reports whether n should take more bulk. Its share of the queue
 // follows what it has in flight, so a slow lane never sits on much.
 func (n *lane) hasRoom() bool {
+	if n.leader != nil && n.leader.inFlight < overflowAt {
+		return false
+	}
 	return n.queued < min(max(n.inFlight/8, frameSize), maxBatch)
 }
 

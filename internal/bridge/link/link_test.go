@@ -314,7 +314,7 @@ func TestTheTunerPaysForARelayOnlyWhileItGains(t *testing.T) {
 	run := func(direct, relayed float64) [Routes]int {
 		for range 200 {
 			k.rest -= 5 * time.Second
-			k.observe(direct+relayed*float64(k.levels[RelayedTCP]), false)
+			k.observe(direct+relayed*float64(min(k.levels[RelayedTCP], 1)), false)
 		}
 		return k.settled
 	}

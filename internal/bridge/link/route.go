@@ -65,7 +65,7 @@ func (l *Link) plan() {
 	var present [Routes]bool
 	var working [Routes][]*lane
 	for _, n := range l.lanes {
-		present[n.route] = true
+		present[n.route], n.leader = true, nil
 		if !n.stalled {
 			working[n.route] = append(working[n.route], n)
 		}
@@ -86,7 +86,12 @@ func (l *Link) plan() {
 		return
 	}
 	use := func(route Route, level int) {
-		l.bulk = append(l.bulk, working[route][:min(l.width(route, level), len(working[route]))]...)
+		for i, n := range working[route][:min(l.width(route, level), len(working[route]))] {
+			if i > 0 && level == 1 && !route.QUIC() && !l.config.Local {
+				n.leader = working[route][i-1]
+			}
+			l.bulk = append(l.bulk, n)
+		}
 	}
 	for route := range Routes {
 		use(route, l.levels[route])

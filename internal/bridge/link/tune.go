@@ -3,23 +3,28 @@ package link
 import "time"
 
 // ladder lists the numbers of a route's lanes that are worth trying. QUIC's
-// Reno backs off at every loss, so a lossy path needs many connections.
+// Reno backs off at every loss, so a lossy path needs many connections. On
+// TCP's first step, further lanes take only what the first cannot hold: one BBR
+// flow keeps the path's queue short, and several fill it.
 func ladder(route Route) []int {
 	if route.QUIC() {
 		return []int{0, 8, 24, 48}
 	}
-	return []int{0, TCPLanes}
+	return []int{0, TCPLanes, TCPLanes}
 }
 
 const (
 	// More lanes must gain this much, and more still where they cost money.
 	directGain  = 1.15
 	relayedGain = 1.25
+	// overflowGain is what a short queue may cost.
+	overflowGain = 1.04
 
-	shortestRest = 15 * time.Second
+	shortestRest = 3 * time.Second
+	contentRest  = 20 * time.Second // the shortest, on a path that seems full
 	longestRest  = 4 * time.Minute
 	// fastEnough, in bytes a second, is where trials can wait: they would cost more CPU than they are likely to gain.
-	fastEnough = 40e6
+	fastEnough = 50e6
 )
 
 // A tuner climbs towards the best goodput. It judges only time in which data
@@ -46,6 +51,9 @@ func (t *tuner) reset(present [Routes]bool) {
 	for route, ok := range present {
 		if ok {
 			t.settled[route] = 1
+			if !Route(route).QUIC() {
+				t.settled[route] = 2 // all lanes at once find the path's rate soonest
+			}
 			break
 		}
 	}
@@ -59,7 +67,11 @@ func (l *Link) tune(now time.Time, elapsed time.Duration) {
 	l.elapsed += elapsed
 	l.bytes += l.delivered
 	l.rest -= elapsed
-	if l.elapsed < max(8*l.stats.RTT, 250*time.Millisecond) {
+	epoch := max(8*l.stats.RTT, 250*time.Millisecond)
+	if l.mature() {
+		epoch *= 3
+	}
+	if l.elapsed < epoch {
 		return
 	}
 	rate := float64(l.bytes) / l.elapsed.Seconds()
@@ -72,6 +84,9 @@ func (l *Link) tune(now time.Time, elapsed time.Duration) {
 	}
 }
 
+// mature says that the link has been busy for long enough to afford slow and costly trials.
+func (t *tuner) mature() bool { return t.backoff >= contentRest }
+
 // observe takes one epoch's goodput and reports whether levels or settled changed.
 func (t *tuner) observe(rate float64, content bool) bool {
 	const epochs = 3 // a change needs the first to take effect
@@ -80,33 +95,41 @@ func (t *tuner) observe(rate float64, content bool) bool {
 		return false
 	}
 	if t.levels != t.settled {
-		t.judge((t.rates[1] + t.rates[2]) / 2)
+		t.judge((t.rates[1]+t.rates[2])/2, content)
 		return true
 	}
 	if rising := rate > directGain*max(t.rates[0], t.rates[1]); rising || t.rest > 0 {
 		return false
 	}
-	if content && t.backoff == 0 {
-		t.restAwhile()
+	if content && !t.mature() {
+		t.backoff, t.rest = contentRest, contentRest
 		return false
 	}
-	return t.startTrial(max(t.rates[1], t.rates[2]))
+	return t.startTrial((t.rates[1] + t.rates[2]) / 2)
 }
 
-func (t *tuner) judge(rate float64) {
+func (t *tuner) judge(rate float64, content bool) {
 	route, gain := Route(t.move)%Routes, directGain
-	if route.Relayed() {
+	if !route.QUIC() && min(t.levels[route], t.settled[route]) > 0 {
+		gain = overflowGain
+	} else if route.Relayed() {
 		gain = relayedGain
 	}
 	grew := t.levels[route] > t.settled[route]
-	if grew && rate > t.before*gain || !grew && rate*gain > t.before {
+	kept := grew && rate > t.before*gain || !grew && rate*gain > t.before
+	if kept {
 		t.settled = t.levels
-		t.startTrial(rate)
-		return
+	} else {
+		t.levels = t.settled
+		t.move++
 	}
-	t.levels = t.settled
+	last := t.rates[2] // new lanes begin with a burst, so only the last epoch is typical
 	t.rates = t.rates[:0]
-	t.move++
+	if content && !t.mature() {
+		t.move, t.backoff, t.rest = 0, contentRest, contentRest
+	} else if kept {
+		t.startTrial(last)
+	}
 }
 
 // startTrial makes the next possible move, or rests after the last.
@@ -121,15 +144,16 @@ func (t *tuner) startTrial(rate float64) bool {
 		if !t.present[route] || next[route] < 0 || next[route] >= len(ladder(route)) {
 			continue
 		}
-		// The first round only climbs, and the preferred route is never dropped.
-		if step < 0 && (t.backoff == 0 || next[route] == 0 && t.prefers(route)) {
+		// A young link only climbs, and the preferred route is never dropped.
+		if step < 0 && (!t.mature() || next[route] == 0 && t.prefers(route)) {
 			continue
 		}
 		t.levels, t.before, t.rates = next, rate, t.rates[:0]
 		return true
 	}
 	t.move = 0
-	t.restAwhile()
+	t.backoff = min(max(3*t.backoff, shortestRest), longestRest)
+	t.rest = t.backoff
 	return false
 }
 
@@ -140,9 +164,4 @@ func (t *tuner) prefers(route Route) bool {
 		}
 	}
 	return true
-}
-
-func (t *tuner) restAwhile() {
-	t.backoff = min(max(2*t.backoff, shortestRest), longestRest)
-	t.rest = t.backoff
 }
