@@ -1,0 +1,146 @@
+package abi
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gompirun/gompi/internal/buffer"
+	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/mpi"
+)
+
+// A fault in a buffer's description travels inside it. So it is harmless
+// where MPI ignores the buffer, and elsewhere the collective tells the other ranks.
+
+// share is a buffer as C describes one.
+type share struct {
+	at    address
+	count int
+	typ   handle
+}
+
+var (
+	errNullBuffer = mpierr.New(mpi.ErrBuffer, "it is a null pointer")
+	errInPlace    = mpierr.New(mpi.ErrBuffer, "MPI_IN_PLACE is not allowed here")
+)
+
+func (s share) desc() buffer.Desc {
+	t := types.find(s.typ)
+	switch {
+	case t == nil:
+		return buffer.Invalid(mpierr.New(mpi.ErrType, "%s", types.complaint(s.typ)))
+	case s.at == inPlace:
+		return buffer.Invalid(errInPlace)
+	case s.at >= lowestValid:
+		return buffer.Raw(pointer(s.at), s.count, t.layout)
+	}
+	// MPI_BOTTOM is the null pointer too, and suits a datatype of absolute addresses.
+	if lo, hi, _ := t.layout.Span(s.count); lo < hi && (s.at != 0 || lo < int(lowestValid)) {
+		return buffer.Invalid(errNullBuffer)
+	}
+	return buffer.Raw(nil, s.count, t.layout)
+}
+
+// times describes n such buffers in a row.
+func (s share) times(n int) buffer.Desc {
+	s.count = min(s.count, math.MaxInt/n) * n
+	return s.desc()
+}
+
+// like describes a buffer of the same shape at another address, or this one for MPI_IN_PLACE.
+func (s share) like(at address) share {
+	if at != inPlace {
+		s.at = at
+	}
+	return s
+}
+
+// shares is a buffer for each rank, as the collectives that end in v describe them.
+type shares struct {
+	at             address
+	counts, displs array
+	typ            handle
+}
+
+func invalidBlocks(err error, n int) buffer.Blocks {
+	return buffer.Invalid(mpierr.New(mpi.ErrArg, "%w", err)).Split(make([]int, n), nil)
+}
+
+func (s shares) blocks(n int) buffer.Blocks {
+	counts, noCounts := s.counts.read(n)
+	displs, noDispls := s.displs.read(n)
+	if err := cmp.Or(noCounts, noDispls); err != nil {
+		return invalidBlocks(err, n)
+	}
+	// Displacements may be negative, so the whole starts at the lowest.
+	first, end := 0, 0
+	for i, count := range counts {
+		if count > 0 {
+			first, end = min(first, displs[i]), max(end, displs[i]+count)
+		}
+	}
+	if t := types.find(s.typ); t != nil && first < 0 {
+		_, extent := t.layout.Extent()
+		s.at += address(first * extent)
+		for i := range displs {
+			displs[i] -= first
+		}
+	}
+	return share{s.at, end - first, s.typ}.desc().Split(counts, displs)
+}
+
+// typedShares is shares with a datatype for each, and displacements in bytes.
+type typedShares struct {
+	at                    address
+	counts, displs, types array
+}
+
+func (s typedShares) blocks(n int) buffer.Blocks {
+	if err := cmp.Or(s.counts.check(n), s.displs.check(n), s.types.check(n)); err != nil {
+		return invalidBlocks(err, n)
+	}
+	parts := make([]buffer.Desc, n)
+	for i := range parts {
+		if count := s.counts.get(i); count != 0 {
+			parts[i] = share{s.at + address(s.displs.get(i)), count, handle(s.types.get(i))}.desc()
+		}
+	}
+	return buffer.Parts(parts)
+}
+
+// packedAt returns the size bytes at a position in a buffer of limit bytes, and moves the position past them.
+func packedAt(at address, limit int, position array, size int) ([]byte, error) {
+	if position.check(1) != nil || at < lowestValid && size > 0 {
+		return nil, errNullPointer
+	}
+	start := position.get(0)
+	if start < 0 || size > limit-start {
+		return nil, errorf(classTruncate, "%d bytes at position %d do not fit in a buffer of %d", size, start, limit)
+	}
+	position.set(0, start+size)
+	return bytesAt(at+address(start), size), nil
+}
+
+func mpiPack(b buffer.Desc, at address, limit int, position array, _ *communicator) error {
+	packed, err := packedAt(at, limit, position, b.Size())
+	if err != nil {
+		return err
+	}
+	return b.Load(packed)
+}
+
+func mpiUnpack(at address, limit int, position array, b buffer.Desc, _ *communicator) error {
+	packed, err := packedAt(at, limit, position, b.Size())
+	if err != nil {
+		return err
+	}
+	return b.Store(packed)
+}
+
+func mpiPackSize(count int, t *dtype, _ *communicator) (int, error) {
+	size, err := t.layout.Bytes(count)
+	if err != nil {
+		return 0, errorf(classCount, "%v", err)
+	}
+	return size, nil
+}

@@ -1,0 +1,178 @@
+package abi
+
+import (
+	"sync/atomic"
+
+	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/mpi"
+)
+
+const (
+	commWorld handle = 0x44000000
+	commSelf  handle = 0x44000001
+)
+
+// The kinds of MPI_Comm_split_type. The last is in gompi.h.
+const (
+	splitShared = 1
+	splitFacet  = 1000
+)
+
+type communicator struct {
+	object
+	*mpi.Comm
+	cart *mpi.Cart // nil without a topology
+	port *mpi.Port // nil unless it is one
+
+	users        atomic.Int32 // its handle, and the persistent requests that may outlive that
+	acknowledged atomic.Pointer[mpi.Group]
+}
+
+// Indexes start past those of the predefined two, so that each has its own place in Known.
+var comms = registry[communicator]{noun: "communicator", class: classComm, null: commNull, next: 2}
+
+func (c *communicator) core() *comm.Comm { return (*comm.Comm)(c.Comm) }
+
+func predefineComms() {
+	predefine := func(h handle, name string, of *mpi.Comm) {
+		c := &communicator{Comm: of}
+		c.name = name
+		comms.predefine(h, c)
+		c.publish(h)
+	}
+	predefine(commWorld, "MPI_COMM_WORLD", world.Comm)
+	predefine(commSelf, "MPI_COMM_SELF", world.Self())
+}
+
+func (c *communicator) publish(h handle) {
+	c.handle, c.facts = h, commFacts
+	c.users.Store(1)
+	c.tellShim(knownComm{int32(h), int32(c.Rank()), int32(c.Size())})
+}
+
+func (c *communicator) tellShim(known knownComm) {
+	if index := int(c.handle & indexMask); index < len(host.Known.comms) {
+		host.Known.comms[index] = known
+	}
+}
+
+// adopt gives a handle to a communicator that was made from c, and with it c's error handler.
+func (c *communicator) adopt(made *communicator) handle {
+	made.handler.Store(c.errhandler())
+	made.publish(comms.add(made))
+	return made.handle
+}
+
+func (c *communicator) derive(made *mpi.Comm, err error) (handle, error) {
+	if made == nil {
+		return commNull, err
+	}
+	return c.adopt(&communicator{Comm: made}), nil
+}
+
+func (c *communicator) release() error {
+	if c.users.Add(-1) > 0 || c.port != nil {
+		return nil
+	}
+	return c.own(c.Free())
+}
+
+func mpiCommFree(slot *handle) error {
+	c, err := comms.lookup(*slot)
+	if err != nil {
+		return err
+	}
+	if *slot&builtinBit != 0 {
+		return c.own(errorf(classComm, "a predefined communicator cannot be freed"))
+	}
+	if err := c.deleteAttrs(); err != nil {
+		return err
+	}
+	c.tellShim(knownComm{})
+	comms.remove(slot)
+	return c.release()
+}
+
+func mpiCommDup(c *communicator) (handle, error) {
+	dup, err := c.Dup()
+	if err != nil {
+		return commNull, err
+	}
+	made := &communicator{Comm: dup}
+	if c.cart != nil {
+		cart := *c.cart
+		cart.Comm, made.cart = dup, &cart
+	}
+	h := c.adopt(made)
+	if err := c.copyAttrs(&made.object); err != nil {
+		_ = mpiCommFree(&h) // the first error is the cause
+		return commNull, err
+	}
+	return h, nil
+}
+
+func mpiCommRank(c *communicator) (int, error)       { return c.Rank(), nil }
+func mpiCommSize(c *communicator) (int, error)       { return c.Size(), nil }
+func mpiCommGroup(c *communicator) (handle, error)   { return newGroup(c.Group(), nil) }
+func mpiCommTestInter(c *communicator) (bool, error) { return c.IsInter(), nil }
+func mpiCommCompare(a, b *communicator) (int, error) { return similarities[a.Compare(b.Comm)], nil }
+
+// mpiCommGetParent is null, since no job is spawned.
+func mpiCommGetParent() (handle, error) { return commNull, nil }
+
+var errNotInter = errorf(classComm, "the call needs an intercommunicator")
+
+func mpiCommRemoteSize(c *communicator) (int, error) {
+	if !c.IsInter() {
+		return 0, errNotInter
+	}
+	return c.RemoteSize(), nil
+}
+
+func mpiCommRemoteGroup(c *communicator) (handle, error) {
+	if !c.IsInter() {
+		return groupNull, errNotInter
+	}
+	return newGroup(c.RemoteGroup(), nil)
+}
+
+func mpiCommSplit(c *communicator, color, key int) (handle, error) {
+	return c.derive(c.Split(color, key))
+}
+
+// mpiCommSplitType gives MPI_COMM_NULL for the kinds that follow the hardware, as the standard allows.
+func mpiCommSplitType(c *communicator, kind, key int) (handle, error) {
+	// Any rank may opt out with MPI_UNDEFINED, and only Split lets it.
+	color := mpi.Undefined
+	if kind == splitShared || kind == splitFacet {
+		color = 0
+	}
+	willing, err := c.Split(color, 0)
+	if willing == nil {
+		return commNull, err
+	}
+	defer willing.Free()
+	if kind == splitFacet {
+		return c.derive(willing.SplitByFacet(key))
+	}
+	return c.derive(willing.SplitByHost(key))
+}
+
+func mpiCommCreate(c *communicator, g *mpi.Group) (handle, error) { return c.derive(c.Create(*g)) }
+
+func mpiCommCreateGroup(c *communicator, g *mpi.Group, tag int) (handle, error) {
+	if g.Rank() == mpi.Undefined {
+		return commNull, nil
+	}
+	return c.derive(c.CreateGroup(*g, tag))
+}
+
+func mpiIntercommCreate(c *communicator, leader int, via handle, remoteLeader, tag int) (handle, error) {
+	var bridge *mpi.Comm
+	if found := comms.find(via); found != nil { // only the leader needs one
+		bridge = found.Comm
+	}
+	return c.derive(c.CreateIntercomm(leader, bridge, remoteLeader, tag))
+}
+
+func mpiIntercommMerge(c *communicator, high bool) (handle, error) { return c.derive(c.Merge(high)) }

@@ -1,0 +1,144 @@
+package abi
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gompirun/gompi/internal/datatype"
+)
+
+const (
+	combinerNamed         = 1
+	combinerDup           = 2
+	combinerContiguous    = 3
+	combinerVector        = 4
+	combinerHvector       = 6
+	combinerIndexed       = 7
+	combinerHindexed      = 9
+	combinerIndexedBlock  = 10
+	combinerStruct        = 12
+	combinerSubarray      = 13
+	combinerResized       = 18
+	combinerHindexedBlock = 19
+)
+
+var orders = map[int]datatype.Order{56: datatype.RowMajor, 57: datatype.ColumnMajor}
+
+func mpiTypeContiguous(large bool, count int, t *dtype) (handle, error) {
+	return newRecipe(combinerContiguous, large, t).withCounts(count).makes(datatype.Contiguous(count, t.layout))
+}
+
+func mpiTypeVector(large bool, count, length, stride int, t *dtype) (handle, error) {
+	return newRecipe(combinerVector, large, t).withCounts(count, length, stride).makes(datatype.Vector(count, length, stride, t.layout))
+}
+
+func mpiTypeCreateHvector(large bool, count, length, stride int, t *dtype) (handle, error) {
+	r := newRecipe(combinerHvector, large, t).withCounts(count, length).withAddresses(stride)
+	return r.makes(datatype.Hvector(count, length, stride, t.layout))
+}
+
+func mpiTypeCreateResized(large bool, t *dtype, lb, extent int) (handle, error) {
+	return newRecipe(combinerResized, large, t).withAddresses(lb, extent).makes(datatype.Resized(lb, extent, t.layout))
+}
+
+// readEach reads n values of every array.
+func readEach(n int, arrays ...array) (lists [3][]int, err error) {
+	for i, a := range arrays {
+		if lists[i], err = a.read(n); err != nil {
+			break
+		}
+	}
+	return lists, err
+}
+
+func mpiTypeIndexed(large bool, count int, lengths, displs array, t *dtype) (handle, error) {
+	lists, err := readEach(count, lengths, displs)
+	if err != nil {
+		return typeNull, err
+	}
+	r := newRecipe(combinerIndexed, large, t).withCounts(count).withCounts(lists[0]...).withCounts(lists[1]...)
+	return r.makes(datatype.Indexed(lists[0], lists[1], t.layout))
+}
+
+func mpiTypeCreateHindexed(large bool, count int, lengths, displs array, t *dtype) (handle, error) {
+	lists, err := readEach(count, lengths, displs)
+	if err != nil {
+		return typeNull, err
+	}
+	r := newRecipe(combinerHindexed, large, t).withCounts(count).withCounts(lists[0]...).withAddresses(lists[1]...)
+	return r.makes(datatype.Hindexed(lists[0], lists[1], t.layout))
+}
+
+func mpiTypeCreateIndexedBlock(large bool, count, length int, displs array, t *dtype) (handle, error) {
+	starts, err := displs.read(count)
+	if err != nil {
+		return typeNull, err
+	}
+	r := newRecipe(combinerIndexedBlock, large, t).withCounts(count, length).withCounts(starts...)
+	return r.makes(datatype.Indexed(slices.Repeat([]int{length}, count), starts, t.layout))
+}
+
+func mpiTypeCreateHindexedBlock(large bool, count, length int, displs array, t *dtype) (handle, error) {
+	starts, err := displs.read(count)
+	if err != nil {
+		return typeNull, err
+	}
+	r := newRecipe(combinerHindexedBlock, large, t).withCounts(count, length).withAddresses(starts...)
+	return r.makes(datatype.Hindexed(slices.Repeat([]int{length}, count), starts, t.layout))
+}
+
+func mpiTypeCreateSubarray(large bool, dims int, sizes, subsizes, starts array, order int, t *dtype) (handle, error) {
+	lists, err := readEach(dims, sizes, subsizes, starts)
+	if _, known := orders[order]; err != nil || !known {
+		return typeNull, cmp.Or(err, errorf(classArg, "%d is neither MPI_ORDER_C nor MPI_ORDER_FORTRAN", order))
+	}
+	r := newRecipe(combinerSubarray, large, t).withInts(dims).withCounts(slices.Concat(lists[:]...)...).withInts(order)
+	return r.makes(datatype.Subarray(lists[0], lists[1], lists[2], orders[order], t.layout))
+}
+
+func mpiTypeCreateStruct(large bool, count int, lengths, displs, fields array) (handle, error) {
+	lists, err := readEach(count, lengths, displs, fields)
+	if err != nil {
+		return typeNull, err
+	}
+	r := newRecipe(combinerStruct, large).withCounts(count).withCounts(lists[0]...).withAddresses(lists[1]...)
+	for _, h := range lists[2] {
+		field, err := types.lookup(handle(h))
+		if err != nil {
+			return typeNull, err
+		}
+		r.types = append(r.types, field)
+	}
+	return r.makes(r.structLayout(lists[0], lists[1]))
+}
+
+// structLayout adds what package datatype does not know of: the alignment
+// of wide numbers, and the markers MPI_LB and MPI_UB of programs older than MPI 3.
+func (r *recipe) structLayout(lengths, displs []int) (*datatype.Type, error) {
+	layouts := make([]*datatype.Type, len(r.types))
+	marks := map[handle][]int{}
+	for i, field := range r.types {
+		if layouts[i] = field.layout; lengths[i] > 0 && (field.handle == typeLB || field.handle == typeUB) {
+			marks[field.handle] = append(marks[field.handle], displs[i])
+		}
+	}
+	layout, err := datatype.Struct(lengths, displs, layouts)
+	if err != nil {
+		return nil, err
+	}
+	lb, extent := layout.Extent()
+	ub := lb + extent
+	if r.hasWide() {
+		ub += -extent & (wideAlignment - 1)
+	}
+	if marks[typeLB] != nil {
+		lb = slices.Min(marks[typeLB])
+	}
+	if marks[typeUB] != nil {
+		ub = slices.Max(marks[typeUB])
+	}
+	if len(marks) == 0 && ub-lb == extent {
+		return layout, nil
+	}
+	return datatype.Resized(lb, ub-lb, layout)
+}

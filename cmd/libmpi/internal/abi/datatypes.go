@@ -1,0 +1,170 @@
+package abi
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gompirun/gompi/internal/datatype"
+)
+
+type dtype struct {
+	object
+	layout *datatype.Type
+	wide   wideKind
+	recipe *recipe // nil if it is predefined
+}
+
+var types = registry[dtype]{noun: "datatype", class: classType, null: typeNull}
+
+// recipe holds a constructor's arguments, as MPI_Type_get_contents returns them.
+type recipe struct {
+	combiner           int
+	large              bool // it was a large-count form, whose counts and addresses are all in longs
+	ints, aints, longs []int
+	types              []*dtype
+}
+
+func newRecipe(combiner int, large bool, from ...*dtype) *recipe {
+	return &recipe{combiner: combiner, large: large, types: from}
+}
+
+func (r *recipe) withInts(values ...int) *recipe {
+	r.ints = append(r.ints, values...)
+	return r
+}
+
+func (r *recipe) withCounts(values ...int) *recipe {
+	if !r.large {
+		return r.withInts(values...)
+	}
+	r.longs = append(r.longs, values...)
+	return r
+}
+
+func (r *recipe) withAddresses(values ...int) *recipe {
+	if r.large {
+		return r.withCounts(values...)
+	}
+	r.aints = append(r.aints, values...)
+	return r
+}
+
+// makes gives a handle to the result of following r.
+func (r *recipe) makes(layout *datatype.Type, err error) (handle, error) {
+	if err != nil {
+		return typeNull, errorf(classArg, "%v", err)
+	}
+	t := &dtype{layout: layout, recipe: r}
+	if r.hasWide() {
+		t.wide = partlyWide
+	}
+	if r.combiner == combinerDup {
+		t.wide = r.types[0].wide
+	}
+	t.handle = types.add(t)
+	return t.handle, nil
+}
+
+func (r *recipe) hasWide() bool {
+	return slices.ContainsFunc(r.types, func(t *dtype) bool { return t.wide != narrow })
+}
+
+func mpiTypeDup(t *dtype) (handle, error) {
+	h, _ := newRecipe(combinerDup, false, t).makes(t.layout, nil)
+	if err := t.copyAttrs(&types.find(h).object); err != nil {
+		_ = mpiTypeFree(&h) // the first error is the cause
+		return typeNull, err
+	}
+	return h, nil
+}
+
+// mpiTypeCommit has nothing to do, since a datatype is ready once it is made.
+func mpiTypeCommit(slot *handle) error {
+	_, err := types.lookup(*slot)
+	return err
+}
+
+func mpiTypeFree(slot *handle) error {
+	t, err := types.lookup(*slot)
+	if err != nil {
+		return err
+	}
+	if t.recipe == nil {
+		return errorf(classType, "a predefined datatype cannot be freed")
+	}
+	if err := t.deleteAttrs(); err != nil {
+		return err
+	}
+	types.remove(slot)
+	return nil
+}
+
+func mpiTypeSize(t *dtype) (int, error) { return t.layout.Size(), nil }
+
+func mpiTypeGetExtent(t *dtype) (lb, extent int, err error) {
+	lb, extent = t.layout.Extent()
+	return lb, extent, nil
+}
+
+func mpiTypeGetTrueExtent(t *dtype) (lb, extent int, err error) {
+	lb, extent = t.layout.TrueExtent()
+	return lb, extent, nil
+}
+
+func mpiTypeExtent(t *dtype) (int, error) {
+	_, extent := t.layout.Extent()
+	return extent, nil
+}
+
+func mpiTypeLb(t *dtype) (int, error) {
+	lb, _ := t.layout.Extent()
+	return lb, nil
+}
+
+func mpiTypeUb(t *dtype) (int, error) {
+	lb, extent := t.layout.Extent()
+	return lb + extent, nil
+}
+
+var errLargeRecipe = errorf(classType, "it was made by a large-count function, so this call needs its _c form")
+
+func mpiTypeGetEnvelopeC(t *dtype) (ints, aints, longs, parts, combiner int, err error) {
+	r := cmp.Or(t.recipe, &recipe{combiner: combinerNamed})
+	return len(r.ints), len(r.aints), len(r.longs), len(r.types), r.combiner, nil
+}
+
+func mpiTypeGetEnvelope(t *dtype) (ints, aints, parts, combiner int, err error) {
+	ints, aints, longs, parts, combiner, err := mpiTypeGetEnvelopeC(t)
+	if longs > 0 {
+		err = errLargeRecipe
+	}
+	return ints, aints, parts, combiner, err
+}
+
+func mpiTypeGetContents(t *dtype, maxInts, maxAints, maxTypes int, ints, aints, parts array) error {
+	if t.recipe != nil && t.recipe.large {
+		return errLargeRecipe
+	}
+	return mpiTypeGetContentsC(t, maxInts, maxAints, 0, maxTypes, ints, aints, array{}, parts)
+}
+
+func mpiTypeGetContentsC(t *dtype, maxInts, maxAints, maxLongs, maxTypes int, ints, aints, longs, parts array) error {
+	r := t.recipe
+	switch {
+	case r == nil:
+		return errorf(classType, "a predefined datatype has no contents")
+	case maxInts < len(r.ints) || maxAints < len(r.aints) || maxLongs < len(r.longs) || maxTypes < len(r.types):
+		return errorf(classArg, "an array is shorter than MPI_Type_get_envelope asks for")
+	}
+	if err := cmp.Or(ints.write(r.ints...), aints.write(r.aints...), longs.write(r.longs...), parts.check(len(r.types))); err != nil {
+		return err
+	}
+	for i, part := range r.types {
+		h := part.handle
+		if part.recipe != nil { // the program may have freed the original, and will free this one
+			h, _ = part.recipe.makes(part.layout, nil)
+		}
+		parts.set(i, int(h))
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package abi
+
+import "unsafe"
+
+// Host is what the package needs from C.
+type Host struct {
+	// Call calls a C function of up to eight integers and pointers.
+	Call func(function uintptr, args [8]uintptr) uintptr
+
+	Calloc, Free, ThreadID, ReduceWide uintptr // C functions
+
+	Environ unsafe.Pointer // the address of C's environ
+	Known   *Known
+}
+
+// Known is struct gompi_known of core.h.
+type Known struct {
+	initialized, finalized int32
+	comms                  [1024]knownComm
+}
+
+type knownComm struct{ handle, rank, size int32 }
+
+// Frame is struct gompi_frame of core.h.
+type Frame struct {
+	args               [13]int
+	handler, cxxProxy  address
+	kind, object, code int32
+}
+
+var host Host
+
+// Attach must come before any Call.
+func Attach(h Host) {
+	host = h
+	predefineFacts()
+}
+
+// address is a place in C's memory, or a sentinel.
+type address = uintptr
+
+const (
+	inPlace      = ^address(0)
+	statusIgnore = address(1)
+	lowestValid  = address(4096)
+)
+
+func pointer(at address) unsafe.Pointer { return unsafe.Add(nil, at) }
+
+// callC keeps Go memory in place while C uses it, if it is converted in the call's own arguments.
+//
+//go:uintptrescapes
+func callC(function address, args ...uintptr) uintptr {
+	var all [8]uintptr
+	copy(all[:], args)
+	return host.Call(function, all)
+}
+
+func allocate(size int) (address, error) {
+	if size < 0 {
+		return 0, errorf(classArg, "the size %d is negative", size)
+	}
+	if at := callC(host.Calloc, 1, uintptr(max(size, 1))); at != 0 {
+		return at, nil
+	}
+	return 0, errorf(classNoMem, "cannot allocate %d bytes", size)
+}
+
+func release(at address) { callC(host.Free, at) }
+
+func bytesAt(at address, size int) []byte {
+	if size == 0 {
+		return nil
+	}
+	return unsafe.Slice((*byte)(pointer(at)), size)
+}
+
+func stringAt(at address) string {
+	size := 0
+	for *(*byte)(pointer(at + address(size))) != 0 {
+		size++
+	}
+	return string(bytesAt(at, size))
+}
+
+// storeString writes at most limit bytes of s, and then a zero.
+func storeString(at address, s string, limit int) {
+	copy(bytesAt(at, min(len(s), limit)+1), clip(s, limit)+"\x00")
+}
+
+func clip(s string, limit int) string { return s[:min(len(s), limit)] }
+
+// array is a C array of ints, or of 64-bit integers if it is wide.
+type array struct {
+	at   address
+	wide bool
+}
+
+func (a array) check(n int) error {
+	switch {
+	case n < 0:
+		return errorf(classCount, "the count %d is negative", n)
+	case n > 0 && a.at < lowestValid:
+		return errNullPointer
+	}
+	return nil
+}
+
+func (a array) get(i int) int {
+	if a.wide {
+		return *(*int)(pointer(a.at + 8*address(i)))
+	}
+	return int(*(*int32)(pointer(a.at + 4*address(i))))
+}
+
+func (a array) set(i, value int) {
+	if a.wide {
+		*(*int)(pointer(a.at + 8*address(i))) = value
+	} else {
+		*(*int32)(pointer(a.at + 4*address(i))) = int32(value)
+	}
+}
+
+func (a array) read(n int) ([]int, error) {
+	if err := a.check(n); err != nil {
+		return nil, err
+	}
+	values := make([]int, n)
+	for i := range values {
+		values[i] = a.get(i)
+	}
+	return values, nil
+}
+
+func (a array) write(values ...int) error {
+	if err := a.check(len(values)); err != nil {
+		return err
+	}
+	for i, value := range values {
+		a.set(i, value)
+	}
+	return nil
+}
