@@ -27,8 +27,9 @@ const (
 	Credit
 	// Revoke revokes Context; the body is the cause.
 	Revoke
-	// Goodbye follows a rank's last message, and Farewell confirms that it arrived.
+	// Goodbye follows a rank's last message.
 	Goodbye
+	// Farewell confirms that Goodbye arrived.
 	Farewell
 )
 

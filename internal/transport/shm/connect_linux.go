@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 
 	"golang.org/x/sys/unix"
 
@@ -19,7 +20,13 @@ const Supported = true
 func socketName(name string) string { return "@gompi-" + name }
 
 // Listen opens the socket at which a rank is offered rings.
-func Listen(name string) (net.Listener, error) { return net.Listen("unix", socketName(name)) }
+func Listen(name string) (net.Listener, error) {
+	// Where Yama lets only ancestors read a process, as on Ubuntu, admit the launcher's other children too.
+	if launcher := os.Getppid(); launcher > 1 {
+		_ = unix.Prctl(unix.PR_SET_PTRACER, uintptr(launcher), 0, 0, 0) // fails without Yama
+	}
+	return net.Listen("unix", socketName(name))
+}
 
 // Connect implements transport.Transport. Where the system refuses the memory, the socket carries the stream itself.
 func (t *Transport) Connect(ctx context.Context, peer wire.Addr) error {
