@@ -105,7 +105,7 @@ func splitListen(listen string) (host string, port uint16, err error) {
 
 // window shares the gateway's memory among its links.
 func (c *Config) window() int {
-	const total, most, least = 72 << 20, 48 << 20, 1 << 20
+	const total, most, least = 56 << 20, 48 << 20, 1 << 20
 	return min(max(total/max(len(c.Facets)-1, 1), least), most)
 }
 

@@ -136,6 +136,9 @@ func (l *Link) Close(ctx context.Context, reason string) error {
 	}
 
 	l.mu.Lock()
+	if _, left := errors.AsType[*GoodbyeError](l.cause); l.cause != nil && !left {
+		err = l.cause
+	}
 	if l.cause == nil {
 		l.sendControl(chunkOf(kindGoodbye, 0, []byte(reason[:min(len(reason), maxPayload)])))
 		l.end(ErrClosed, farewell+6*l.stats.RTT)
@@ -219,6 +222,7 @@ func (l *Link) runClock() {
 // tick does all that depends on time, and reports whether there is traffic to watch.
 func (l *Link) tick(now time.Time, elapsed time.Duration) bool {
 	l.returnCredit()
+	l.wakeBlocked()
 	busy := l.tendLanes(now)
 	l.dispatch()
 	if l.starved && len(l.bulk) > 0 && !l.config.Local {

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/gompirun/gompi/test/testkit"
 )
 
 // These tests run on a simulated clock, over simulated lanes.
@@ -134,7 +136,11 @@ func noise(seed byte, size int) []byte {
 func discard(r *Reader) { _, _ = r.WriteTo(io.Discard) }
 
 func TestEverythingArrivesOnceAndInOrderWhateverLanesDo(t *testing.T) {
-	for seed := range uint64(12) {
+	seeds := uint64(4)
+	if testkit.Full() {
+		seeds = 40
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { synctest.Test(t, func(t *testing.T) { runChaos(t, seed) }) })
 	}
 }

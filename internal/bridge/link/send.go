@@ -215,7 +215,12 @@ func (l *Link) handleCredit(entries []byte) error {
 			delete(l.writers, id)
 		}
 	}
-	// Wake only as many as can go on, and keep the others in their order.
+	l.wakeBlocked()
+	return nil
+}
+
+// wakeBlocked wakes only as many writers as can go on, and keeps the others in their order.
+func (l *Link) wakeBlocked() {
 	for free, left := l.config.Window-l.charged, len(l.blocked); left > 0 && free > 0; left-- {
 		w := l.blocked.pop()
 		if !w.hasCredit() {
@@ -226,5 +231,4 @@ func (l *Link) handleCredit(entries []byte) error {
 		free -= frameSize
 		ring(w.room)
 	}
-	return nil
 }
