@@ -139,13 +139,19 @@ func (p *pipeline[T]) start(step int) {
 	}
 }
 
-// send uses synchronous mode, so that a rank which only sends cannot run ahead and
-// fill the memory of the others.
+// send is synchronous inside a facet, so that a rank which only sends cannot run ahead
+// and fill the memory of the others. Across a link the answer would queue behind the
+// panels that go the other way, and leave the link idle; there, credits set the bound.
 func (p *pipeline[T]) send(t transfer[T]) {
+	comm, facets := p.grid.comm, p.grid.facets
 	t.receive = false
 	for _, rank := range t.to {
+		send := comm.Issend
+		if facets[rank] != facets[comm.Rank()] {
+			send = comm.Isend
+		}
 		t.slot.sending++
-		p.track(p.grid.comm.Issend(mpi.Slice(t.data), rank, t.tag), t)
+		p.track(send(mpi.Slice(t.data), rank, t.tag), t)
 	}
 }
 
