@@ -16,13 +16,15 @@ import (
 
 const (
 	// trialTime is long enough for several turns on a core that is shared.
-	trialTime = 250 * time.Millisecond
+	trialTime = 200 * time.Millisecond
+	// A difference in speed is believed once it has lasted for this many trials.
+	maxTrials = 4
 	// Speeds that differ by less than this factor are more likely noise than hardware.
 	sameSpeed = 1.25
 )
 
 // Speed returns this rank's GFLOP/s in T, on device or, if that is nil, on its cores.
-// It suits [Options].Weight. It is collective, and takes about a quarter of a second.
+// It suits [Options].Weight. It is collective, and takes 0.2 s, or 0.8 s if ranks differ.
 //
 // All ranks measure at once, so those that share a core or a GPU see their part of it.
 // Ranks whose speeds are within a quarter of each other all get their mean.
@@ -31,15 +33,22 @@ func Speed[T Float](c *mpi.Comm, device *gpu.Device) (float64, error) {
 	if err := agree(c, "Speed", problem); err != nil {
 		return 0, err
 	}
-	speed, problem := t.run(trialTime)
-	if err := agree(c, "Speed", problem); err != nil {
-		return 0, err
+	total := 0.0
+	for trials := 1; ; trials++ {
+		speed, problem := t.run(trialTime)
+		if err := agree(c, "Speed", problem); err != nil {
+			return 0, err
+		}
+		total += speed
+		mine := total / float64(trials)
+		all, err := mpi.AllgatherValue(c, mine)
+		if err != nil {
+			return 0, err
+		}
+		if trials == maxTrials || slices.Max(all) < slices.Min(all)*sameSpeed {
+			return meanOfPeers(all, mine), nil
+		}
 	}
-	all, err := mpi.AllgatherValue(c, speed)
-	if err != nil {
-		return 0, err
-	}
-	return meanOfPeers(all, speed), nil
 }
 
 // meanOfPeers divides the speeds into classes, from the slowest up, and returns the mean of mine's.
