@@ -112,13 +112,16 @@ func BenchmarkUnevenRanks(b *testing.B) {
 }
 
 // BenchmarkLab runs n=4096 between two sites behind NATs, at 100 Mbit/s and a 50 ms round trip.
-// Half of B must cross in each direction. The yardstick is those bytes at the link's full rate,
-// which no transfer reaches. The link's bytes are a router's count, with all headers.
+// Half of B must cross in each direction. The yardsticks are those bytes at the rate that
+// iperf3 gets both ways at once, and at the link's nominal rate, which leaves no room for
+// headers. The link's bytes are a router's count, with all headers.
 func BenchmarkLab(b *testing.B) {
 	const leastBytes = 4096 * 4096 * 8
-	const transferSeconds = leastBytes / 2 * 8 / 100e6
+	const bitsEachWay = leastBytes / 2 * 8
 	l := lab.Up(b, lab.Cone, lab.Cone)
 	l.Shape("a", "-delay", "25ms", "-rate", "100")
+	l.Env = append(l.Env, "GOMAXPROCS=1") // the sites share this machine's cores
+	transferSeconds := bitsEachWay / bothWaysRate(b, l)
 	l.StartRelay(gompirun)
 	for _, node := range []string{"a1", "b1"} {
 		l.WriteFile(node, "job.yaml", fmt.Sprintf(
@@ -139,6 +142,27 @@ func BenchmarkLab(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(seconds, "s")
-	b.ReportMetric(seconds/transferSeconds, "×transfer")
+	b.ReportMetric(seconds/transferSeconds, "×iperf3")
+	b.ReportMetric(seconds/(bitsEachWay/100e6), "×nominal")
 	b.ReportMetric(bytes/leastBytes, "×least-bytes")
+}
+
+// bothWaysRate returns the bits per second in each direction of site a's uplink.
+func bothWaysRate(b *testing.B, l *lab.Lab) float64 {
+	iperf3 := testkit.NeedProgram(b, "iperf3", "iperf3")
+	l.Start("pub", iperf3, "--server", "--one-off", "--forceflush").Await("listening")
+	type sum struct {
+		Rate float64 `json:"bits_per_second"`
+	}
+	var report struct {
+		End struct {
+			Up   sum `json:"sum_received"`
+			Down sum `json:"sum_received_bidir_reverse"`
+		}
+	}
+	out := l.Run("a1", iperf3, "--client", "pub", "--bidir", "--congestion", "bbr", "--time", "6", "--json")
+	if err := json.Unmarshal([]byte(out), &report); err != nil {
+		b.Fatal(err)
+	}
+	return (report.End.Up.Rate + report.End.Down.Rate) / 2
 }
