@@ -50,7 +50,7 @@ func TestAnOrdinaryUserWithSmallBuffersAndMTU(t *testing.T) {
 		t.Run(setup, func(t *testing.T) {
 			t.Parallel()
 			kind, lanes, _ := strings.Cut(setup, " ")
-			j := newJob(t, []string{kind, kind}, "-rate", "100")
+			j := newJob(t, []string{kind, kind}, slowly...)
 			j.Do("mtu", "a", "1280")
 			j.top += "lanes: " + lanes + "\n"
 			j.prefix = []string{"setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups"}
@@ -66,7 +66,7 @@ func TestAnOrdinaryUserWithSmallBuffersAndMTU(t *testing.T) {
 
 func TestBadInputLeavesAJobAlone(t *testing.T) {
 	t.Parallel()
-	j := newJob(t, []string{lab.Open, lab.Symmetric, lab.Symmetric}, "-rate", "100")
+	j := newJob(t, []string{lab.Open, lab.Symmetric, lab.Symmetric}, slowly...)
 	j.sites = j.sites[:2]
 	j.facet["a"] = ", listen: 'a1:7401'"
 	running := j.stream()

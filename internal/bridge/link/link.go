@@ -186,7 +186,7 @@ func (l *Link) wakeClock() {
 }
 
 func (l *Link) runClock() {
-	timer := time.NewTimer(idleTick)
+	timer := time.NewTimer(busyTick)
 	defer timer.Stop()
 	for last := time.Now(); ; {
 		due := false
