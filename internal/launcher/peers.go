@@ -14,7 +14,8 @@ import (
 
 const (
 	// lossGrace lets calls that involve a lost facet fail, and the program say so, before it is ended.
-	lossGrace = 1500 * time.Millisecond
+	lossGrace    = 1500 * time.Millisecond
+	lastDataWait = 3 * time.Second
 	// leaveGrace is how long an optional facet's ranks have to end once the job is over.
 	leaveGrace = 10 * time.Second
 )
@@ -217,7 +218,10 @@ func (f *facet) hearLoss(from int, loss lossNotice) {
 
 func (f *facet) lose(index int, cause string) {
 	p, optional := &f.peers[index], f.site.Job.Facets[index].Optional
-	if p.lost || f.ending != nil && f.ending.alone || !optional && (p.finished || f.released || f.jobOver) {
+	if f.jobOver && !optional {
+		f.seeOff(index)
+	}
+	if p.lost || f.ending != nil && f.ending.alone || !optional && (p.finished || f.released) {
 		return
 	}
 	p.lost = true
@@ -254,8 +258,11 @@ func (f *facet) leaveIfJobOver() {
 	}
 	f.jobOver = true
 	for index, other := range f.site.Job.Facets {
-		if !other.Optional && !f.peers[index].lost {
-			f.announce(control.Message{FacetLost: &control.FacetLost{Index: index, Cause: "the job has finished"}})
+		// Notices overtake data, so the ranks are told when the link closes, unless that is long in coming.
+		if !other.Optional && f.peers[index].linked {
+			f.site.after(lastDataWait, func() { f.seeOff(index) })
+		} else if !other.Optional {
+			f.seeOff(index)
 		}
 	}
 	if f.welcome == nil && (f.entered != "" || f.phase < running) {
@@ -267,4 +274,11 @@ func (f *facet) leaveIfJobOver() {
 			f.fail(0, "the job has finished, and its ranks did not end within %v", leaveGrace)
 		}
 	})
+}
+
+func (f *facet) seeOff(index int) {
+	if !f.peers[index].lost {
+		f.peers[index].lost = true
+		f.announce(control.Message{FacetLost: &control.FacetLost{Index: index, Cause: "the job has finished"}})
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/gompirun/gompi/internal/bridge"
 )
 
 // sites writes job.yaml for facets that meet on loopback, and gives the user its key.
@@ -23,7 +25,7 @@ func sites(t *testing.T, facets ...string) user {
 		text += fmt.Sprintf("  - {%s, listen: '%s'}\n", facet, listener.Addr())
 	}
 	u.write("job.yaml", text)
-	return u.with("GOMPI_KEY=" + u.gompirun("keygen").exits(0).stdout.String())
+	return u.with("GOMPI_KEY=" + bridge.NewKey().Reveal())
 }
 
 func (u user) site(facet string, args ...string) *job {
