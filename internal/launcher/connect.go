@@ -187,8 +187,8 @@ func agentFor(goos, goarch string) string {
 // installed finds a file in the first of dirs, which are relative to gompirun's own, that has it.
 func installed(name string, dirs ...string) string {
 	self, _ := os.Executable()
-	if real, err := filepath.EvalSymlinks(self); err == nil {
-		self = real
+	if target, err := filepath.EvalSymlinks(self); err == nil {
+		self = target
 	}
 	for _, dir := range dirs {
 		path := filepath.Join(filepath.Dir(self), dir, name)

@@ -14,9 +14,10 @@ const (
 	failureGrace = time.Second
 	// killWait is how long killed ranks are waited for before their agents are closed regardless.
 	killWait = 2 * time.Second
-	// How long a gateway may take to flush, after a clean run and after a failure.
-	cleanLinger  = 30 * time.Second
-	failedLinger = 2 * time.Second
+	// How long a gateway may take to say goodbye: when a required facet may still need
+	// its last notices to get past the fence, and otherwise.
+	neededLinger = 2 * time.Minute
+	politeLinger = 2 * time.Second
 )
 
 // failure is an exit code and its reason.
@@ -72,11 +73,7 @@ func (f *facet) end(e ending) {
 	})
 }
 
-func (f *facet) signal(name string) {
-	for _, h := range f.hosts {
-		h.conn.Send(agent.Signal{Name: name})
-	}
-}
+func (f *facet) signal(name string) { f.tellHosts(agent.Signal{Name: name}) }
 
 // closeIfDone closes a facet whose ranks have all ended, once nobody needs its gateway.
 func (f *facet) closeIfDone() {
@@ -113,13 +110,14 @@ func (f *facet) close() {
 		return
 	}
 	f.phase = closing
-	linger := cleanLinger
-	if f.ending != nil || f.entered == "" {
-		linger = failedLinger
+	linger := politeLinger
+	for index, p := range f.peers {
+		needed := p.linked && !p.lost && !p.finished && f.neighbour(index) == nil && !f.site.Job.Facets[index].Optional
+		if needed && f.ending == nil {
+			linger = cmp.Or(f.site.Job.OutageLimit, neededLinger)
+		}
 	}
-	for _, h := range f.hosts {
-		h.conn.Send(agent.Close{Linger: linger})
-	}
+	f.tellHosts(agent.Close{Linger: linger})
 }
 
 // release follows the last of the facet's output, so that its verdict is not scrolled away.
@@ -155,12 +153,11 @@ func (f *facet) sayVerdict() {
 	if f.ending != nil {
 		text = f.ending.text
 	}
-	first := s.facets[0]
-	switch known := first.peers[f.index]; {
-	case text == "" || f != first && known.lost: // the first facet has told of the loss
-	case f.spec.Optional && !(first != f && first.ending != nil && first.ending.text == text) && !s.said[text]:
-		s.sayOnce(fmt.Sprintf("optional facet %s has ended: %s", f.spec.Name, text))
-	case !f.spec.Optional:
+	switch first := s.facets[0]; {
+	case text == "" || first.peers[f.index].lost: // the first facet has told of the loss
+	case !f.spec.Optional || first != f && first.ending != nil && first.ending.text == text:
 		s.sayOnce(text)
+	case !s.said[text]:
+		s.sayOnce(fmt.Sprintf("optional facet %s has ended: %s", f.spec.Name, text))
 	}
 }

@@ -119,6 +119,13 @@ func (f *facet) seat() {
 	f.pmi = pmi.NewServer(len(f.ranks), func(rank int, line string) {
 		f.ranks[rank].host.conn.Send(agent.PMILine{Rank: rank, Line: line})
 	})
+	f.pmi.Share = func(pairs map[string]string) { f.tellHosts(agent.PMIPairs{Pairs: pairs}) }
+}
+
+func (f *facet) tellHosts(m agent.Message) {
+	for _, h := range f.hosts {
+		h.conn.Send(m)
+	}
 }
 
 func (f *facet) launch() {
@@ -194,9 +201,10 @@ func (f *facet) hear(h *host, message agent.Message) {
 	case agent.InputTaken:
 		<-f.site.inputCredit
 	case agent.Remark:
-		if f.ending == nil && !f.released && len(f.site.facets) > 1 {
-			f.site.console.say("%s%s", prefix(f.spec), m.Text)
-		} else if f.ending == nil && !f.released {
+		if len(f.site.facets) > 1 {
+			m.Text = prefix(f.spec) + m.Text
+		}
+		if f.ending == nil {
 			f.site.console.say("%s", m.Text)
 		}
 	case agent.GatewayUp:

@@ -16,6 +16,8 @@ const (
 	// lossGrace lets calls that involve a lost facet fail, and the program say so, before it is ended.
 	lossGrace    = 1500 * time.Millisecond
 	lastDataWait = 3 * time.Second
+	// maxNoticeText keeps a notice within the gateway's limit even if JSON escapes every byte.
+	maxNoticeText = bridge.MaxNotice / 8
 	// leaveGrace is how long an optional facet's ranks have to end once the job is over.
 	leaveGrace = 10 * time.Second
 )
@@ -195,7 +197,7 @@ func (f *facet) hearNotice(from int, n notice) {
 		p.finalizing = true
 		f.leaveIfJobOver()
 	case n.AskReport:
-		f.ask(reportWait, func(lines []string) { f.tell(from, notice{Report: lines}) })
+		f.ask(reportWait, func(lines []string) { f.tell(from, notice{Report: abridge(lines)}) })
 	case n.Report != nil:
 		f.site.printReport(n.Report)
 		f.site.reported(from)
@@ -238,7 +240,7 @@ func (f *facet) lose(index int, cause string) {
 		f.announce(news)
 	case optional:
 		f.outlive(loss, false, news)
-	case index == 0 || f.mortal:
+	case index == 0 || f.mortal || f.entered == "" || f.met == nil:
 		// Whether the job ends is for the side with the first facet to say.
 		f.announce(news)
 		f.end(ending{failure: loss, delay: lossGrace, alone: f.index != 0 && (index == 0 || f.spec.Optional)})

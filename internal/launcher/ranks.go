@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/gompirun/gompi/internal/control"
@@ -93,10 +94,8 @@ func (f *facet) abort(i int, a control.Abort) {
 	if code == 0 && a.Code != 0 { // 256 must not read as success
 		code = 1
 	}
-	if a.Reason != "" {
-		a.Reason = ": " + a.Reason
-	}
-	f.fail(code, "%s aborted with code %d%s", f.self.Describe(i), a.Code, a.Reason)
+	const maxReason = 64 << 10 // it must fit in a notice
+	f.fail(code, "%s aborted: %.*s", f.self.Describe(i), maxReason, cmp.Or(a.Reason, fmt.Sprintf("code %d", a.Code)))
 }
 
 // welcomeIfKnown answers Init once the required facets have met and said what they want.
@@ -105,10 +104,8 @@ func (f *facet) welcomeIfKnown() {
 		return
 	}
 	job := f.site.Job
-	f.welcome = &control.Welcome{
-		Job:   control.Job{Name: job.Name, Facets: f.met, Ports: job.Ports, OneWorld: job.OneWorld},
-		Trace: f.tracing(),
-	}
+	f.tellHosts(agent.Describe{Job: control.Job{Name: job.Name, Facets: f.met, Ports: job.Ports, OneWorld: job.OneWorld}})
+	f.welcome = &control.Welcome{Trace: f.tracing()}
 	if f.gateway != nil {
 		f.welcome.Gateway, f.welcome.GatewaySecret = f.gateway.ForRanks, f.gateway.Secret
 	}

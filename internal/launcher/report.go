@@ -62,6 +62,17 @@ func (s *site) report(then func()) {
 	})
 }
 
+// abridge keeps a report within what a notice holds.
+func abridge(lines []string) []string {
+	size := 0
+	for i, line := range lines {
+		if size += len(line); size > maxNoticeText {
+			return append(lines[:i:i], fmt.Sprintf("and %d more lines, which SIGQUIT prints at that site", len(lines)-i))
+		}
+	}
+	return lines
+}
+
 func (s *site) printReport(lines []string) {
 	for _, line := range lines {
 		s.console.say("  %s", line)

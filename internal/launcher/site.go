@@ -26,7 +26,7 @@ type site struct {
 	events  chan func()
 
 	// The rest belongs to the goroutine that runs events.
-	facets       []*facet
+	facets       []*facet       // required ones first; the first speaks for the site
 	soon         []func()       // run before the next event
 	ranksOn      map[string]int // by host, of all facets
 	timeline     *timeline.Timeline
@@ -80,8 +80,12 @@ func (s *site) run() int {
 			})
 		})
 	}
-	for _, index := range s.Facets {
-		s.facets = append(s.facets, newFacet(s, index))
+	for _, optional := range []bool{false, true} {
+		for _, index := range s.Facets {
+			if s.Job.Facets[index].Optional == optional {
+				s.facets = append(s.facets, newFacet(s, index))
+			}
+		}
 	}
 	for slices.ContainsFunc(s.facets, func(f *facet) bool { return f.phase != closed }) {
 		s.soon = append(s.soon, <-s.events)
@@ -111,7 +115,7 @@ func (s *site) after(d time.Duration, event func()) { time.AfterFunc(d, func() {
 
 // local returns a facet of this site, or nil.
 func (s *site) local(index int) *facet {
-	if i, found := slices.BinarySearch(s.Facets, index); found {
+	if i := slices.IndexFunc(s.facets, func(f *facet) bool { return f.index == index }); i >= 0 {
 		return s.facets[i]
 	}
 	return nil

@@ -20,8 +20,6 @@ const (
 	// remoteTraceWait is how long other sites have, after this one's ranks have ended.
 	remoteTraceWait = 10 * time.Second
 	clockSamples    = 8
-	// traceNoticeSize keeps a notice within the gateway's limit even if JSON escapes every byte.
-	traceNoticeSize = 512 << 10
 )
 
 // traceNotice carries a rank's events, with times on its gompirun's clock.
@@ -107,7 +105,7 @@ func (f *facet) record(rank int, events []control.TraceEvent) {
 		}
 		for rest := events; len(rest) > 0; {
 			n := 0
-			for size := 0; n < len(rest) && size < traceNoticeSize; n++ {
+			for size := 0; n < len(rest) && size < maxNoticeText; n++ {
 				const numbers, maxText = 100, 16 << 10
 				e := &rest[n]
 				e.Name, e.Detail = e.Name[:min(len(e.Name), maxText)], e.Detail[:min(len(e.Detail), maxText)]

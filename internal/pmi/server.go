@@ -1,13 +1,13 @@
 package pmi
 
-import (
-	"fmt"
-	"strconv"
-)
+import "strconv"
 
 // Server is the launcher's side of PMI for one facet. It does no input or output
 // of its own, and is for one goroutine.
 type Server struct {
+	// Share, if set, takes what has been put, just before a barrier opens. Replicas then answer all gets.
+	Share func(pairs map[string]string)
+
 	reply   func(rank int, line string)
 	store   map[string]string
 	waiting []bool // at the barrier
@@ -51,13 +51,11 @@ func (s *Server) Handle(rank int, line string) Event {
 		s.reply(rank, "cmd=my_kvsname kvsname=gompi\n")
 	case "put":
 		s.store[request["key"]] = request["value"]
-		s.reply(rank, "cmd=put_result rc=0\n")
-	case "get":
-		if value, ok := s.store[request["key"]]; ok {
-			s.reply(rank, fmt.Sprintf("cmd=get_result rc=0 value=%s\n", value))
-		} else {
-			s.reply(rank, "cmd=get_result rc=-1 msg=key_not_found\n")
+		if request["answered"] == "" {
+			s.reply(rank, putResult)
 		}
+	case "get":
+		s.reply(rank, getResult(s.store, request["key"]))
 	case "barrier_in":
 		if !s.waiting[rank] && !s.gone[rank] {
 			s.waiting[rank] = true
@@ -78,6 +76,15 @@ func (s *Server) Handle(rank int, line string) Event {
 	return Event{}
 }
 
+const putResult = "cmd=put_result rc=0\n"
+
+func getResult(store map[string]string, key string) string {
+	if value, ok := store[key]; ok {
+		return "cmd=get_result rc=0 value=" + value + "\n"
+	}
+	return "cmd=get_result rc=-1 msg=key_not_found\n"
+}
+
 // Leave makes rank count as arrived at this barrier and all later ones.
 func (s *Server) Leave(rank int) {
 	if s.gone[rank] {
@@ -94,6 +101,10 @@ func (s *Server) Leave(rank int) {
 func (s *Server) arrive() {
 	if s.absent--; s.absent > 0 {
 		return
+	}
+	if s.Share != nil {
+		s.Share(s.store)
+		s.store = map[string]string{}
 	}
 	for rank, waiting := range s.waiting {
 		if waiting {

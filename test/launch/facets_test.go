@@ -37,7 +37,7 @@ func TestLocalFacets(t *testing.T) {
 	u.gompirun("-facets", "2", "-n", "2", "-one-world", rank, "sum").prints(sums(here(4)...)...).await(`link 0 to 1: [1-9].* sent`)
 	u.gompirun("-facets", "3", "-l", rank, "sum").prints("[0:0] 0/1 "+host+" sum=6", "[1:0] 0/1 "+host+" sum=6", "[2:0] 0/1 "+host+" sum=6")
 	u.gompirun("-facets", "2", "-n", "2", "sh", "-c", "echo $GOMPI_LOCAL_RANK/$GOMPI_LOCAL_SIZE").prints("0/4", "1/4", "2/4", "3/4")
-	u.gompirun("-facets", "2", "-n", "2", rank, "abort").exits(7, `^(ready.*\n)*gompirun: rank 1 of facet 1 on \S+ aborted with code 7`)
+	u.gompirun("-facets", "2", "-n", "2", rank, "abort").exits(7, `^(ready.*\n)*gompirun: rank 1 of facet 1 on \S+ aborted: .*code 7`)
 }
 
 func TestFacetsHaveTheirOwnProgramsAndVariables(t *testing.T) {

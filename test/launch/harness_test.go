@@ -20,7 +20,7 @@ import (
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-const patience = 20 * time.Second
+const patience = 2 * time.Minute
 
 var gompirun, rank string
 

@@ -106,7 +106,7 @@ func TestFailuresNameTheRank(t *testing.T) {
 		code    int
 		message string
 	}{
-		"abort":          {[]string{"-n", "3", rank, "abort"}, 7, `rank 2 on \S+ aborted with code 7`},
+		"abort":          {[]string{"-n", "3", rank, "abort"}, 7, `rank 2 on \S+ aborted: .*code 7`},
 		"no Finalize":    {[]string{"-n", "3", rank, "leave"}, 1, `rank 2 on \S+ exited without calling Finalize`},
 		"no Init":        {[]string{"-n", "2", rank, "sum", ":", "-n", "1", "true"}, 1, `rank 2 on \S+ exited without calling Init`},
 		"exit code":      {[]string{"-n", "2", rank, "sum", ":", "-n", "1", "sh", "-c", "exit 3"}, 3, `rank 2 on \S+ exited with code 3`},

@@ -11,6 +11,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sys/unix"
+
+	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/pmi"
 )
 
 const (
@@ -28,6 +31,8 @@ type agent struct {
 	input   *Queue[Input]
 	gateway *gateway
 	cache   cache
+	replica pmi.Replica
+	job     control.Job
 
 	outputWindow *semaphore.Weighted
 	copying      sync.WaitGroup // goroutines that carry output
@@ -111,7 +116,14 @@ func (a *agent) obey(order Message, closed chan<- struct{}) {
 		if p := a.ranks[m.Rank]; p != nil {
 			p.toPMI.Send(m.Line)
 		}
+	case PMIPairs:
+		a.replica.Learn(m.Pairs)
+	case Describe:
+		a.job = m.Job
 	case Control:
+		if m.Message.Welcome != nil {
+			m.Message.Welcome.Job = a.job
+		}
 		if p := a.ranks[m.Rank]; p != nil {
 			p.toControl.Send(m.Message)
 		}

@@ -76,7 +76,7 @@ func (a *agent) start(s Spawn, r Rank, cpus []int) error {
 		return err
 	}
 	a.ranks[p.rank], a.living[p.pid] = p, p
-	p.listen(a.conn)
+	p.listen(a.conn, &a.replica)
 	for stream, from := range p.output {
 		a.copying.Go(func() { a.copyOutput(from, p.rank, Stream(stream), s.Prompt[stream]) })
 	}
@@ -129,7 +129,7 @@ func explainExec(path string, err error) error {
 }
 
 // listen carries the rank's sockets both ways. A rank that does not read holds up only its own queues.
-func (p *process) listen(conn *Conn) {
+func (p *process) listen(conn *Conn, replica *pmi.Replica) {
 	messages := control.NewConn(p.control)
 	p.toPMI = NewQueue(func(lines []string) { _, _ = io.WriteString(p.pmi, strings.Join(lines, "")) })
 	p.toControl = NewQueue(func(batch []control.Message) {
@@ -139,7 +139,13 @@ func (p *process) listen(conn *Conn) {
 	})
 	p.listening.Go(func() {
 		for lines := pmi.NewScanner(p.pmi); lines.Scan(); {
-			conn.Send(PMILine{Rank: p.rank, Line: lines.Text()})
+			answer, onward := replica.Handle(lines.Text())
+			if onward != "" {
+				conn.Send(PMILine{Rank: p.rank, Line: onward})
+			}
+			if answer != "" {
+				p.toPMI.Send(answer)
+			}
 		}
 	})
 	p.listening.Go(func() {

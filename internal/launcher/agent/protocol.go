@@ -14,7 +14,7 @@ import (
 // Greeting is the line with which an agent starts. It holds the protocol's version.
 const Greeting = "gompi-agent 1"
 
-// Message is one of the types below. Those in both directions come first.
+// Message is one of the types below.
 type Message any
 
 // PMILine is a line of a rank's PMI socket.
@@ -23,11 +23,17 @@ type PMILine struct {
 	Line string
 }
 
+// PMIPairs is what the facet's ranks have put since the last barrier.
+type PMIPairs struct{ Pairs map[string]string }
+
 // Control is a message of a rank's control socket.
 type Control struct {
 	Rank    int
 	Message control.Message
 }
+
+// Describe gives the agent the job, which it adds to each Welcome: that would otherwise cross the network once for each rank.
+type Describe struct{ Job control.Job }
 
 // Ping is sent back with HostTime set. It measures the host's clock and shows both ends to be alive.
 type Ping struct {
@@ -191,7 +197,7 @@ type Closed struct{ Links []bridge.LinkStats }
 
 func init() {
 	for _, m := range []Message{
-		PMILine{}, Control{}, Ping{}, Probe{}, plan.Platform{}, Locate{}, Located{}, Store{}, Stored{},
+		PMILine{}, PMIPairs{}, Describe{}, Control{}, Ping{}, Probe{}, plan.Platform{}, Locate{}, Located{}, Store{}, Stored{},
 		Spawn{}, Input{}, InputTaken{}, Output{}, OutputTaken{}, Signal{}, Exited{},
 		StartGateway{}, GatewayUp{}, Met{}, Introduce{}, Notify{}, RankGone{}, bridge.Event{},
 		Remark{}, Close{}, Closed{},

@@ -12,6 +12,8 @@ import (
 const (
 	MaxFacets = 256
 	MaxRanks  = 1 << 20
+	// maxRanksPerHost keeps a slip of the finger from taking a machine down.
+	maxRanksPerHost = 4096
 )
 
 // Job is a job file, or its equivalent on the command line.

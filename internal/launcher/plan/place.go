@@ -142,7 +142,13 @@ func (m Mapping) Spread(hosts []Host, n int, cores func(host string) int) ([]str
 			total++
 		}
 	}
-	return m.deal(hosts, room, n), nil
+	names, counts := m.deal(hosts, room, n), map[string]int{}
+	for _, name := range names {
+		if counts[name]++; counts[name] > maxRanksPerHost {
+			return nil, fmt.Errorf("host %s would have more than the limit of %d ranks", name, maxRanksPerHost)
+		}
+	}
+	return names, nil
 }
 
 func (m Mapping) deal(hosts []Host, room []int, n int) []string {

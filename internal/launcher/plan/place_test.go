@@ -18,6 +18,7 @@ func TestSpread(t *testing.T) {
 		{"a b", "", 0, "aaaabbbb"},
 		{"a b", "slot:PE=2", 0, "aabb"},
 		{"a b", "", 5, "aaabb"},
+		{"a b", "", 10_000, "limit of 4096"},
 		{"a:1 b", "", 4, "abbb"},
 		{"a a b b", "", 6, "aaabbb"},
 		{"a:4 b:4", "ppr:1:node", 0, "ab"},
