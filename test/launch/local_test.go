@@ -130,8 +130,8 @@ func TestFailuresNameTheRank(t *testing.T) {
 
 func TestAKilledRankEndsTheJob(t *testing.T) {
 	j := newUser(t).gompirun("-n", "3", rank, "hang")
-	_ = syscall.Kill(j.ready(0), syscall.SIGSTOP) // which must not keep it alive
-	_ = syscall.Kill(j.ready(2, 1), syscall.SIGKILL)
+	_ = syscall.Kill(j.ready(2, 1, 0), syscall.SIGSTOP) // which must not keep it alive
+	_ = syscall.Kill(j.ready(1), syscall.SIGKILL)
 	j.exits(137, `gompirun: rank 1 on \S+ killed by signal 9 \(SIGKILL\)\n$`)
 }
 
