@@ -105,5 +105,8 @@ func (r *report) finish() error {
 	if r.plot == "" {
 		return nil
 	}
-	return plotCurves(r.plot, r.history[:2*r.epochs], set, r.result)
+	if err := plotCurves(r.plot, r.history[:2*r.epochs], set, r.result); err != nil {
+		return fmt.Errorf("cannot write the plot: %w", err)
+	}
+	return nil
 }

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gompirun/gompi/test/lab"
+)
+
+var localSteps = []string{"-local-steps", "50", "-compress", "int8"}
+
+func TestTwoOfThreeFacetsFinish(t *testing.T) {
+	data, path := writeStripes(t, t.TempDir(), 200), filepath.Join(t.TempDir(), "job.yaml")
+	for _, mode := range [][]string{{}, {"-local-steps", "4", "-compress", "int8"}} {
+		job := "outage_limit: 10s\nfacets:\n"
+		for _, facet := range []string{"name: a", "name: b, np: 2", "name: c"} {
+			listener, err := net.Listen("tcp", "127.0.0.1:0")
+			if err != nil {
+				t.Fatal(err)
+			}
+			job += fmt.Sprintf("  - {%s, listen: '%s'}\n", facet, listener.Addr())
+			listener.Close()
+		}
+		write(t, path, []byte(job))
+		t.Setenv("GOMPI_KEY", strings.Repeat("0123456789abcdef", 4))
+		args := slices.Concat(mode, []string{"-data", data, "-epochs", "40", "-batch", "40", "-rate", "0.02"})
+		a, b, c := command(t, "-facets "+path+" -facet a", args...), command(t, "-facets "+path+" -facet b", args...), command(t, "-facets "+path+" -facet c", args...)
+		var stdout strings.Builder
+		a.Stdout = &stdout
+		if errB, errC := b.Start(), c.Start(); errB != nil || errC != nil {
+			t.Fatal(errB, errC)
+		}
+		rest := awaitLine(t, a, "epoch  1/")
+		_ = b.Process.Kill()
+		_ = b.Wait()
+		progress := rest()
+		if errA, errC := a.Wait(), c.Wait(); errA != nil || errC != nil {
+			t.Fatalf("%v: a: %v; c: %v\n%s", mode, errA, errC, progress)
+		}
+		if r := findResult(t, stdout.String()); r.Ranks != 2 || r.Accuracy < 0.9 || !strings.Contains(progress, "train: lost rank") {
+			t.Errorf("%v: %+v\n%s", mode, r, progress)
+		}
+	}
+}
+
+func findResult(t testing.TB, output string) (r result) {
+	t.Helper()
+	if err := json.NewDecoder(strings.NewReader(output[max(0, strings.Index(output, `{"`)):])).Decode(&r); err != nil {
+		t.Fatalf("%v in:\n%s", err, output)
+	}
+	return r
+}
+
+// inLab trains on two sites of two ranks, behind NATs, and returns the time that the whole job took.
+// Unless both are to have Fashion-MNIST, only the first site does.
+func inLab(b *testing.B, shaped, bothHaveData bool, args ...string) (result, float64) {
+	l := lab.Up(b, lab.Cone, lab.Cone)
+	if shaped {
+		l.Shape("a", "-delay", "25ms", "-rate", "100")
+	}
+	l.StartRelay(program(b, "gompirun"))
+	start := time.Now()
+	var sites []*lab.Process
+	for _, site := range []string{"a", "b"} {
+		if site == "a" || bothHaveData {
+			if err := os.Symlink(debianData, filepath.Join(l.Dir(site+"1"), "data")); err != nil {
+				b.Fatal(err)
+			}
+		}
+		l.WriteFile(site+"1", "job.yaml", "name: train\nrelay: "+l.Relay()+"\nfacets: [{name: a, np: 2}, {name: b, np: 2}]\n")
+		sites = append(sites, l.Start(site+"1", append([]string{program(b, "gompirun"), "-facets", "job.yaml", "-facet", site,
+			program(b, "train"), "-json", "-data", "data"}, args...)...))
+	}
+	output := sites[0].Succeed() + sites[1].Succeed()
+	if testing.Verbose() {
+		b.Log(output)
+	}
+	return findResult(b, output), time.Since(start).Seconds()
+}
+
+// BenchmarkLab trains on Fashion-MNIST over an unshaped link, and over one of 100 Mbit/s and 50 ms.
+func BenchmarkLab(b *testing.B) {
+	needFashionMNIST(b)
+	for _, c := range []struct {
+		name                 string
+		shaped, bothHaveData bool
+		args                 []string
+	}{
+		// Neither the bytes nor the accuracy depend on the link, and a whole shaped run would take minutes.
+		{"synchronous/unshaped", false, false, nil},
+		{"synchronous/shaped-one-epoch", true, true, []string{"-epochs", "1"}},
+		{"local/unshaped", false, false, localSteps},
+		{"local/shaped", true, false, localSteps},
+		{"local/unshaped-data-at-both", false, true, localSteps},
+		{"local/shaped-data-at-both", true, true, localSteps},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			r, whole := inLab(b, c.shaped, c.bothHaveData, c.args...)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(100*r.Accuracy, "accuracy-%")
+			b.ReportMetric(r.Seconds, "training-s")
+			b.ReportMetric(whole, "job-s")
+			b.ReportMetric(float64(r.WANBytes)/1e6, "training-MB")
+			b.ReportMetric(float64(r.SetupWANBytes)/1e6, "setup-MB")
+		})
+	}
+}
