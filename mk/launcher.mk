@@ -1,6 +1,7 @@
 DIST ?= dist
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-DIST_PLATFORMS := linux-amd64 linux-arm64 darwin-arm64
+DIST_PLATFORMS ?= linux-amd64 linux-arm64 darwin-arm64
+DIST_FLAGS ?= -trimpath
 
 .PHONY: dist bench-launch
 
@@ -9,7 +10,7 @@ DIST_PLATFORMS := linux-amd64 linux-arm64 darwin-arm64
 dist:
 	set -e; stage=$$(mktemp -d); trap 'rm -rf "$$stage"' EXIT; mkdir -p "$(DIST)"; \
 	for platform in $(DIST_PLATFORMS); do \
-		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} $(GO) build -ldflags '-s -w -X main.version=$(VERSION)' \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} $(GO) build $(DIST_FLAGS) -ldflags '-s -w -X main.version=$(VERSION)' \
 			-o "$$stage/gompi-$(VERSION)-$$platform/bin/" $(PROGRAMS); \
 	done; \
 	for platform in $(DIST_PLATFORMS); do \

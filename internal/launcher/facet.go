@@ -251,6 +251,7 @@ func (f *facet) hostEnded(h *host) {
 
 // advance takes every step that has become possible. It runs after each event.
 func (f *facet) advance() {
+	f.leaveIfJobOver()
 	switch {
 	case f.phase == prepared && f.ending != nil:
 		f.phase = closing

@@ -195,7 +195,6 @@ func (f *facet) hearNotice(from int, n notice) {
 		f.end(ending{failure: failure{n.Abort.Code, n.Abort.Text}, signal: n.Abort.Signal, grace: n.Abort.Grace})
 	case n.Finalizing:
 		p.finalizing = true
-		f.leaveIfJobOver()
 	case n.AskReport:
 		f.ask(reportWait, func(lines []string) { f.tell(from, notice{Report: abridge(lines)}) })
 	case n.Report != nil:
@@ -249,15 +248,30 @@ func (f *facet) lose(index int, cause string) {
 			f.tellAll(notice{Loss: &lossNotice{Facet: index, Cause: cause}})
 		}
 		f.outlive(loss, true, news)
-		f.leaveIfJobOver()
 	}
+}
+
+// othersFinalizing reports whether the other required facets have all come to the fence.
+func (f *facet) othersFinalizing() bool {
+	return !f.anyRequired(func(p *peer) bool { return !p.finalizing && !p.lost })
 }
 
 // leaveIfJobOver tells an optional facet's ranks when the required facets are done.
 func (f *facet) leaveIfJobOver() {
-	if !f.spec.Optional || f.jobOver || f.ending != nil || f.anyRequired(func(p *peer) bool { return !p.finalizing && !p.lost }) {
+	if !f.spec.Optional || f.ending != nil || f.phase > running {
 		return
 	}
+	// One that has not joined can learn it only from its own site.
+	first := f.site.facets[0]
+	if !f.jobOver && (f.othersFinalizing() || !first.spec.Optional && first.released && first.ending == nil) {
+		f.leave()
+	}
+	if f.jobOver && f.welcome == nil && (f.entered != "" || f.phase < running) {
+		f.end(ending{})
+	}
+}
+
+func (f *facet) leave() {
 	f.jobOver = true
 	for index, other := range f.site.Job.Facets {
 		// Notices overtake data, so the ranks are told when the link closes, unless that is long in coming.
@@ -266,10 +280,6 @@ func (f *facet) leaveIfJobOver() {
 		} else if !other.Optional {
 			f.seeOff(index)
 		}
-	}
-	if f.welcome == nil && (f.entered != "" || f.phase < running) {
-		f.end(ending{})
-		return
 	}
 	f.site.after(leaveGrace, func() {
 		if !f.released {

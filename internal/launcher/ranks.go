@@ -150,7 +150,7 @@ func (f *facet) releaseIfDone() {
 		f.finalizing = true
 		f.tellAll(notice{Finalizing: true})
 	}
-	if f.spec.Optional || !f.anyRequired(func(p *peer) bool { return !p.finalizing && !p.lost }) {
+	if f.spec.Optional || f.othersFinalizing() {
 		f.released = true
 		f.announce(control.Message{Released: true})
 	}

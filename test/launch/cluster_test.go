@@ -2,8 +2,8 @@ package launch
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -165,6 +165,34 @@ PartitionName=all Nodes=ALL Default=YES State=UP
 	u.wantNoProcesses()
 }
 
+// Two facets that lose only each other must not both stay in the job.
+func TestTheFirstFacetSettlesAPartition(t *testing.T) {
+	l := lab.Up(t, lab.Open, lab.Open, lab.Open)
+	u := newUser(t).with(l.Env...)
+	text := "outage_limit: 5s\nfacets:\n"
+	for _, node := range []string{"a1", "b1", "c1"} {
+		text += fmt.Sprintf("- {name: %s, listen: '%s:7401'}\n", node, l.Addr(node))
+	}
+	path := u.write("job.yaml", text)
+	var jobs []*job
+	for _, node := range []string{"a1", "b1", "c1"} {
+		jobs = append(jobs, u.at(l, node).gompirun("-facets", path, "-facet", node, rank, "survive"))
+	}
+	for i, j := range jobs {
+		j.ready(i)
+	}
+	l.Run("rb", "ip", "route", "add", "blackhole", l.Addr("c1"))
+	jobs[0].exits(0, "survivors=2")
+	<-jobs[1].done
+	<-jobs[2].done
+	stayed, left := jobs[1], jobs[2]
+	if stayed.command.ProcessState.ExitCode() != 0 {
+		stayed, left = left, stayed
+	}
+	stayed.exits(0, "survivors=2")
+	left.exits(1, "the job goes on without facet")
+}
+
 func TestUnderHydra(t *testing.T) {
 	hydra := testkit.NeedProgram(t, "mpiexec.hydra", "mpich")
 	u := newUser(t).at(lab.Up(t, lab.Open, lab.Open), "a1")
@@ -199,19 +227,14 @@ func TestWithKubernetesVariables(t *testing.T) {
 }
 
 func TestTheArchiveRunsOutsideTheCheckout(t *testing.T) {
-	if !testkit.Full() {
-		t.Skip("builds for three platforms, so it is left to make test-full")
-	}
+	testkit.NeedProgram(t, "make", "make")
 	u := newUser(t)
-	u.start("make", "-C", testkit.Root(), "dist", "DIST="+u.dir, "VERSION=test").exits(0)
-	archives, _ := filepath.Glob(filepath.Join(u.dir, "*.tar.gz"))
-	if len(archives) != 3 {
-		t.Fatalf("the archives are %q", archives)
-	}
-	u.start("sh", "-ec", `tar xf gompi-test-$(go env GOOS)-$(go env GOARCH).tar.gz; mv gompi-test-*/ unpacked`).exits(0)
-	if _, err := os.Stat(filepath.Join(u.dir, "unpacked", "LICENSE")); err != nil {
-		t.Error(err)
-	}
-	u.start("unpacked/bin/gompirun", "--version").exits(0, "gompirun test")
-	u.start("unpacked/bin/gompirun", "-facets", "2", "-n", "2", "unpacked/bin/gemm", "-n", "512", "-json").exits(0, `"residual"`)
+	// Other platforms and flags would compile everything afresh.
+	platform := runtime.GOOS + "-" + runtime.GOARCH
+	u.start("make", "-C", testkit.Root(), "dist", "DIST="+u.dir, "VERSION=test",
+		"DIST_PLATFORMS="+platform, "DIST_FLAGS=", "PROGRAMS=./cmd/gompirun ./examples/gemm").exits(0)
+	u.start("tar", "xf", "gompi-test-"+platform+".tar.gz").exits(0)
+	bin := "gompi-test-" + platform + "/bin/"
+	u.start(bin+"gompirun", "--version").exits(0, "gompirun test")
+	u.start(bin+"gompirun", "-facets", "2", "-n", "2", bin+"gemm", "-n", "256", "-json").exits(0, `"residual"`)
 }

@@ -139,6 +139,13 @@ func TestOptionalFacetsComeAndGo(t *testing.T) {
 	u.gompirun("-facets", "job.yaml").exits(0, "sum=1", "absent not found")
 }
 
+func TestTheJobDoesNotWaitForAnOptionalFacet(t *testing.T) {
+	u := sites(t, "name: a", "name: b", "name: slow, optional: true, provision: {up: exec sleep 600, down: 'true'}")
+	b := u.site("b", rank, "sum")
+	u.site("a,slow", rank, "sum").exits(0, "sum=3", "releasing the hosts of facet slow")
+	b.exits(0)
+}
+
 func TestProvision(t *testing.T) {
 	setUp := func(t *testing.T, up, down string) user {
 		u := newUser(t)

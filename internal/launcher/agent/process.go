@@ -121,7 +121,7 @@ func explainExec(path string, err error) error {
 	case errors.Is(err, syscall.ENOEXEC) && binary.Arch != "":
 		return errors.New(binary.Misfit(path, runtime.GOOS, runtime.GOARCH))
 	case errors.Is(err, syscall.ENOEXEC):
-		return fmt.Errorf("%s is neither a binary nor a script that begins with #!", path)
+		return fmt.Errorf("%s is neither a binary nor a script with a #! line", path)
 	case errors.Is(err, syscall.ENOENT):
 		return fmt.Errorf("the interpreter or loader that %s names is missing (a script saved on Windows needs dos2unix)", path)
 	}

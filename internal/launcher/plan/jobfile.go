@@ -49,9 +49,7 @@ func parseJobFile(path, text string) (*Job, error) {
 	}
 	if err != nil {
 		problem := strings.TrimPrefix(err.Error(), "yaml: ")
-		if strings.Contains(text, "\n\t") {
-			problem += " (YAML is indented with spaces, not tabs)"
-		}
+		problem += likelyCause(text)
 		if rest, located := strings.CutPrefix(problem, "line "); located {
 			return nil, fmt.Errorf("%s:%s", path, rest)
 		}
@@ -63,6 +61,19 @@ func parseJobFile(path, text string) (*Job, error) {
 		return nil, fmt.Errorf("%s:%d: %w", path, located.line, located.error)
 	}
 	return &file.job, nil
+}
+
+// likelyCause names what is hard to see in a file that is not YAML.
+func likelyCause(text string) string {
+	switch {
+	case strings.Contains(text, "\n\t"):
+		return " (YAML is indented with spaces, not tabs)"
+	case strings.Contains(text, "\u00a0"):
+		return " (the file has no-break spaces, as text from a web page does: retype them)"
+	case strings.Contains(text, "```"):
+		return " (remove the ``` lines)"
+	}
+	return ""
 }
 
 type jobFile struct {

@@ -60,6 +60,7 @@ func TestJobFilesAsPeopleSaveThem(t *testing.T) {
 var badJobFiles = map[string]string{
 	"":                                     "job.yaml is empty",
 	"- a":                                  "job.yaml:1: expected lines",
+	"name:\u00a0x\nrun: y":                 "no-break spaces",
 	"name: x":                              "needs facets",
 	"facets:\n\t- name: a":                 "not tabs",
 	"version: 2\nnovelty: 1":               `job.yaml:1: this gompirun reads job files of version 1, not "2"`,

@@ -94,7 +94,7 @@ func (t *Timeline) Write(w io.Writer) error {
 	}
 	out := bufio.NewWriter(w) // keeps the first error for Flush
 	encoder := json.NewEncoder(out)
-	out.WriteString(`{"displayTimeUnit":"ns","traceEvents":[` + "\n")
+	fmt.Fprintln(out, `{"displayTimeUnit":"ns","traceEvents":[`)
 	separator := ""
 	threads := 0
 	addrs := slices.SortedFunc(maps.Keys(t.ranks), func(a, b wire.Addr) int {
@@ -104,12 +104,12 @@ func (t *Timeline) Write(w io.Writer) error {
 		track := t.ranks[addr]
 		threads += track.write(origin+int64(track.clock.Ahead()), func(r record) {
 			r.Process, r.Thread = i+1, r.Thread+threads+1
-			out.WriteString(separator)
+			fmt.Fprint(out, separator)
 			separator = ","
 			_ = encoder.Encode(r)
 		})
 	}
-	out.WriteString("]}\n")
+	fmt.Fprintln(out, "]}")
 	return out.Flush()
 }
 
