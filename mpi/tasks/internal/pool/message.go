@@ -1,0 +1,106 @@
+package pool
+
+import "time"
+
+// message is all that one role has to tell another at one moment.
+type message struct {
+	Term int32
+	Down *orders
+	Up   *report
+	Stop *stop
+}
+
+// orders go from a parent to a child. The first ones appoint a scheduler, or enlist a worker.
+type orders struct {
+	Journal bool
+	Calls   []*call
+	Results []*outcome // of calls that were submitted below
+	Recall  *recall
+	Yield   []callID      // gangs in which some member waits for a future
+	Cancel  []callID      // gangs that have lost a member
+	Echo    time.Duration // the last report's Clock, plus the time since it came
+}
+
+// recall asks for calls that have not started, on behalf of idle ranks.
+type recall struct {
+	Thief []member
+	Idle  int
+	Most  int // in ranks
+}
+
+func (r *recall) wants(need Need) bool {
+	return need.Ranks <= r.Idle && need.Must.count(r.Thief) >= need.Ranks
+}
+
+// report goes from a child to its parent.
+type report struct {
+	Members   []member // when they have changed
+	Status    status
+	Records   []Record // of nested tasks that never left their facet
+	Outcomes  []*outcome
+	Submitted []*call
+	Yield     []callID
+	Returned  []returned // loans that it cannot run
+	Loot      *loot      // answers a recall
+	Clock     time.Duration
+}
+
+type returned struct {
+	ID    callID
+	Tries tries
+}
+
+type loot struct {
+	Returned  []returned
+	Submitted []*call
+}
+
+// status is a child's account of its load. A call counts once for each rank that it takes.
+type status struct {
+	Received int     // ever, which tells the parent what is still on its way
+	Backlog  int     // running or queued, but not waiting for a future
+	Window   int     // the backlog that keeps it busy until it next hears from the parent
+	Idle     int     // ranks
+	Spare    int     // what it would give to a thief
+	Rate     float64 // calls a second
+}
+
+// differs ignores the small changes that come with the passing of time alone.
+func (s status) differs(old status) bool {
+	far := func(a, b float64) bool { return a > 1.25*b || b > 1.25*a }
+	return s.Received != old.Received || s.Backlog != old.Backlog || s.Idle != old.Idle ||
+		far(float64(s.Window), float64(old.Window)) || far(float64(s.Spare), float64(old.Spare)) || far(s.Rate, old.Rate)
+}
+
+type stop struct {
+	Failure *Failure // nil if the driver succeeded
+}
+
+// uplink is a child's end of the conversation.
+type uplink struct {
+	term   int32
+	parent address
+	next   *report
+	told   status
+}
+
+func (u *uplink) report() *report {
+	if u.next == nil {
+		u.next = &report{}
+	}
+	return u.next
+}
+
+func (u *uplink) flush(n *node, now status) {
+	if u.next == nil && !now.differs(u.told) {
+		return
+	}
+	r := u.report()
+	u.next, u.told = nil, now
+	r.Status, r.Clock = now, clock()
+	n.send(u.parent, &message{Term: u.term, Up: r})
+}
+
+var epoch = time.Now()
+
+func clock() time.Duration { return time.Since(epoch) }
