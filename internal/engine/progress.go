@@ -42,7 +42,7 @@ func (e *Engine) pollOnce() {
 	if moved := e.progress(); !moved && (e.callerPolls%256 == 0 || e.config.Pace != OwnCore) {
 		e.mu.Unlock()
 		e.config.Pace.yield()
-		runtime.Gosched()
+		yieldToGoroutines()
 		e.mu.Lock()
 	}
 }

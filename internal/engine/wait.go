@@ -19,6 +19,16 @@ const (
 	Goroutine
 )
 
+// CallersOwnThreads says that calls come from C. Each then has a thread to itself, so
+// yielding to other goroutines is needless, and costs two hand-offs. Set it before New.
+var CallersOwnThreads bool
+
+func yieldToGoroutines() {
+	if !CallersOwnThreads {
+		runtime.Gosched()
+	}
+}
+
 func (p Pace) yield() {
 	if p == Goroutine {
 		runtime.Gosched()
@@ -133,7 +143,7 @@ func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
 			pace.yield()
 		}
 		if crowded || looks%16 == 0 {
-			runtime.Gosched()
+			yieldToGoroutines()
 		}
 		e.mu.Lock()
 		if met := g.met(); met || idle > patience || pace == Goroutine && looks >= goroutinePolls || isClosed(ended) {
