@@ -62,8 +62,11 @@ func checkCommand(args []string) int {
 		return 1
 	}
 	facets := configs[0].Facets
-	printSites(os.Stdout, facets, reports[0].Sites, configs[0].Loopback)
+	printSites(os.Stdout, facets, reports[0].Sites)
 	printPairs(os.Stdout, facets, reports[0].Pairs)
+	if len(configs) > 1 {
+		fmt.Println("\nEvery gateway ran on this host. To test the paths between sites, run the check at each with its -facet.")
+	}
 	code = 0
 	for i, report := range reports {
 		for _, trouble := range report.Trouble {
@@ -107,12 +110,9 @@ func runCheckers(configs []bridge.Config, wait, span time.Duration) ([]bridge.Re
 	return reports, nil
 }
 
-func printSites(w io.Writer, facets []bridge.Facet, sites []bridge.SiteReport, loopback bool) {
+func printSites(w io.Writer, facets []bridge.Facet, sites []bridge.SiteReport) {
 	slices.SortFunc(sites, func(a, b bridge.SiteReport) int { return a.Facet - b.Facet })
-	unknown := "unknown (no relay or stun to ask)"
-	if loopback {
-		unknown = "this host (use -facet at each site to test the real paths)"
-	}
+	const unknown = "unknown (no relay or stun to ask)"
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "FACET\tNETWORK\tPUBLIC ADDRESS\tTCP BBR")
 	for _, site := range sites {

@@ -2,6 +2,7 @@ package wan
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +12,7 @@ import (
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-const streamSeconds = "15"
+var streamSeconds = flag.String("seconds", "15", "how long each stream of BenchmarkGoodput lasts")
 
 // BenchmarkGoodput streams 1 MiB messages from rank to rank, from a cold start,
 // and then runs iperf3 with BBR for as long over the same uplink.
@@ -23,7 +24,7 @@ func BenchmarkGoodput(b *testing.B) {
 		for _, kind := range []string{lab.Open, lab.Cone, lab.Symmetric} {
 			b.Run(fmt.Sprintf("rate=%s/loss=%s/lanes=%s/%s", path.rate, path.loss, path.lanes, kind), func(b *testing.B) {
 				j := newJob(b, []string{kind, kind}, "-rate", path.rate, "-loss", path.loss)
-				output := succeed(j.start("-lanes", path.lanes, program("probe"), "stream", "-time", streamSeconds+"s"))
+				output := succeed(j.start("-lanes", path.lanes, program("probe"), "stream", "-time", *streamSeconds+"s"))
 				if testing.Verbose() {
 					b.Log(output)
 				}
@@ -49,7 +50,7 @@ func (j *job) iperf() float64 {
 			} `json:"sum_received"`
 		}
 	}
-	if err := json.Unmarshal([]byte(j.Run("a1", "iperf3", "--client", j.Addr("pub"), "-C", "bbr", "--time", streamSeconds, "--json")), &result); err != nil {
+	if err := json.Unmarshal([]byte(j.Run("a1", "iperf3", "--client", j.Addr("pub"), "-C", "bbr", "--time", *streamSeconds, "--json")), &result); err != nil {
 		j.t.Fatal(err)
 	}
 	return result.End.Received.Rate / 1e6

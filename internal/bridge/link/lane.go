@@ -14,8 +14,8 @@ const (
 	// ackAfter is how much may arrive on a lane before it answers without waiting for the clock.
 	ackAfter = 32 << 10
 	maxBatch = 256 << 10
-	// overflowAt is about what fills a TCP socket's send buffer under Linux's default limit.
-	overflowAt = 3 << 20
+	// leastRelayLimit is where a relayed lane's limit begins.
+	leastRelayLimit = 1 << 20
 )
 
 // ErrHungUp is what Conn.Read returns when the other end's process seems to have exited.
@@ -43,14 +43,14 @@ type lane struct {
 	conn  Conn
 	route Route
 	work  chan struct{}
-	// leader, if set, is the lane whose overflow alone this one takes.
-	leader *lane
 
 	outbox   []*chunk // nil stands for a ping
 	queued   int      // bytes in outbox or being written
 	flights  queue[flight]
 	inFlight int // bytes in flights
 	acked    uint64
+	// limit bounds inFlight on relayed TCP, whose relay would otherwise buffer seconds of data for a slower far side.
+	limit int
 
 	received, reported uint64
 	unreported         int // bytes
@@ -74,7 +74,7 @@ func (l *Link) AddLane(conn Conn, route Route, rtt time.Duration) {
 	}
 	defer l.mu.Unlock()
 	now := time.Now()
-	n := &lane{conn: conn, route: route, work: make(chan struct{}, 1), rtt: rtt, minRTT: time.Hour, heard: now}
+	n := &lane{conn: conn, route: route, work: make(chan struct{}, 1), rtt: rtt, minRTT: time.Hour, heard: now, limit: leastRelayLimit}
 	l.lanes = append(l.lanes, n)
 	l.stats.Lanes[route]++
 	l.running.Go(func() { l.fail(n, l.readLane(n)) })
@@ -160,7 +160,7 @@ func (l *Link) ping(n *lane, now time.Time) {
 // hasRoom reports whether n should take more bulk. Its share of the queue
 // follows what it has in flight, so a slow lane never sits on much.
 func (n *lane) hasRoom() bool {
-	if n.leader != nil && n.leader.inFlight < overflowAt {
+	if n.route == RelayedTCP && n.inFlight >= n.limit {
 		return false
 	}
 	return n.queued < min(max(n.inFlight/8, frameSize), maxBatch)
@@ -271,6 +271,7 @@ func (l *Link) handleAck(n *lane, count uint64, now time.Time) error {
 		return fmt.Errorf("it acknowledged frame %d of a lane that awaits %d to %d", count, n.acked+1, n.acked+uint64(len(n.flights)))
 	}
 	var last flight
+	before := n.inFlight
 	for ; n.acked < count; n.acked++ {
 		if last = n.flights.pop(); last.chunk != nil {
 			n.inFlight -= last.chunk.size()
@@ -281,6 +282,11 @@ func (l *Link) handleAck(n *lane, count uint64, now time.Time) error {
 	n.minRTT = min(n.minRTT, sample)
 	n.rtt += (sample - n.rtt) / 4
 	n.progress = now
+	if sample > 4*n.minRTT+100*time.Millisecond {
+		n.limit = max(n.limit-(before-n.inFlight)/2, leastRelayLimit)
+	} else if before > n.limit/2 {
+		n.limit += before - n.inFlight
+	}
 	if n == l.express {
 		l.stats.RTT = n.minRTT
 	}

@@ -334,6 +334,17 @@ func TestTheTunerPaysForARelayOnlyWhileItGains(t *testing.T) {
 	}
 }
 
+func TestBulkBothWaysNeverAddsTheRelayToADirectPath(t *testing.T) {
+	var k tuner
+	if k.reset([Routes]bool{DirectTCP: true, RelayedTCP: true, RelayedQUIC: true}); k.addReno() {
+		t.Errorf("the levels are %v", k.levels)
+	}
+	k.reset([Routes]bool{DirectTCP: true, DirectQUIC: true, RelayedTCP: true})
+	if !k.addReno() || k.addReno() || k.levels != [Routes]int{DirectTCP: 1, DirectQUIC: 1} {
+		t.Errorf("the levels are %v", k.levels)
+	}
+}
+
 func TestCloseFlushesAndSaysGoodbye(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		got := make(chan []byte, 1)

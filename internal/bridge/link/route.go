@@ -31,7 +31,8 @@ func (r Route) String() string {
 	return [...]string{"direct TCP", "direct QUIC", "relayed TCP", "relayed QUIC"}[r]
 }
 
-// TCPLanes is how many TCP lanes share bulk, beside one for small messages. One alone is held back by the kernel's send buffer.
+// TCPLanes is how many TCP lanes share bulk, beside one for small messages. One
+// alone is held back by the kernel's send buffer, and its BBR now and then settles far too low.
 const TCPLanes = 4
 
 // choice is the part of a Link that says which lanes carry what.
@@ -65,7 +66,7 @@ func (l *Link) plan() {
 	var present [Routes]bool
 	var working [Routes][]*lane
 	for _, n := range l.lanes {
-		present[n.route], n.leader = true, nil
+		present[n.route] = true
 		if !n.stalled {
 			working[n.route] = append(working[n.route], n)
 		}
@@ -86,12 +87,7 @@ func (l *Link) plan() {
 		return
 	}
 	use := func(route Route, level int) {
-		for i, n := range working[route][:min(l.width(route, level), len(working[route]))] {
-			if i > 0 && level == 1 && !route.QUIC() && !l.config.Local {
-				n.leader = working[route][i-1]
-			}
-			l.bulk = append(l.bulk, n)
-		}
+		l.bulk = append(l.bulk, working[route][:min(l.width(route, level), len(working[route]))]...)
 	}
 	for route := range Routes {
 		use(route, l.levels[route])

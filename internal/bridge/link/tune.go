@@ -3,22 +3,18 @@ package link
 import "time"
 
 // ladder lists the numbers of a route's lanes that are worth trying. QUIC's
-// Reno backs off at every loss, so a lossy path needs many connections. On
-// TCP's first step, further lanes take only what the first cannot hold: one BBR
-// flow keeps the path's queue short, and several fill it.
+// Reno backs off at every loss, so a lossy path needs many connections.
 func ladder(route Route) []int {
 	if route.QUIC() {
 		return []int{0, 8, 24, 48}
 	}
-	return []int{0, TCPLanes, TCPLanes}
+	return []int{0, TCPLanes}
 }
 
 const (
 	// More lanes must gain this much, and more still where they cost money.
 	directGain  = 1.15
 	relayedGain = 1.25
-	// overflowGain is what a short queue may cost.
-	overflowGain = 1.04
 
 	shortestRest = 3 * time.Second
 	contentRest  = 20 * time.Second // the shortest, on a path that seems full
@@ -40,9 +36,10 @@ type tuner struct {
 	rest    time.Duration // left before the next trial
 	backoff time.Duration
 
-	elapsed time.Duration // of the current epoch
-	bytes   int
-	rates   []float64 // of the epochs since the last change
+	elapsed        time.Duration // of the current epoch
+	bytes          int
+	receivedBefore int64
+	rates          []float64 // of the epochs since the last change
 }
 
 // reset starts again from the best route present.
@@ -51,9 +48,6 @@ func (t *tuner) reset(present [Routes]bool) {
 	for route, ok := range present {
 		if ok {
 			t.settled[route] = 1
-			if !Route(route).QUIC() {
-				t.settled[route] = 2 // all lanes at once find the path's rate soonest
-			}
 			break
 		}
 	}
@@ -75,13 +69,28 @@ func (l *Link) tune(now time.Time, elapsed time.Duration) {
 		return
 	}
 	rate := float64(l.bytes) / l.elapsed.Seconds()
-	l.elapsed, l.bytes = 0, 0
+	duplex := l.stats.Received-l.receivedBefore > int64(l.bytes/2)
+	l.elapsed, l.bytes, l.receivedBefore = 0, 0, l.stats.Received
 	// The express lane has no queue of its own, so a longer round trip means that the path is full.
 	full := l.express.rtt > l.express.minRTT*5/4+2*busyTick
-	if l.observe(rate, full || rate > fastEnough) {
+	if duplex && full && rate < fastEnough && l.addReno() || l.observe(rate, full || rate > fastEnough) {
 		l.plan()
 		l.config.LanesChanged()
 	}
+}
+
+// addReno puts QUIC lanes beside a young link's TCP lanes, with no trial. It is
+// for bulk both ways: BBR sizes its window for the shortest round trip, so the
+// other direction's queue holds it back, while Reno takes up what is left.
+func (t *tuner) addReno() bool {
+	for tcp, quic := range map[Route]Route{DirectTCP: DirectQUIC, RelayedTCP: RelayedQUIC} {
+		if t.prefers(tcp) && t.present[tcp] && t.present[quic] && t.settled[quic] == 0 && !t.mature() {
+			t.settled[quic] = 1
+			t.levels, t.rates = t.settled, t.rates[:0]
+			return true
+		}
+	}
+	return false
 }
 
 // mature says that the link has been busy for long enough to afford slow and costly trials.
@@ -110,9 +119,7 @@ func (t *tuner) observe(rate float64, content bool) bool {
 
 func (t *tuner) judge(rate float64, content bool) {
 	route, gain := Route(t.move)%Routes, directGain
-	if !route.QUIC() && min(t.levels[route], t.settled[route]) > 0 {
-		gain = overflowGain
-	} else if route.Relayed() {
+	if route.Relayed() {
 		gain = relayedGain
 	}
 	grew := t.levels[route] > t.settled[route]
