@@ -55,6 +55,11 @@ func TestOverSSH(t *testing.T) {
 	t.Run("ships the program", func(t *testing.T) {
 		login(t, "pub").gompirun("-H", "a1:2,a2:1", "./app", "sum").prints(sums("a1", "a1", "a2")...)
 	})
+	t.Run("refuses one that does not fit", func(t *testing.T) {
+		u := login(t, "pub")
+		l.Run("pub", "cp", u.writeForeignProgram(), "/srv/foreign")
+		u.gompirun("-H", "a1", "./foreign").exits(126, "host a1: ./foreign is built for linux/sparcv9")
+	})
 	t.Run("text stays text", func(t *testing.T) {
 		text := `a  b 'c' "d" $HOME $(id) \n ; * ! é` + "\xff"
 		u := login(t, "pub").with("PASSED="+text, "SECRET=mine")
@@ -92,8 +97,11 @@ func TestOverSSH(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			u := login(t, "pub")
-			j := u.gompirun("-host-timeout", "6", "-H", "a1:2,b1:1", "./app", "hang")
+			u, hostTimeout := login(t, "pub"), "10m"
+			if name == "the network is cut" {
+				hostTimeout = "6s"
+			}
+			j := u.gompirun("-host-timeout", hostTimeout, "-H", "a1:2,b1:1", "./app", "hang")
 			end(u, j, j.ready(0, 1, 2))
 			if u.wantNoProcesses(); l.Run("a1", "ls", "/dev/shm") != "" {
 				t.Error("a file is left in /dev/shm")

@@ -61,12 +61,18 @@ func TestAnotherArchitectureIsExplained(t *testing.T) {
 	u.install("odd", "uname", `[ $1 = -s ] && echo Linux || echo riscv64`)
 	u.gompirun("-H", "odd", rank, "sum").exits(1, "host odd: it is linux/riscv64", "gompirun-linux-riscv64")
 
+	u.start("sh", "-ec", `mkdir libexec; cp "$0" bin/gompirun; cp "$0" libexec/gompirun-linux-riscv64`, gompirun).exits(0)
+	u.start("bin/gompirun", "-H", "odd", "printenv", "HOST").prints("odd")
+
 	needLinux(t)
+	u.gompirun("-H", "one", u.writeForeignProgram()).exits(126, "built for linux/sparcv9, but the host is linux/"+runtime.GOARCH)
+}
+
+func (u user) writeForeignProgram() string {
 	program, _ := os.ReadFile(rank)
 	const machine, sparcV9 = 18, 43 // in the ELF header
 	program[machine] = sparcV9
-	u.write("foreign", string(program))
-	u.gompirun("-H", "one", "./foreign").exits(126, "built for linux/sparcv9, but the host is linux/"+runtime.GOARCH)
+	return u.write("foreign", string(program))
 }
 
 func TestTheLibraryIsLoadedUnderCPrograms(t *testing.T) {
