@@ -114,7 +114,7 @@ func (s *session) epoch(training images, sampler *train.Sampler) error {
 			return err
 		}
 	}
-	means, err := train.Average(c, total.samples, total.loss, float64(total.correct))
+	means, err := train.Average(t.Peers(), total.samples, total.loss, float64(total.correct))
 	if err != nil {
 		return err
 	}

@@ -79,6 +79,7 @@ func (o *outer) send() error {
 
 // meanMove waits for the facets' weighted mean movement.
 func (o *outer) meanMove() ([]float32, error) {
+	defer o.team.all.World().Span("wait for facets", "").End()
 	if o.team.leads() {
 		if err := o.weighing.finish(o.total[:]); err != nil {
 			return nil, err

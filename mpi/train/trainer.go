@@ -201,6 +201,16 @@ func (t *Trainer) Comm() *mpi.Comm {
 	return t.team.user
 }
 
+// Peers returns the part of Comm with which this rank shares each step: its facet
+// if facets take local steps, and otherwise all of it. Metrics averaged over it add
+// no wait for another facet.
+func (t *Trainer) Peers() *mpi.Comm {
+	if t.team != nil && t.stepsLocally() {
+		return t.team.facet
+	}
+	return t.Comm()
+}
+
 // Steps returns the number of completed steps, with those before the checkpoint.
 func (t *Trainer) Steps() int { return t.steps }
 
