@@ -12,11 +12,11 @@ import (
 
 // An accumulator adds products of panels to one rank's part of C.
 type accumulator[T Float] interface {
-	// add returns once the panels may be reused. If it takes long, it calls pause now and then.
-	add(a, b dense[T], depth int, pause func() error) error
-	// finish leaves the sum in C.
-	finish() error
-	close()
+	// Add returns once the panels may be reused. If it takes long, it calls pause now and then.
+	Add(a, b dense[T], depth int, pause func() error) error
+	// Finish leaves the sum in C.
+	Finish() error
+	Close()
 }
 
 func newAccumulator[T Float](device *gpu.Device, tA, tB blas.Transpose, alpha, beta T, c dense[T]) (accumulator[T], error) {
@@ -33,8 +33,8 @@ type onCPU[T Float] struct {
 	c           dense[T]
 }
 
-// add works through C in slabs of columns, which costs nothing unless A has to be packed for each.
-func (s *onCPU[T]) add(a, b dense[T], depth int, pause func() error) error {
+// Add works through C in slabs of columns, which costs nothing unless A has to be packed for each.
+func (s *onCPU[T]) Add(a, b dense[T], depth int, pause func() error) error {
 	width := 512 * runtime.GOMAXPROCS(0)
 	if s.tA != blas.NoTrans {
 		width *= 4
@@ -53,29 +53,31 @@ func (s *onCPU[T]) add(a, b dense[T], depth int, pause func() error) error {
 	return nil
 }
 
-func (*onCPU[T]) finish() error { return nil }
+func (*onCPU[T]) Finish() error { return nil }
 
-func (*onCPU[T]) close() {}
+func (*onCPU[T]) Close() {}
+
+type gemmRoutine[T Float] = func(tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int)
 
 func gemm[T Float](tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) {
 	var routine any = local.Implementation{}.Dgemm
 	if sizeOf[T]() == 4 {
 		routine = local.Implementation{}.Sgemm
 	}
-	routine.(func(_, _ blas.Transpose, _, _, _ int, _ T, _ []T, _ int, _ []T, _ int, _ T, _ []T, _ int))(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+	routine.(gemmRoutine[T])(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
 }
 
-// onGPU keeps C on the device until finish.
+// onGPU keeps C on the device until Finish.
 type onGPU[T Float] struct {
 	tA, tB  blas.Transpose
 	alpha   T
 	product *gpu.Product[T]
 }
 
-func (s *onGPU[T]) add(a, b dense[T], depth int, _ func() error) error {
+func (s *onGPU[T]) Add(a, b dense[T], depth int, _ func() error) error {
 	return s.product.Add(s.tA, s.tB, depth, s.alpha, a.data, a.stride, b.data, b.stride)
 }
 
-func (s *onGPU[T]) finish() error { return s.product.Finish() }
+func (s *onGPU[T]) Finish() error { return s.product.Finish() }
 
-func (s *onGPU[T]) close() { _ = s.product.Close() }
+func (s *onGPU[T]) Close() { _ = s.product.Close() }

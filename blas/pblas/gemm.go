@@ -31,7 +31,7 @@ func Gemm[T Float](tA, tB blas.Transpose, alpha T, a, b *Matrix[T], beta T, c *M
 
 	sum, err := newAccumulator(g.gpu, tA, tB, alpha, beta, c.local)
 	if err == nil {
-		defer sum.close()
+		defer sum.Close()
 		err = newPipeline(tA, tB, a, b, c).run(sum)
 	}
 	if err != nil {

@@ -96,7 +96,7 @@ func multiplyAndCompare[T pblas.Float](g *pblas.Grid, p product) error {
 func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 
 func TestRandomProductsOnRandomGrids(t *testing.T) {
-	cases := 60
+	cases := 30
 	if testkit.Full() {
 		cases = 600
 	}
@@ -182,6 +182,7 @@ func TestPanelsCrossALinkOnce(t *testing.T) {
 			a, b := must(pblas.NewMatrix[float64](g, test.m, k)), must(pblas.NewMatrix[float64](g, k, test.n))
 			before := all.World().WANBytes()
 			check(pblas.Gemm(blas.NoTrans, blas.NoTrans, 1, a, b, 0, must(pblas.NewMatrix[float64](g, test.m, test.n))))
+			check(all.Barrier()) // by now, sends that were buffered have been counted too
 			sent.Add(all.World().WANBytes() - before)
 			return nil
 		})

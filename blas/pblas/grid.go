@@ -71,7 +71,7 @@ func NewGrid(c *mpi.Comm, o Options) (*Grid, error) {
 	var members []layout.Member
 	for rank, place := range c.Group().Places() {
 		if err := all[rank].check(all[0]); err != nil {
-			return nil, fmt.Errorf("pblas: the options of rank %d: %w", rank, err)
+			return nil, fmt.Errorf("pblas: rank %d has invalid options: %w", rank, err)
 		}
 		members = append(members, layout.Member{Facet: place.Facet, Weight: all[rank].Weight})
 		g.facets = append(g.facets, place.Facet)
@@ -92,11 +92,11 @@ func NewGrid(c *mpi.Comm, o Options) (*Grid, error) {
 func (s settings) check(first settings) error {
 	switch {
 	case min(s.M, s.N, s.Block) < 0:
-		return fmt.Errorf("M, N and Block are %d, %d and %d, and none may be negative", s.M, s.N, s.Block)
+		return fmt.Errorf("its M, N and Block are %d, %d and %d, and none may be negative", s.M, s.N, s.Block)
 	case s.M != first.M || s.N != first.N || s.Block != first.Block:
-		return fmt.Errorf("M, N and Block are %d, %d and %d, but on rank 0 they are %d, %d and %d", s.M, s.N, s.Block, first.M, first.N, first.Block)
+		return fmt.Errorf("its M, N and Block are %d, %d and %d, but on rank 0 they are %d, %d and %d", s.M, s.N, s.Block, first.M, first.N, first.Block)
 	case !(s.Weight > 0) || math.IsInf(s.Weight, 1):
-		return fmt.Errorf("the weight is %g, and must be positive and finite", s.Weight)
+		return fmt.Errorf("its weight is %g, and must be positive and finite", s.Weight)
 	}
 	return nil
 }
@@ -105,9 +105,10 @@ func (s settings) check(first settings) error {
 func (g *Grid) Block() int { return g.block }
 
 // Free releases the grid's communicator and buffers, without waiting for other ranks.
-func (g *Grid) Free() error {
+// Freeing twice does nothing.
+func (g *Grid) Free() {
 	g.scratch = nil
-	return g.comm.Free()
+	_ = g.comm.Free() // fails only if it is gone already
 }
 
 // scratch returns room for n elements, which is the caller's until the next call.

@@ -2,6 +2,7 @@ package pblas
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,18 @@ func TestLikeSpeedsAreEvenedOut(t *testing.T) {
 		if got := meanOfPeers([]float64{104, 3000, 50, 96}, mine); got != want {
 			t.Errorf("%g became %g, want %g", mine, got, want)
 		}
+	}
+}
+
+func TestOnlyCrowdsAreEvenedOut(t *testing.T) {
+	got := evenOutCrowds([]measurement{
+		{30, 1, 2, 1}, {30, 1, 2, 1}, {60, 1, 2, 1}, // three ranks on two cores
+		{30, 2, 2, 1}, {60, 2, 2, 1}, // a core each
+		{30, 3, 1, 1}, {60, 3, 1, 1}, // bound to a core each
+		{900, 0, 2, 2}, {500, 0, 2, 2}, // on GPUs
+	})
+	if want := []float64{40, 40, 40, 30, 60, 30, 60, 900, 500}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -107,7 +107,7 @@ func (p *pipeline[T]) run(sum accumulator[T]) (err error) {
 		_ = mpi.WaitAll(p.requests...)
 		return err
 	}
-	return sum.finish()
+	return sum.Finish()
 }
 
 // start posts the receives of a step, and sends the pieces that this rank owns.
@@ -183,7 +183,7 @@ func (p *pipeline[T]) compute(step int, sum accumulator[T]) error {
 	a, b, inner, s := p.operands[0], p.operands[1], p.steps[step], p.slot(step)
 	if a.outer.Len() > 0 {
 		span := p.grid.comm.World().Span("multiply", "")
-		err := sum.add(a.panel(inner, s.needed[0]), b.panel(inner, s.needed[1]), inner.Len(), func() error { return p.advance(mpi.TestSome) })
+		err := sum.Add(a.panel(inner, s.needed[0]), b.panel(inner, s.needed[1]), inner.Len(), func() error { return p.advance(mpi.TestSome) })
 		span.End()
 		if err != nil {
 			return err

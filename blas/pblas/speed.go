@@ -1,7 +1,10 @@
 package pblas
 
 import (
+	"fmt"
+	"hash/crc32"
 	"math"
+	"os"
 	"runtime"
 	"slices"
 	"time"
@@ -9,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/stat"
 
+	local "github.com/gompirun/gompi/blas"
 	"github.com/gompirun/gompi/blas/pblas/internal/layout"
 	"github.com/gompirun/gompi/gpu"
 	"github.com/gompirun/gompi/mpi"
@@ -27,28 +31,60 @@ const (
 // It suits [Options].Weight. It is collective, and takes 0.2 s, or 0.8 s if ranks differ.
 //
 // All ranks measure at once, so those that share a core or a GPU see their part of it.
-// Ranks whose speeds are within a quarter of each other all get their mean.
+// Ranks whose speeds are within a quarter of each other all get their mean, as do
+// like ranks that crowd one host.
 func Speed[T Float](c *mpi.Comm, device *gpu.Device) (float64, error) {
 	t, problem := newTrial[T](device)
 	if err := agree(c, "Speed", problem); err != nil {
 		return 0, err
 	}
-	total := 0.0
+	mine := measurement{Cores: int64(runtime.NumCPU()), Threads: int64(runtime.GOMAXPROCS(0))}
+	if device == nil {
+		mine.Kind = kindOfRank()
+	}
 	for trials := 1; ; trials++ {
 		speed, problem := t.run(trialTime)
 		if err := agree(c, "Speed", problem); err != nil {
 			return 0, err
 		}
-		total += speed
-		mine := total / float64(trials)
+		mine.Speed += (speed - mine.Speed) / float64(trials)
 		all, err := mpi.AllgatherValue(c, mine)
 		if err != nil {
 			return 0, err
 		}
-		if trials == maxTrials || slices.Max(all) < slices.Min(all)*sameSpeed {
-			return meanOfPeers(all, mine), nil
+		speeds := evenOutCrowds(all)
+		if trials == maxTrials || slices.Max(speeds) < slices.Min(speeds)*sameSpeed {
+			return meanOfPeers(speeds, speeds[c.Rank()]), nil
 		}
 	}
+}
+
+type measurement struct {
+	Speed          float64
+	Kind           uint32 // tells which ranks compute alike on one machine; 0 with a GPU
+	Cores, Threads int64
+}
+
+func kindOfRank() uint32 {
+	host, _ := os.Hostname()
+	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // hosts of different facets may share a name
+	return crc32.ChecksumIEEE(fmt.Append(boot, host, local.Kernel(), runtime.NumCPU(), runtime.GOMAXPROCS(0)))
+}
+
+// evenOutCrowds returns the speeds, where like ranks that outnumber their cores get their mean.
+// What they measure is where the scheduler happened to put them, unless each is bound to one core.
+func evenOutCrowds(all []measurement) (speeds []float64) {
+	byKind := map[uint32][]float64{}
+	for _, m := range all {
+		byKind[m.Kind] = append(byKind[m.Kind], m.Speed)
+	}
+	for _, m := range all {
+		if like := byKind[m.Kind]; m.Kind != 0 && m.Cores > 1 && int64(len(like))*m.Threads > m.Cores {
+			m.Speed = stat.Mean(like, nil)
+		}
+		speeds = append(speeds, m.Speed)
+	}
+	return speeds
 }
 
 // meanOfPeers divides the speeds into classes, from the slowest up, and returns the mean of mine's.
@@ -100,13 +136,13 @@ func (t *trial[T]) run(duration time.Duration) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer sum.close()
+	defer sum.Close()
 	steps, start := 0, time.Now()
 	for ; steps == 0 || time.Since(start) < duration; steps++ {
-		if err := sum.add(t.a, t.b, t.a.Cols.Len(), func() error { return nil }); err != nil {
+		if err := sum.Add(t.a, t.b, t.a.Cols.Len(), func() error { return nil }); err != nil {
 			return 0, err
 		}
 	}
-	err = sum.finish()
+	err = sum.Finish()
 	return float64(steps) * t.gigaflops() / max(time.Since(start), time.Microsecond).Seconds(), err
 }

@@ -113,10 +113,9 @@ func measure(all *mpi.Comm, work func() error) (seconds float64, wanBytes int64,
 	if err := work(); err != nil {
 		return 0, 0, err
 	}
-	seconds, wanBytes = time.Since(start).Seconds(), all.World().WANBytes()-sent
-	if seconds, err = mpi.AllreduceValue(all, seconds, mpi.Max); err != nil {
+	if seconds, err = mpi.AllreduceValue(all, time.Since(start).Seconds(), mpi.Max); err != nil {
 		return 0, 0, err
 	}
-	wanBytes, err = mpi.AllreduceValue(all, wanBytes, mpi.Sum)
+	wanBytes, err = mpi.AllreduceValue(all, all.World().WANBytes()-sent, mpi.Sum)
 	return seconds, wanBytes, err
 }
