@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -53,9 +54,14 @@ func (f form) array(values []int64) array {
 func (f form) blank(n int) array { return f.array(slices.Repeat([]int64{gap}, n)) }
 
 func (a array) values() []int64 {
-	return tabulate(len(a.cells)/a.stride, func(i int) int64 {
-		expect(a.stride == 1 || a.cells[2*i+1] == gap, "the gap after item %d was overwritten", i)
-		return a.cells[a.stride*i]
+	if a.stride == 1 {
+		return slices.Clone(a.cells)
+	}
+	return tabulate(len(a.cells)/2, func(i int) int64 {
+		if a.cells[2*i+1] != gap {
+			panic(fmt.Sprintf("the gap after item %d was overwritten", i))
+		}
+		return a.cells[2*i]
 	})
 }
 

@@ -72,6 +72,9 @@ func expect(ok bool, format string, args ...any) {
 }
 
 func equal[T any](got, want T) {
+	if cells, ok := any(got).([]int64); ok && slices.Equal(cells, any(want).([]int64)) { // far faster than reflection
+		return
+	}
 	if !reflect.DeepEqual(got, want) {
 		panic(fmt.Sprintf("got %.300s, want %.300s", fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want)))
 	}
