@@ -26,8 +26,9 @@ func holds(c, sub *mpi.Comm, ranks []int) {
 func thirds(c *mpi.Comm) (inter *mpi.Comm, ownSide int) {
 	ownSide = min(c.Rank()%3, 1)
 	half := get(c.Split(ownSide, 0))
-	defer half.Free()
-	return get(half.CreateIntercomm(0, c, 1-ownSide, 5)), ownSide
+	inter = get(half.CreateIntercomm(0, c, 1-ownSide, 5))
+	must(half.Free())
+	return inter, ownSide
 }
 
 var communicatorRules = []rule{
@@ -165,7 +166,7 @@ var communicatorRules = []rule{
 		fails(errorOf(c.Cart([]int{0}, nil)), mpi.ErrDims)
 		columns := c.Size() / 2
 		grid := get(c.Cart([]int{2, columns}, []bool{false, true}))
-		defer grid.Free()
+		defer func() { must(grid.Free()) }()
 		if c.Rank() >= 2*columns {
 			equal(grid, nil)
 			return
@@ -180,7 +181,9 @@ var communicatorRules = []rule{
 		get(grid.Sendrecv(mpi.Value(&v), dest, 0, mpi.Value(&v), source, 0))
 		equal(v, row*columns+(column+1)%columns)
 
-		line := get(grid.Sub(false, true))
+		twin := get(grid.Dup())
+		line := get(twin.Sub(false, true))
+		must(twin.Free())
 		equal(line.Dims(), []int{columns})
 		equal(line.Periodic(), []bool{true})
 		holds(c, line.Comm, tabulate(columns, func(i int) int { return row*columns + i }))

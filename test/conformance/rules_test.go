@@ -81,15 +81,15 @@ func equal[T any](got, want T) {
 }
 
 // fails checks that err is of one of the classes, and returns it.
-func fails(err error, classes ...error) *mpi.Error {
+func fails(err error, classes ...error) mpi.Error {
 	e, ok := errors.AsType[*mpi.Error](err)
 	expect(ok && slices.ContainsFunc(classes, func(class error) bool { return errors.Is(err, class) }), "got error %v, want one of %v", err, classes)
-	return e
+	return *e
 }
 
-func mentions(err error, words ...string) {
+func mentions(err mpi.Error, words ...string) {
 	for _, word := range words {
-		expect(strings.Contains(err.Error(), word), "%q does not mention %q", err, word)
+		expect(strings.Contains(err.Error(), word), "%q does not mention %q", &err, word)
 	}
 }
 
