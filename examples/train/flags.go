@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gompirun/gompi/mpi"
 	"github.com/gompirun/gompi/mpi/train"
 )
 
@@ -27,6 +28,16 @@ type settings struct {
 	plot                    string
 	json                    bool
 	config                  train.Config
+}
+
+// agree catches sites that were started with different flags. The trainer checks its own settings.
+func (s settings) agree(c *mpi.Comm) error {
+	own := fmt.Sprintf("-epochs %d -batch %d -rate %v -seed %d -validate %d", s.epochs, s.batch, s.rate, s.seed, s.validate)
+	first, err := mpi.BcastGob(c, own, 0)
+	if err == nil && own != first {
+		return fmt.Errorf("this rank has %s, and the first has %s: give every facet the same", own, first)
+	}
+	return err
 }
 
 func parseFlags() settings {

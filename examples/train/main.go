@@ -62,6 +62,9 @@ func run(w *mpi.World, settings settings) error {
 // loop trains to the end from wherever the trainer stands. It is called again if ranks are lost.
 func (s *session) loop() error {
 	t, c := s.trainer, s.trainer.Comm()
+	if err := s.agree(c); err != nil {
+		return err
+	}
 	if err := s.data.share(c); err != nil {
 		return err
 	}

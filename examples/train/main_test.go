@@ -125,6 +125,14 @@ func TestMistakesAreExplained(t *testing.T) {
 	}
 }
 
+func TestRanksWithOtherFlagsAreRefused(t *testing.T) {
+	data := writeStripes(t, t.TempDir(), 20)
+	out, err := command(t, "-n 1", "-data", data, ":", "-n", "1", program(t, "train"), "-seed", "2", "-data", "absent").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "-seed 2 -validate 0, and the first has") {
+		t.Errorf("the error is %v, and the output:\n%s", err, out)
+	}
+}
+
 func TestGPUMatchesProcessor(t *testing.T) {
 	args := []string{"-json", "-data", writeStripes(t, t.TempDir(), 48), "-epochs", "1", "-batch", "24", "-rate", "0.05"}
 	want, _ := succeed(t, command(t, "-n 1", args...))

@@ -85,30 +85,46 @@ func inLab(b *testing.B, shaped, bothHaveData bool, args ...string) (result, flo
 	return findResult(b, output), time.Since(start).Seconds()
 }
 
-// BenchmarkLab trains on Fashion-MNIST over an unshaped link, and over one of 100 Mbit/s and 50 ms.
+// BenchmarkLab trains on Fashion-MNIST over an unshaped link and over one of 100 Mbit/s
+// and 50 ms, in turn, and reports the best time of each.
 func BenchmarkLab(b *testing.B) {
 	needFashionMNIST(b)
 	for _, c := range []struct {
-		name                 string
-		shaped, bothHaveData bool
-		args                 []string
+		name         string
+		bothHaveData bool
+		args         []string
 	}{
-		// Neither the bytes nor the accuracy depend on the link, and a whole shaped run would take minutes.
-		{"synchronous/unshaped", false, false, nil},
-		{"synchronous/shaped-one-epoch", true, true, []string{"-epochs", "1"}},
-		{"local/unshaped", false, false, localSteps},
-		{"local/shaped", true, false, localSteps},
-		{"local/unshaped-data-at-both", false, true, localSteps},
-		{"local/shaped-data-at-both", true, true, localSteps},
+		{"local-data-at-both", true, localSteps},
+		{"local-data-sent", false, localSteps},
+		{"synchronous-one-epoch", true, []string{"-epochs", "1"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			r, whole := inLab(b, c.shaped, c.bothHaveData, c.args...)
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(100*r.Accuracy, "accuracy-%")
-			b.ReportMetric(r.Seconds, "training-s")
-			b.ReportMetric(whole, "job-s")
-			b.ReportMetric(float64(r.WANBytes)/1e6, "training-MB")
-			b.ReportMetric(float64(r.SetupWANBytes)/1e6, "setup-MB")
+			var r result
+			var training, job [2][]float64 // unshaped, then shaped
+			for b.Loop() {
+				for i, shaped := range []bool{false, true} {
+					var whole float64
+					r, whole = inLab(b, shaped, c.bothHaveData, c.args...)
+					training[i], job[i] = append(training[i], r.Seconds), append(job[i], whole)
+				}
+			}
+			reportResult(b, r)
+			for name, times := range map[string][2][]float64{"training": training, "job": job} {
+				b.ReportMetric(slices.Min(times[1]), name+"-s")
+				b.ReportMetric(slices.Min(times[1])/slices.Min(times[0]), name+"-shaped/unshaped")
+			}
 		})
 	}
+	// Neither the bytes nor the accuracy depend on the link, and a shaped run would take minutes.
+	b.Run("synchronous-unshaped", func(b *testing.B) {
+		r, _ := inLab(b, false, false)
+		reportResult(b, r)
+	})
+}
+
+func reportResult(b *testing.B, r result) {
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(100*r.Accuracy, "accuracy-%")
+	b.ReportMetric(float64(r.WANBytes)/1e6, "training-MB")
+	b.ReportMetric(float64(r.SetupWANBytes)/1e6, "setup-MB")
 }

@@ -23,8 +23,12 @@ func TestCompressionErrorIsBounded(t *testing.T) {
 			p, got := c.newPacket(len(values)), make([]float32, len(values))
 			p.encode(values)
 			p.decode(got)
+			var limit float64
 			for i, want := range values {
-				if limit := bound * float64(peak(block(values, i/blockLength))); !(math.Abs(float64(got[i]-want)) <= limit) {
+				if i%blockLength == 0 {
+					limit = bound * float64(peak(block(values, i/blockLength)))
+				}
+				if !(math.Abs(float64(got[i]-want)) <= limit) {
 					t.Fatalf("%v turned %v into %v", c, want, got[i])
 				}
 			}

@@ -124,7 +124,11 @@ func (j job) run() (map[int][]float32, error) {
 	err := launch(j.facets, func(all *mpi.Comm) error {
 		model := newRegression(all.Rank())
 		sampler, _ := train.NewSampler(examples, batch, 7)
-		t, err := train.New(all, model, model.tensors(), j.config)
+		config := j.config
+		if all.Rank() > 0 {
+			config.Checkpoint, config.Identity = "", ""
+		}
+		t, err := train.New(all, model, model.tensors(), config)
 		if err != nil {
 			return err
 		}

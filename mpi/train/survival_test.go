@@ -1,7 +1,6 @@
 package train_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -69,7 +68,7 @@ func TestDeathAtAnyMoment(t *testing.T) {
 		results, err := j.run()
 		killers.Wait()
 		if err != nil || len(results) < 5-len(victims) {
-			t.Fatal(fmt.Sprintf("round %d: %d ranks finished:", round, len(results)), err)
+			t.Fatalf("round %d: %d ranks finished: %v", round, len(results), err)
 		}
 		if got := replica(t, results); j.config.LocalSteps == 0 {
 			near(t, got, want, 1e-5)

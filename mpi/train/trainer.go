@@ -160,7 +160,7 @@ func (t *Trainer) assemble() (err error) {
 
 func (t *Trainer) stepsLocally() bool { return len(t.team.leaders) > 1 && t.cfg.LocalSteps > 1 }
 
-// compareRanks checks this rank's tensors and settings against the first rank's.
+// compareRanks checks this rank's tensors and settings against the first rank's, and adopts its checkpoint file.
 func (t *Trainer) compareRanks() error {
 	own := []string{fmt.Sprintf("Compression %v, LocalSteps %d, OuterRate %v, OuterMomentum %v and FusionBytes %d",
 		t.cfg.Compression, t.cfg.LocalSteps, t.cfg.OuterRate, t.cfg.OuterMomentum, t.cfg.FusionBytes)}
@@ -172,10 +172,11 @@ func (t *Trainer) compareRanks() error {
 		own = append(own, fmt.Sprintf("%s %q of length %d", kind, tensor.Name, tensor.Value.Len()))
 	}
 	own = append(own, "no more tensors")
-	first, err := mpi.BcastGob(t.team.all, own, 0)
+	first, err := mpi.BcastGob(t.team.all, append(own, t.cfg.Checkpoint), 0)
 	if err != nil {
 		return err
 	}
+	t.cfg.Checkpoint = first[len(first)-1]
 	for i := range own {
 		if own[i] != first[i] {
 			return fmt.Errorf("train: %s has %s where %s has %s: give all ranks the same tensors and settings",

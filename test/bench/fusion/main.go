@@ -1,6 +1,8 @@
 // Fusion times the averaging of many small gradients by a trainer, and by one Allreduce each.
 //
 //	GOMPI_TRANSPORT=tcp gompirun -n 2 fusion
+//
+// With -overlap it times a step whose gradients are announced during the backward pass, and one whose are not.
 package main
 
 import (
@@ -14,8 +16,9 @@ import (
 )
 
 var (
-	count  = flag.Int("tensors", 200, "the number of tensors")
-	rounds = flag.Int("rounds", 100, "how often each way is timed")
+	count   = flag.Int("tensors", 200, "the number of tensors")
+	overlap = flag.Bool("overlap", false, "time overlap instead of fusion")
+	rounds  = flag.Int("rounds", 100, "how often each way is timed")
 )
 
 type noUpdate struct{}
@@ -25,6 +28,9 @@ func (noUpdate) Update(int) error { return nil }
 func main() {
 	flag.Parse()
 	mpi.Main(func(w *mpi.World) error {
+		if *overlap {
+			return timeOverlap(w)
+		}
 		for _, length := range []int{16, 256, 1024} {
 			if err := compare(w.Comm, length); err != nil {
 				return err
@@ -34,11 +40,16 @@ func main() {
 	})
 }
 
-func compare(c *mpi.Comm, length int) error {
-	tensors := make([]train.Tensor, *count)
+func newTensors(count, length int) []train.Tensor {
+	tensors := make([]train.Tensor, count)
 	for i := range tensors {
 		tensors[i] = train.Tensor{Name: fmt.Sprint(i), Value: make(train.Slice, length), Grad: make(train.Slice, length)}
 	}
+	return tensors
+}
+
+func compare(c *mpi.Comm, length int) error {
+	tensors := newTensors(*count, length)
 	t, err := train.New(c, noUpdate{}, tensors, train.Config{})
 	if err != nil {
 		return err
