@@ -80,17 +80,18 @@ func (k *Call) ready() error {
 		return k.err
 	}
 	k.started = true
-	if k.size == 1 && !k.inter { // no message is going to find out whether the communicator still works
-		_, _, err := k.oldestMessage()
-		return err
+	if k.size == 1 && !k.inter {
+		return k.checkAlone()
 	}
 	return nil
 }
 
-func (k *Call) oldestMessage() (oldest engine.Status, found bool, err error) {
-	anything := engine.Recv{Context: k.context, Channel: engine.Collective, Source: engine.Any, Tag: engine.Any}
-	found, err = k.engine.Probe(k.ctx, &anything, false, &oldest)
-	return oldest, found, err
+// checkAlone finds out, for a collective that sends nothing, whether the communicator
+// still works. Unlike a probe, a cancelled receive never yields the core.
+func (k *Call) checkAlone() error {
+	t := k.irecv(k.self(), nil)
+	t.request.Cancel()
+	return k.wait(t)
 }
 
 // End finishes the call. It makes sure that a failure here leaves no other rank waiting.
@@ -124,7 +125,9 @@ func (k *Call) audit() error {
 		return nil
 	}
 	k.unaudited = false
-	oldest, found, _ := k.oldestMessage() // an error here is not this call's, which is over
+	anything := engine.Recv{Context: k.context, Channel: engine.Collective, Source: engine.Any, Tag: engine.Any}
+	var oldest engine.Status
+	found, _ := k.engine.Probe(k.ctx, &anything, false, &oldest) // an error here is not this call's, which is over
 	if age := (k.tag - oldest.Tag) & MaxTag; !found || age == 0 || age > MaxTag/2 {
 		return nil
 	}
