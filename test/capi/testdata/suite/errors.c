@@ -1,0 +1,88 @@
+#include "suite.h"
+
+static int handled_object, handled_class;
+
+static void note(int *object, int *code, ...) { handled_object = *object, handled_class = class_of(*code); }
+
+TEST(error_handlers) {
+  MPI_Errhandler handler, got;
+  MPI_Comm comm, child;
+  MPI_Comm_dup(WORLD, &comm);
+  MPI_Comm_get_errhandler(comm, &got);
+  CHECK(got == MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_create_errhandler(note, &handler);
+  MPI_Comm_set_errhandler(comm, handler);
+  MPI_Errhandler_free(&handler);
+  CHECK(handler == MPI_ERRHANDLER_NULL);
+  MPI_Comm_split(comm, 0, 0, &child);
+  F(Send)(&rank, 1, MPI_INT, size, 0, child);
+  CHECK(handled_object == child && handled_class == MPI_ERR_RANK);
+  MPI_Comm_call_errhandler(comm, MPI_ERR_OTHER);
+  CHECK(handled_object == comm && handled_class == MPI_ERR_OTHER);
+
+  MPI_Errhandler_create(note, &handler);
+  MPI_Errhandler_set(comm, handler);
+  MPI_Errhandler_get(comm, &got);
+  CHECK(got == handler);
+  MPI_Errhandler_free(&got), MPI_Errhandler_free(&handler);
+
+  MPI_Win win;
+  MPI_Win_create(&rank, sizeof rank, 1, MPI_INFO_NULL, comm, &win);
+  MPI_Win_get_errhandler(win, &got);
+  CHECK(got == MPI_ERRORS_ARE_FATAL);
+  MPI_Win_create_errhandler(note, &handler);
+  MPI_Win_set_errhandler(win, handler);
+  MPI_Win_lock(MPI_LOCK_SHARED, size, 0, win);
+  CHECK(handled_object == win && handled_class == MPI_ERR_RANK);
+  MPI_Win_call_errhandler(win, MPI_ERR_ARG);
+  CHECK(handled_class == MPI_ERR_ARG);
+  MPI_Errhandler_free(&handler), MPI_Win_free(&win), MPI_Comm_free(&child), MPI_Comm_free(&comm);
+}
+
+TEST(error_classes) {
+  int pair[2] = {1, 2}, value;
+  double real = 0;
+  MPI_Request requests[2];
+  MPI_Status statuses[2];
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  FAILS(MPI_ERR_COMM, MPI_Comm_rank(MPI_COMM_NULL, &value));
+  FAILS(MPI_ERR_ARG, MPI_Comm_size(WORLD, NULL));
+  FAILS(MPI_ERR_COUNT, F(Send)(pair, -1, MPI_INT, 0, 0, WORLD));
+  FAILS(MPI_ERR_TYPE, F(Send)(pair, 1, MPI_DATATYPE_NULL, 0, 0, WORLD));
+  FAILS(MPI_ERR_BUFFER, F(Send)(NULL, 1, MPI_INT, 0, 0, WORLD));
+  FAILS(MPI_ERR_BUFFER, F(Bsend)(pair, 1, MPI_INT, 0, 0, WORLD));
+  FAILS(MPI_ERR_TAG, F(Isend)(pair, 1, MPI_INT, 0, MPI_ANY_TAG, WORLD, requests));
+  FAILS(MPI_ERR_RANK, F(Irecv)(pair, 1, MPI_INT, size, 0, WORLD, requests));
+  FAILS(MPI_ERR_ROOT, F(Bcast)(pair, 1, MPI_INT, size, WORLD));
+  FAILS(MPI_ERR_OP, F(Allreduce)(MPI_IN_PLACE, &real, 1, MPI_DOUBLE, MPI_BXOR, WORLD));
+  FAILS(MPI_ERR_GROUP, MPI_Group_size(MPI_GROUP_NULL, &value));
+  FAILS(MPI_ERR_TOPOLOGY, MPI_Cartdim_get(WORLD, &value));
+  FAILS(MPI_ERR_DIMS, MPI_Dims_create(7, 2, (int[]){2, 0}));
+  FAILS(MPI_ERR_KEYVAL, MPI_Comm_set_attr(WORLD, MPI_TAG_UB, NULL));
+  FAILS(MPI_ERR_COMM, MPI_Comm_free(&(MPI_Comm){WORLD}));
+  FAILS(MPI_ERR_TYPE, MPI_Type_free(&(MPI_Datatype){MPI_INT}));
+
+  F(Isend)(pair, 2, MPI_INT, right, 0, WORLD, &requests[0]);
+  F(Irecv)(&value, 1, MPI_INT, left, 0, WORLD, &requests[1]);
+  FAILS(MPI_ERR_IN_STATUS, MPI_Waitall(2, requests, statuses));
+  CHECK(statuses[0].MPI_ERROR == MPI_SUCCESS);
+  FAILS(MPI_ERR_TRUNCATE, statuses[1].MPI_ERROR);
+  char text[MPI_MAX_ERROR_STRING];
+  MPI_Error_string(statuses[1].MPI_ERROR, text, &value);
+  CHECK(strstr(text, "truncated") && value == strlen(text));
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+}
+
+TEST(added_errors) {
+  char text[MPI_MAX_ERROR_STRING];
+  int class, code, length, found, *last;
+  MPI_Add_error_class(&class);
+  MPI_Add_error_code(class, &code);
+  MPI_Add_error_string(code, "the solver diverged");
+  MPI_Error_string(code, text, &length);
+  CHECK(class > MPI_ERR_LASTCODE && class_of(code) == class && class_of(class) == class && strcmp(text, "the solver diverged") == 0);
+  MPI_Comm_get_attr(WORLD, MPI_LASTUSEDCODE, &last, &found);
+  CHECK(found && *last >= class);
+}
