@@ -6,9 +6,11 @@
 
 struct gompi_frame {
   long args[13];
-  // A program's error handler, for the shim to call: it may throw or longjmp, which cannot cross Go.
+  // A program's error handler, in one of three styles, for the shim to call: it may throw or longjmp, which cannot cross Go.
   void (*handler)(int *object, int *code, ...);
   void (*cxx_proxy)(int kind, int *object, int *code, void (*handler)(int *, int *, ...));
+  void (*with_state)(int object, int code, void *state);
+  void *state;
   int kind, object, code;
 };
 

@@ -2,7 +2,7 @@
 
 #include "shim.h"
 
-const uint32_t gompi_checksum = 0xaa214dd0;
+const uint32_t gompi_checksum = 0x3db16d85;
 
 int PMPI_Init(void *a, void *b) { return CALL(1, (intptr_t)a, (intptr_t)b); } ALIAS(MPI_Init)
 int PMPI_Init_thread(void *a, void *b, int c, void *d) { return CALL(2, (intptr_t)a, (intptr_t)b, c, (intptr_t)d); } ALIAS(MPI_Init_thread)
@@ -405,6 +405,9 @@ int MPII_Win_set_attr(int a, int b, void *c, int d) { return CALL(398, a, b, (in
 int MPII_Keyval_set_proxy(int a, void *b, void *c) { return CALL(399, a, (intptr_t)b, (intptr_t)c); }
 int MPII_Op_set_cxx(int a, void *b) { return CALL(400, a, (intptr_t)b); }
 int MPII_Errhandler_set_cxx(int a, void *b) { return CALL(401, a, (intptr_t)b); }
+int PMPIX_Op_create_x(void *a, void *b, int c, void *d, void *e) { return CALL(402, (intptr_t)a, (intptr_t)b, c, (intptr_t)d, (intptr_t)e); } ALIAS(MPIX_Op_create_x)
+int PMPIX_Comm_create_errhandler_x(void *a, void *b, void *c, void *d) { return CALL(403, (intptr_t)a, (intptr_t)b, (intptr_t)c, (intptr_t)d); } ALIAS(MPIX_Comm_create_errhandler_x)
+int PMPIX_Win_create_errhandler_x(void *a, void *b, void *c, void *d) { return CALL(404, (intptr_t)a, (intptr_t)b, (intptr_t)c, (intptr_t)d); } ALIAS(MPIX_Win_create_errhandler_x)
 int PMPI_File_call_errhandler(void) { return UNSUPPORTED(MPI_File_call_errhandler); } ALIAS(MPI_File_call_errhandler)
 int PMPI_File_close(void) { return UNSUPPORTED(MPI_File_close); } ALIAS(MPI_File_close)
 int PMPI_File_create_errhandler(void) { return UNSUPPORTED(MPI_File_create_errhandler); } ALIAS(MPI_File_create_errhandler)
@@ -693,7 +696,6 @@ int PMPIX_Allreduce_enqueue_c(void) { return UNSUPPORTED(MPIX_Allreduce_enqueue_
 int PMPIX_Async_get_state(void) { return UNSUPPORTED(MPIX_Async_get_state); } ALIAS(MPIX_Async_get_state)
 int PMPIX_Async_spawn(void) { return UNSUPPORTED(MPIX_Async_spawn); } ALIAS(MPIX_Async_spawn)
 int PMPIX_Async_start(void) { return UNSUPPORTED(MPIX_Async_start); } ALIAS(MPIX_Async_start)
-int PMPIX_Comm_create_errhandler_x(void) { return UNSUPPORTED(MPIX_Comm_create_errhandler_x); } ALIAS(MPIX_Comm_create_errhandler_x)
 int PMPIX_Comm_get_stream(void) { return UNSUPPORTED(MPIX_Comm_get_stream); } ALIAS(MPIX_Comm_get_stream)
 int PMPIX_Comm_test_threadcomm(void) { return UNSUPPORTED(MPIX_Comm_test_threadcomm); } ALIAS(MPIX_Comm_test_threadcomm)
 int PMPIX_Delete_error_class(void) { return UNSUPPORTED(MPIX_Delete_error_class); } ALIAS(MPIX_Delete_error_class)
@@ -708,7 +710,6 @@ int PMPIX_Irecv_enqueue(void) { return UNSUPPORTED(MPIX_Irecv_enqueue); } ALIAS(
 int PMPIX_Irecv_enqueue_c(void) { return UNSUPPORTED(MPIX_Irecv_enqueue_c); } ALIAS(MPIX_Irecv_enqueue_c)
 int PMPIX_Isend_enqueue(void) { return UNSUPPORTED(MPIX_Isend_enqueue); } ALIAS(MPIX_Isend_enqueue)
 int PMPIX_Isend_enqueue_c(void) { return UNSUPPORTED(MPIX_Isend_enqueue_c); } ALIAS(MPIX_Isend_enqueue_c)
-int PMPIX_Op_create_x(void) { return UNSUPPORTED(MPIX_Op_create_x); } ALIAS(MPIX_Op_create_x)
 int PMPIX_Recv_enqueue(void) { return UNSUPPORTED(MPIX_Recv_enqueue); } ALIAS(MPIX_Recv_enqueue)
 int PMPIX_Recv_enqueue_c(void) { return UNSUPPORTED(MPIX_Recv_enqueue_c); } ALIAS(MPIX_Recv_enqueue_c)
 int PMPIX_Request_is_complete(void) { return UNSUPPORTED(MPIX_Request_is_complete); } ALIAS(MPIX_Request_is_complete)
@@ -738,4 +739,3 @@ int PMPIX_Type_iov(void) { return UNSUPPORTED(MPIX_Type_iov); } ALIAS(MPIX_Type_
 int PMPIX_Type_iov_len(void) { return UNSUPPORTED(MPIX_Type_iov_len); } ALIAS(MPIX_Type_iov_len)
 int PMPIX_Wait_enqueue(void) { return UNSUPPORTED(MPIX_Wait_enqueue); } ALIAS(MPIX_Wait_enqueue)
 int PMPIX_Waitall_enqueue(void) { return UNSUPPORTED(MPIX_Waitall_enqueue); } ALIAS(MPIX_Waitall_enqueue)
-int PMPIX_Win_create_errhandler_x(void) { return UNSUPPORTED(MPIX_Win_create_errhandler_x); } ALIAS(MPIX_Win_create_errhandler_x)

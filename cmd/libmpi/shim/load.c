@@ -68,7 +68,8 @@ static int load_then_call(int function, struct gompi_frame *frame) {
 
 int gompi_call(int function, struct gompi_frame *frame) {
   int result = enter(function, frame);
-  if (frame->cxx_proxy) frame->cxx_proxy(frame->kind, &frame->object, &frame->code, frame->handler);
+  if (frame->with_state) frame->with_state(frame->object, frame->code, frame->state);
+  else if (frame->cxx_proxy) frame->cxx_proxy(frame->kind, &frame->object, &frame->code, frame->handler);
   else if (frame->handler) frame->handler(&frame->object, &frame->code);
   return result;
 }

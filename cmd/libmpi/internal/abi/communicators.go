@@ -93,18 +93,16 @@ func mpiCommFree(slot *handle) error {
 	return c.release()
 }
 
-func mpiCommDup(c *communicator) (handle, error) {
-	dup, err := c.Dup()
+func mpiCommDup(c *communicator) (h handle, err error) {
+	if c.cart != nil {
+		h, err = c.deriveCart(c.cart.Dup())
+	} else {
+		h, err = c.derive(c.Dup())
+	}
 	if err != nil {
 		return commNull, err
 	}
-	made := &communicator{Comm: dup}
-	if c.cart != nil {
-		cart := *c.cart
-		cart.Comm, made.cart = dup, &cart
-	}
-	h := c.adopt(made)
-	if err := c.copyAttrs(&made.object); err != nil {
+	if err := c.copyAttrs(&comms.find(h).object); err != nil {
 		_ = mpiCommFree(&h) // the first error is the cause
 		return commNull, err
 	}

@@ -4,10 +4,13 @@ import "errors"
 
 // errhandler is fatal, calls a function of the program, or does neither.
 type errhandler struct {
-	handle             handle
-	fatal              bool
-	function, cxxProxy address
+	handle handle
+	fatal  bool
+	callback
 }
+
+// callback is the part of a Frame that tells the shim which function to call.
+type callback struct{ function, cxxProxy, withState, state address }
 
 var (
 	errhandlers    = registry[errhandler]{noun: "error handler", class: classArg, null: errhandlerNull}
@@ -59,7 +62,7 @@ func (x *call) raise(function int, err error) int {
 	if handler.fatal {
 		abort(1, text)
 	}
-	x.handler, x.cxxProxy, x.object, x.code = handler.function, handler.cxxProxy, int32(on.handle), int32(code)
+	x.callback, x.object, x.code = handler.callback, int32(on.handle), int32(code)
 	if on.handle&^(indexMask|madeBit) == winNull {
 		x.kind = 2
 	}
@@ -88,10 +91,18 @@ func (o *object) errhandler() *errhandler {
 }
 
 func createErrhandler(function address) (handle, error) {
-	if function == 0 {
+	return newErrhandler(callback{function: function})
+}
+
+func createErrhandlerWithState(function, state address) (handle, error) {
+	return newErrhandler(callback{withState: function, state: state})
+}
+
+func newErrhandler(c callback) (handle, error) {
+	if c.function == 0 && c.withState == 0 {
 		return errhandlerNull, errNullPointer
 	}
-	e := &errhandler{function: function}
+	e := &errhandler{callback: c}
 	e.handle = errhandlers.add(e)
 	return e.handle, nil
 }

@@ -3,7 +3,7 @@
 package abi
 
 // Checksum identifies the table from which the functions were numbered.
-const Checksum = 0xaa214dd0
+const Checksum = 0x3db16d85
 
 var functionNames = [...]string{
 	1:   "MPI_Init",
@@ -407,6 +407,9 @@ var functionNames = [...]string{
 	399: "MPII_Keyval_set_proxy",
 	400: "MPII_Op_set_cxx",
 	401: "MPII_Errhandler_set_cxx",
+	402: "MPIX_Op_create_x",
+	403: "MPIX_Comm_create_errhandler_x",
+	404: "MPIX_Win_create_errhandler_x",
 }
 
 func (x *call) dispatch(function int) error {
@@ -1313,6 +1316,12 @@ func (x *call) dispatch(function int) error {
 		return x.callMPIIOpSetCxx()
 	case 401:
 		return x.callMPIIErrhandlerSetCxx()
+	case 402:
+		return x.callMPIXOpCreateX()
+	case 403:
+		return x.callMPIXCommCreateErrhandlerX()
+	case 404:
+		return x.callMPIXWinCreateErrhandlerX()
 	}
 	return x.unsupported()
 }
@@ -5025,4 +5034,45 @@ func (x *call) callMPIIErrhandlerSetCxx() error {
 		return x.err
 	}
 	return mpiiErrhandlerSetCxx(v0, v1)
+}
+
+func (x *call) callMPIXOpCreateX() error {
+	x.needRunning()
+	v0 := x.getAddr(0)
+	v1 := x.getAddr(1)
+	v2 := x.getBool(2)
+	v3 := x.getAddr(3)
+	x.needPointer(4)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpixOpCreateX(v0, v1, v2, v3)
+	x.setHandle(4, v4)
+	return err
+}
+
+func (x *call) callMPIXCommCreateErrhandlerX() error {
+	x.needRunning()
+	v0 := x.getAddr(0)
+	v2 := x.getAddr(2)
+	x.needPointer(3)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := createErrhandlerWithState(v0, v2)
+	x.setHandle(3, v3)
+	return err
+}
+
+func (x *call) callMPIXWinCreateErrhandlerX() error {
+	x.needRunning()
+	v0 := x.getAddr(0)
+	v2 := x.getAddr(2)
+	x.needPointer(3)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := createErrhandlerWithState(v0, v2)
+	x.setHandle(3, v3)
+	return err
 }

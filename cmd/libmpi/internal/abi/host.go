@@ -23,8 +23,8 @@ type knownComm struct{ handle, rank, size int32 }
 
 // Frame is struct gompi_frame of core.h.
 type Frame struct {
-	args               [13]int
-	handler, cxxProxy  address
+	args [13]int
+	callback
 	kind, object, code int32
 }
 

@@ -2,6 +2,7 @@ package abi
 
 import (
 	"math"
+	"runtime"
 	"sync/atomic"
 	"unsafe"
 
@@ -46,6 +47,8 @@ type operation struct {
 
 	function, cxxProxy address // of the program's
 	large              bool    // its count has 64 bits
+	byValue            bool    // it takes the count and datatype by value, and then state
+	state              address
 
 	last atomic.Pointer[boundOp]
 }
@@ -96,6 +99,8 @@ func (op *operation) apply(in, inout unsafe.Pointer, count int, t *dtype) {
 	switch {
 	case op.builtin != 0:
 		callC(host.ReduceWide, uintptr(t.wide), uintptr(op.builtin), uintptr(in), uintptr(inout), uintptr(count))
+	case op.byValue:
+		callC(op.function, uintptr(in), uintptr(inout), uintptr(count), uintptr(typ), op.state)
 	case op.large:
 		long := count
 		callC(op.function, uintptr(in), uintptr(inout), uintptr(unsafe.Pointer(&long)), uintptr(unsafe.Pointer(&typ)))
@@ -116,6 +121,19 @@ func mpiOpCreate(function address, commutative, large bool) (handle, error) {
 		return opNull, errNullPointer
 	}
 	return operations.add(&operation{function: function, commutative: commutative, large: large}), nil
+}
+
+func mpixOpCreateX(function, destructor address, commutative bool, state address) (handle, error) {
+	h, err := mpiOpCreate(function, commutative, false)
+	if err != nil {
+		return h, err
+	}
+	op := operations.find(h)
+	op.byValue, op.state = true, state
+	if destructor != 0 { // a pending collective may outlive the handle
+		runtime.AddCleanup(op, func(state address) { callC(destructor, state) }, state)
+	}
+	return h, nil
 }
 
 func mpiOpFree(slot *handle) error {

@@ -122,9 +122,8 @@ static void send_to_self(int tag) { F(Send)(&tag, 1, MPI_INT, 0, tag, MPI_COMM_S
 
 TEST(completion) {
   int values[3], indexes[4], index, done, count;
-  MPI_Request requests[4] = {[3] = MPI_REQUEST_NULL};
+  MPI_Request requests[4] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL, MPI_REQUEST_NULL, MPI_REQUEST_NULL};
   MPI_Status statuses[4];
-  for (int i = 0; i < 3; i++) F(Recv_init)(&values[i], 1, MPI_INT, 0, i, MPI_COMM_SELF, &requests[i]);
 
   MPI_Waitany(4, requests, &index, statuses);
   CHECK(index == MPI_UNDEFINED && statuses[0].MPI_SOURCE == MPI_ANY_SOURCE && statuses[0].MPI_TAG == MPI_ANY_TAG);
@@ -133,7 +132,7 @@ TEST(completion) {
   MPI_Waitsome(4, requests, &count, indexes, statuses);
   CHECK(count == MPI_UNDEFINED);
 
-  MPI_Startall(3, requests);
+  for (int i = 0; i < 3; i++) F(Irecv)(&values[i], 1, MPI_INT, 0, i, MPI_COMM_SELF, &requests[i]);
   MPI_Test(&requests[0], &done, statuses);
   CHECK(!done);
   MPI_Testany(4, requests, &index, &done, statuses);
@@ -154,6 +153,9 @@ TEST(completion) {
   do MPI_Testsome(4, requests, &count, indexes, MPI_STATUSES_IGNORE); while (count == 0);
   CHECK(count == 1 && indexes[0] == 0);
 
+  for (int i = 0; i < 3; i++) F(Recv_init)(&values[i], 1, MPI_INT, 0, i, MPI_COMM_SELF, &requests[i]);
+  MPI_Testany(4, requests, &index, &done, statuses);
+  CHECK(done && index == MPI_UNDEFINED);
   MPI_Startall(3, requests);
   for (int i = 0; i < 3; i++) send_to_self(i);
   do MPI_Test(&requests[1], &done, statuses); while (!done);

@@ -1,0 +1,23 @@
+! Pi by the midpoint rule. Nothing here is particular to gompi.
+!
+!   mpif90.mpich -o pi examples/fortran/pi.f90
+!   gompirun -facets 2 -n 2 -one-world ./pi
+program midpoint
+  use mpi_f08
+  implicit none
+  integer, parameter :: steps = 1000000
+  integer :: rank, ranks, i
+  double precision :: share = 0, pi
+
+  call MPI_Init()
+  call MPI_Comm_rank(MPI_COMM_WORLD, rank)
+  call MPI_Comm_size(MPI_COMM_WORLD, ranks)
+
+  do i = rank, steps - 1, ranks
+    share = share + 4 / (1 + ((i + 0.5d0) / steps)**2) / steps
+  end do
+  call MPI_Reduce(share, pi, 1, MPI_DOUBLE_PRECISION, MPI_SUM, 0, MPI_COMM_WORLD)
+
+  if (rank == 0) print '(a, f12.10, a, i0, a)', 'pi is ', pi, ', from ', ranks, ' ranks'
+  call MPI_Finalize()
+end program

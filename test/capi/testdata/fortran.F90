@@ -1,0 +1,147 @@
+! One program for the three bindings: -DHEADER for mpif.h, -DMODULE for "use mpi", and -DF08 for "use mpi_f08".
+#ifdef F08
+#define HANDLE(kind) type(kind)
+#define SOURCE_OF(status) status%MPI_SOURCE
+#else
+#define HANDLE(kind) integer
+#define SOURCE_OF(status) status(MPI_SOURCE)
+#endif
+
+module checks
+#if defined(F08)
+  use mpi_f08
+  use, intrinsic :: iso_c_binding
+#elif defined(MODULE)
+  use mpi
+#endif
+  implicit none
+#ifdef HEADER
+  include 'mpif.h'
+#endif
+  integer :: e, deletions = 0, noted = 0
+contains
+  subroutine check(ok, what)
+    logical, intent(in) :: ok
+    character(*), intent(in) :: what
+    if (ok) return
+    print *, 'not true: ', what
+    call MPI_Abort(MPI_COMM_WORLD, 1, e)
+  end subroutine
+
+  subroutine copy_next(comm, key, extra, old, new, keep, error)
+    HANDLE(MPI_Comm) :: comm
+    integer :: key, error
+    integer(MPI_ADDRESS_KIND) :: extra, old, new
+    logical :: keep
+    new = old + extra
+    keep = .true.
+    error = MPI_SUCCESS
+  end subroutine
+
+  subroutine count_deletion(comm, key, old, extra, error)
+    HANDLE(MPI_Comm) :: comm
+    integer :: key, error
+    integer(MPI_ADDRESS_KIND) :: old, extra
+    deletions = deletions + int(old)
+    error = MPI_SUCCESS
+  end subroutine
+
+  subroutine note_error(comm, code)
+    HANDLE(MPI_Comm) :: comm
+    integer :: code, error
+    call MPI_Error_class(code, noted, error)
+  end subroutine
+
+  subroutine add_one_more(a, b, n, datatype)
+    integer :: n
+    HANDLE(MPI_Datatype) :: datatype
+#ifdef F08
+    type(c_ptr), value :: a, b
+    integer, pointer :: x(:), y(:)
+    call c_f_pointer(a, x, [n])
+    call c_f_pointer(b, y, [n])
+    y = x + y + 1
+#else
+    integer :: a(n), b(n)
+    b = a + b + 1
+#endif
+  end subroutine
+end module
+
+program bindings
+  use checks
+  implicit none
+  integer :: rank, ranks, left, right, key, n, values(4), got(4)
+  integer(MPI_ADDRESS_KIND) :: attribute, extra = 1
+  double precision :: located(2)
+  logical :: flag
+  character(MPI_MAX_LIBRARY_VERSION_STRING) :: version
+  HANDLE(MPI_Comm) :: comm, copy
+  HANDLE(MPI_Request) :: requests(2)
+  HANDLE(MPI_Datatype) :: odd
+  HANDLE(MPI_Op) :: op
+  HANDLE(MPI_Win) :: win
+  HANDLE(MPI_Errhandler) :: handler
+#ifdef F08
+  type(MPI_Status) :: status
+#else
+  integer :: status(MPI_STATUS_SIZE)
+#endif
+
+  call MPI_Init(e)
+  call MPI_Comm_rank(MPI_COMM_WORLD, rank, e)
+  call MPI_Comm_size(MPI_COMM_WORLD, ranks, e)
+  left = modulo(rank - 1, ranks)
+  right = modulo(rank + 1, ranks)
+  call MPI_Get_library_version(version, n, e)
+  call check(version(1:5) == 'gompi', 'the library is gompi')
+
+  values = [1, 2, 3, 4] + 10 * rank
+  call MPI_Type_vector(2, 1, 2, MPI_INTEGER, odd, e)
+  call MPI_Type_commit(odd, e)
+  call MPI_Sendrecv(values, 1, odd, right, 0, got, 4, MPI_INTEGER, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, status, e)
+  call MPI_Get_count(status, MPI_INTEGER, n, e)
+  call check(n == 2 .and. got(2) == 3 + 10 * left .and. SOURCE_OF(status) == left, 'a vector arrives')
+
+  call MPI_Irecv(got, 4, MPI_INTEGER, right, 1, MPI_COMM_WORLD, requests(1), e)
+  call MPI_Isend(values, 4, MPI_INTEGER, left, 1, MPI_COMM_WORLD, requests(2), e)
+  call MPI_Waitall(2, requests, MPI_STATUSES_IGNORE, e)
+  call check(got(4) == 4 + 10 * right, 'requests complete')
+#ifdef F08
+  call MPI_Sendrecv(values(2:4:2), 2, MPI_INTEGER, right, 2, got(1:4:3), 2, MPI_INTEGER, left, 2, MPI_COMM_WORLD, MPI_STATUS_IGNORE)
+  call check(got(4) == 4 + 10 * left, 'array sections arrive')
+#endif
+
+  located = [dble(-rank), dble(rank)]
+  call MPI_Allreduce(MPI_IN_PLACE, located, 1, MPI_2DOUBLE_PRECISION, MPI_MINLOC, MPI_COMM_WORLD, e)
+  call check(nint(located(2)) == ranks - 1, 'MINLOC works in place')
+  call MPI_Allreduce(rank == 1, flag, 1, MPI_LOGICAL, MPI_LOR, MPI_COMM_WORLD, e)
+  call check(flag, 'logicals combine')
+  values = 0
+  call MPI_Op_create(add_one_more, .true., op, e)
+  call MPI_Allreduce(values, got, 4, MPI_INTEGER, op, MPI_COMM_WORLD, e)
+  call check(all(got == ranks - 1), 'an operation in Fortran is called')
+
+  call MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, attribute, flag, e)
+  call check(flag .and. attribute == huge(n), 'MPI_TAG_UB is a number')
+  call MPI_Comm_dup(MPI_COMM_WORLD, comm, e)
+  call MPI_Comm_create_keyval(copy_next, count_deletion, key, extra, e)
+  call MPI_Comm_set_attr(comm, key, 20_MPI_ADDRESS_KIND, e)
+  call MPI_Comm_dup(comm, copy, e)
+  call MPI_Comm_get_attr(copy, key, attribute, flag, e)
+  call MPI_Comm_free(copy, e)
+  call check(flag .and. attribute == 21 .and. deletions == 21, 'attribute callbacks in Fortran are called')
+
+  call MPI_Win_create(values, 16_MPI_ADDRESS_KIND, 4, MPI_INFO_NULL, comm, win, e)
+  call MPI_Win_get_attr(win, MPI_WIN_SIZE, attribute, flag, e)
+  call check(flag .and. attribute == 16, 'MPI_WIN_SIZE is a number')
+  call MPI_Win_free(win, e)
+
+  call MPI_Comm_create_errhandler(note_error, handler, e)
+  call MPI_Comm_set_errhandler(comm, handler, e)
+  call MPI_Send(values, 1, MPI_INTEGER, ranks, 0, comm, e)
+  call check(noted == MPI_ERR_RANK, 'an error handler in Fortran is called')
+
+  call MPI_Finalize(e)
+  if (rank == 0) print '(a, i0, a)', 'passed on ', ranks, ' ranks'
+end program

@@ -1,0 +1,127 @@
+// What only gompi does, or does in its own way. The argument names the case.
+#include <gompi.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define WORLD MPI_COMM_WORLD
+#define CHECK(condition) ((condition) ? (void)0 : (fprintf(stderr, "line %d: not true: %s\n", __LINE__, #condition), exit(1)))
+
+static int rank, size;
+
+static int class_of(int code) {
+  int class;
+  MPI_Error_class(code, &class);
+  return class;
+}
+
+// Needs -facets 2 -n 2 -one-world.
+static void facets(void) {
+  MPI_Comm all, own, inter;
+  int facet, count, peer, value;
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+  CHECK(class_of(GOMPI_Port("none", &all)) == MPI_ERR_PORT);
+  CHECK(class_of(GOMPI_Facet(WORLD, &facet)) == MPI_ERR_COMM);
+  GOMPI_Port("all", &all);
+  GOMPI_Facet(all, &facet);
+  GOMPI_Facet_count(all, &count);
+  CHECK(facet == rank / 2 && count == 2);
+  CHECK(class_of(GOMPI_Facet_size(all, 2, &count)) == MPI_ERR_ARG);
+  CHECK(class_of(GOMPI_Port_rank(all, 0, 2, &peer)) == MPI_ERR_RANK);
+  GOMPI_Port_rank(all, 1 - facet, rank % 2, &peer);
+  CHECK(peer == (rank + 2) % 4);
+
+  GOMPI_Intercomm(all, 1 - facet, &inter);
+  MPI_Allreduce(&facet, &value, 1, MPI_INT, MPI_SUM, inter);
+  CHECK(value == 2 * (1 - facet));
+  MPI_Comm_split_type(WORLD, GOMPI_COMM_TYPE_FACET, -rank, MPI_INFO_NULL, &own);
+  MPI_Comm_rank(own, &value);
+  CHECK(value == 1 - rank % 2);
+
+  CHECK(MPI_Comm_free(&all) == MPI_SUCCESS && GOMPI_Port("all", &all) == MPI_SUCCESS && MPI_Barrier(all) == MPI_SUCCESS);
+}
+
+// Needs one required and one optional facet, of one rank each.
+static void optional(void) {
+  MPI_Comm inter;
+  int value = 5;
+  GOMPI_Next_facet(&inter);
+  MPI_Allreduce(&size, &value, 1, MPI_INT, MPI_SUM, inter);
+  CHECK(value == 1);
+}
+
+// Needs three ranks.
+static void survive(void) {
+  MPI_Comm comm, smaller;
+  MPI_Group failed;
+  int count, flags = rank ? 6 : 3;
+  MPI_Comm_dup(WORLD, &comm);
+  MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+  MPI_Barrier(comm);
+  if (rank == 2) {
+    for (int i = 0; i < 2; i++) MPI_Recv(NULL, 0, MPI_INT, i, 1, comm, MPI_STATUS_IGNORE);
+    raise(SIGKILL);
+  }
+  MPI_Send(NULL, 0, MPI_INT, 2, 1, comm);
+  CHECK(class_of(MPI_Recv(NULL, 0, MPI_INT, 2, 0, comm, MPI_STATUS_IGNORE)) == MPIX_ERR_PROC_FAILED);
+  MPIX_Comm_failure_ack(comm);
+  MPIX_Comm_failure_get_acked(comm, &failed);
+  MPI_Group_size(failed, &count);
+  CHECK(count == 1);
+  MPIX_Comm_get_failed(comm, &failed);
+  MPI_Group_size(failed, &count);
+  CHECK(count == 1 && MPIX_Comm_agree(comm, &flags) == MPI_SUCCESS && flags == 2);
+  if (rank == 0) MPIX_Comm_revoke(comm);
+  CHECK(class_of(MPI_Recv(NULL, 0, MPI_INT, 1 - rank, 0, comm, MPI_STATUS_IGNORE)) == MPIX_ERR_REVOKED);
+  MPIX_Comm_shrink(comm, &smaller);
+  MPI_Allreduce(&(int){1}, &size, 1, MPI_INT, MPI_SUM, smaller);
+}
+
+static volatile sig_atomic_t alarms;
+
+// It would overrun a goroutine's stack.
+static void greedy_handler(int number) {
+  volatile char room[12000];
+  for (int i = 0; i < sizeof room; i++) room[i] = number;
+  alarms++;
+}
+
+static void signals(void) {
+  signal(SIGALRM, greedy_handler);
+  setitimer(ITIMER_REAL, &(struct itimerval){{0, 500}, {0, 500}}, NULL);
+  for (int fewest = 0; fewest < 200;) MPI_Allreduce(&(int){alarms}, &fewest, 1, MPI_INT, MPI_MIN, WORLD);
+  setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+}
+
+static void forks(void) {
+  int status;
+  pid_t child = fork();
+  if (child == 0) _exit(MPI_Barrier(WORLD));
+  waitpid(child, &status, 0);
+  CHECK(WIFEXITED(status) && WEXITSTATUS(status) == 1);
+}
+
+int main(int argc, char **argv) {
+#define IS(name) (strcmp(argv[1], name) == 0)
+  if (IS("early")) MPI_Barrier(WORLD);
+  if (IS("survive")) setenv("GOMPI_SURVIVE", "1", 1);
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(WORLD, &rank);
+  MPI_Comm_size(WORLD, &size);
+  if (IS("facets")) facets();
+  if (IS("optional")) optional();
+  if (IS("survive")) survive();
+  if (IS("signals")) signals();
+  if (IS("forks")) forks();
+  if (IS("mismatch")) MPI_Allreduce(MPI_IN_PLACE, &size, 1, MPI_INT, rank ? MPI_SUM : MPI_MAX, WORLD);
+  if (IS("unsupported")) MPI_File_delete("absent", MPI_INFO_NULL);
+  if (IS("fatal")) MPI_Send(NULL, 0, MPI_INT, 9, 5, WORLD);
+  if (IS("abort") && rank == 1) printf("last words\n"), MPI_Abort(WORLD, 42);
+  MPI_Finalize();
+  if (IS("late")) MPI_Barrier(WORLD);
+  if (rank == 0) printf("passed on %d ranks\n", size);
+  return 0;
+}

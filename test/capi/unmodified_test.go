@@ -1,0 +1,91 @@
+package capi
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gompirun/gompi/test/lab"
+	"github.com/gompirun/gompi/test/testkit"
+)
+
+// scalapack returns the path of one of Debian's test programs for MPICH, which reads its input from its own directory.
+func scalapack(t *testing.T, name string) string {
+	t.Helper()
+	found, _ := filepath.Glob("/usr/lib/*/scalapack/mpich-tests/" + name)
+	if len(found) == 0 {
+		testkit.Missing(t, "ScaLAPACK's tests (Debian package scalapack-mpi-test)")
+	}
+	return found[0]
+}
+
+func allPassed(count int) []string {
+	return []string{fmt.Sprintf(" %d tests completed and passed", count), " 0 tests completed and failed"}
+}
+
+func TestScaLAPACK(t *testing.T) {
+	for name, count := range map[string]int{"xdlu": 240, "xdqr": 352, "xdinv": 320, "xdls": 1152} {
+		for _, layout := range []string{oneFacet, twoFacets} {
+			if !testkit.Full() && (name != "xdlu" || layout != oneFacet) {
+				continue
+			}
+			t.Run(name+" "+layout, func(t *testing.T) {
+				program := scalapack(t, name)
+				expect(t, succeed(t, filepath.Dir(program), under(t, layout, program)...), allPassed(count)...)
+			})
+		}
+	}
+}
+
+// Each of the eight routines has a line of its tests, passes, failures and skips.
+var pblasPassed = regexp.MustCompile(`\|\s+PD\w+\s+16\s+16\s+0\s+0`)
+
+func checkPBLAS(t *testing.T, out string) {
+	t.Helper()
+	if len(pblasPassed.FindAllString(out, -1)) != 8 {
+		t.Errorf("not every routine passed:\n%s", out)
+	}
+}
+
+func TestPBLAS(t *testing.T) {
+	program := scalapack(t, "PBLAS/dpb3tst")
+	for _, layout := range []string{oneFacet, twoFacets} {
+		checkPBLAS(t, succeed(t, filepath.Dir(program), under(t, layout, program)...))
+	}
+}
+
+func TestNetPIPE(t *testing.T) {
+	program := testkit.NeedProgram(t, "NPmpich2", "netpipe-mpich2")
+	limit, sizes := "1100000", 36
+	if testkit.Full() {
+		limit, sizes = "9000000", 42
+	}
+	for _, layout := range []string{"-n 2", "-facets 2 -n 1 -one-world"} {
+		out := succeed(t, t.TempDir(), under(t, layout, program, "-i", "-u", limit)...)
+		if strings.Count(out, "Integrity check passed") < sizes {
+			t.Errorf("fewer than %d sizes passed:\n%s", sizes, out)
+		}
+	}
+}
+
+func TestPBLASAcrossTwoNATs(t *testing.T) {
+	program, launcher := scalapack(t, "PBLAS/dpb3tst"), install(t)
+	input, err := os.ReadFile(scalapack(t, "PBLAS/PDBLAS3TST.dat"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := lab.Up(t, lab.Cone, lab.Cone)
+	l.StartRelay(launcher)
+	job := fmt.Sprintf("name: pblas\nrelay: %s\nrun: %s\nfacets:\n  - {name: campus, np: 2}\n  - {name: cloud, np: 2}\n", l.Relay(), program)
+	l.WriteFile("a1", "PDBLAS3TST.dat", string(input))
+	start := func(node, facet string) *lab.Process {
+		l.WriteFile(node, "job.yaml", job)
+		return l.Start(node, launcher, "-facets", "job.yaml", "-facet", facet, "-one-world")
+	}
+	campus, cloud := start("a1", "campus"), start("b1", "cloud")
+	checkPBLAS(t, campus.Succeed())
+	cloud.Succeed()
+}
