@@ -15,3 +15,8 @@ $(LIBDIR)/%.so.12: $(SHIM) cmd/libmpi/shim/shim.h cmd/libmpi/core.h
 $(LIBDIR)/gompi.h: cmd/libmpi/include/gompi.h
 	@mkdir -p $(@D)
 	cp $< $@
+
+# One binary of test/bench/peer.c, on this library and on MPICH. Takes BENCH_FLAGS as bench does.
+bench-libmpi: build libmpi bin/peer-mpich
+	CGO_ENABLED=0 $(GO) build -o bin/ ./test/bench/compare
+	bin/compare -peers $(PEERS) -parts libmpi $(BENCH_FLAGS)
