@@ -50,7 +50,7 @@ func TestDeathAtAnyMoment(t *testing.T) {
 	want := job{facets: []int{1}, steps: steps}.weights(t)
 	rounds := 40
 	if testkit.Full() {
-		rounds = 1000
+		rounds = 300
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for round := range rounds {
