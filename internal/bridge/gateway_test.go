@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -162,7 +163,7 @@ func TestOptionalFacetsComeAndGo(t *testing.T) {
 		for _, f := range []*facet{a, b, y} {
 			f.expectLost(2, incarnation, "has ended")
 		}
-		if _, err := a.connect(lan.Outbound, 0, x.own.Addr(0)).Read(make([]byte, 1)); err != io.EOF {
+		if _, err := a.connect(lan.Outbound, 0, x.own.Addr(0)).Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 			t.Errorf("a stream to a facet that has left got %v", err)
 		}
 	}
@@ -195,7 +196,7 @@ func TestAFacetIsLostPastTheOutageLimit(t *testing.T) {
 	out, _ := a.stream(0, b, 0)
 	b.vanish()
 	a.expectLost(1, 0, "unreachable for 4s")
-	if _, err := out.Read(make([]byte, 1)); err != io.EOF {
+	if _, err := out.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Errorf("a stream to the lost facet got %v", err)
 	}
 }

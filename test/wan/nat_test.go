@@ -89,6 +89,24 @@ func TestQUICAlone(t *testing.T) {
 	}
 }
 
+func TestAutoLeavesAThrottledPath(t *testing.T) {
+	fullOnly(t)
+	t.Parallel()
+	for throttled, path := range map[string]string{"tcp": "and direct QUIC", "{ tcp, udp }": "and relayed TCP"} {
+		t.Run(throttled, func(t *testing.T) {
+			t.Parallel()
+			j := newJob(t, []string{lab.Open, lab.Open}, slowly...)
+			j.Run("ra", "nft", "add table ip throttle; add chain ip throttle forward { type filter hook forward priority 0; }; "+
+				"add rule ip throttle forward ip daddr "+j.Addr("b1")+" meta l4proto "+throttled+" limit rate over 100 kbytes/second drop")
+			running := j.start(program("probe"), "stream")
+			running[1].Await("got")
+			awaitProgress(t, running[1:])
+			j.WriteFile("a1", "stop", "")
+			contains(t, succeed(running), path)
+		})
+	}
+}
+
 func TestListenWithoutARelay(t *testing.T) {
 	fullOnly(t)
 	t.Parallel()

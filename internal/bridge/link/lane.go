@@ -62,6 +62,10 @@ type lane struct {
 	stalled     bool
 	dead        bool
 	sawGoodbye  bool
+
+	carried      int       // bytes acknowledged
+	benchedUntil time.Time // zero unless it is kept from bulk for lagging
+	benchings    int
 }
 
 // AddLane takes ownership of conn. rtt is a first guess at its round trip.
@@ -278,6 +282,7 @@ func (l *Link) handleAck(n *lane, count uint64, now time.Time) error {
 			l.acknowledged(last.chunk)
 		}
 	}
+	n.carried += before - n.inFlight
 	sample := now.Sub(last.at)
 	n.minRTT = min(n.minRTT, sample)
 	n.rtt += (sample - n.rtt) / 4

@@ -224,6 +224,7 @@ func (l *Link) tick(now time.Time, elapsed time.Duration) bool {
 	l.returnCredit()
 	l.wakeBlocked()
 	busy := l.tendLanes(now)
+	l.benchLaggards(now)
 	l.dispatch()
 	if l.starved && len(l.bulk) > 0 && !l.config.Local {
 		l.tune(now, elapsed)

@@ -262,6 +262,24 @@ func TestASmallWriteOvertakesBulkAndALostChunk(t *testing.T) {
 	})
 }
 
+func TestASlowLaneDoesNotHoldUpAStream(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		done := make(chan struct{})
+		a, b := newEnd(t, Config{}), newEnd(t, Config{Accept: func(r *Reader) { discard(r); close(done) }})
+		connect(a, b, DirectTCP, 1e6)
+		connect(a, b, DirectTCP, 1e6)
+		near, far := newWire(1e6, 3*time.Second)
+		a.AddLane(near, DirectTCP, 6*time.Second)
+		b.AddLane(far, DirectTCP, 6*time.Second)
+		began, w := time.Now(), open(t, a)
+		_, _ = w.Write(make([]byte, 2e6))
+		w.Close()
+		if <-done; time.Since(began) > 3*time.Second {
+			t.Errorf("2 s of data took %v", time.Since(began))
+		}
+	})
+}
+
 func TestStuckReadersLeaveRoomAndBoundMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const window, stuck = 4 << 20, 20

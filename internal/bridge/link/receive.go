@@ -51,7 +51,7 @@ func (l *Link) receive(c *chunk) error {
 	if len(l.ahead) > maxAhead {
 		return fmt.Errorf("it never sent chunk %d", l.floor)
 	}
-	if l.cause != nil {
+	if ended := l.cause != nil; ended {
 		return nil
 	}
 	switch c.kind {

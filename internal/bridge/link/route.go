@@ -2,7 +2,9 @@ package link
 
 import (
 	"runtime"
+	"slices"
 	"strings"
+	"time"
 )
 
 // Route is a kind of lane.
@@ -65,9 +67,10 @@ func (l *Link) Shortfall(route Route) int {
 func (l *Link) plan() {
 	var present [Routes]bool
 	var working [Routes][]*lane
+	anyFit := slices.ContainsFunc(l.lanes, func(n *lane) bool { return !n.stalled && n.benchedUntil.IsZero() })
 	for _, n := range l.lanes {
 		present[n.route] = true
-		if !n.stalled {
+		if !n.stalled && (n.benchedUntil.IsZero() || !anyFit) {
 			working[n.route] = append(working[n.route], n)
 		}
 	}
@@ -103,6 +106,34 @@ func (l *Link) plan() {
 	if l.cause == nil {
 		l.stats.Path = l.describe()
 		l.stats.RTT = min(l.express.minRTT, l.express.rtt)
+	}
+}
+
+// benchLaggards takes bulk away from lanes that move, but so much more slowly
+// than another that their chunks hold up whole streams. Each time is for longer.
+func (l *Link) benchLaggards(now time.Time) {
+	const proven, slack = 256 << 10, 600 * time.Millisecond
+	var quickest *lane
+	for _, n := range l.bulk {
+		if n.carried > proven && (quickest == nil || n.rtt < quickest.rtt) {
+			quickest = n
+		}
+	}
+	changed := false
+	for _, n := range l.lanes {
+		switch {
+		case !n.benchedUntil.IsZero():
+			if now.After(n.benchedUntil) && n.inFlight == 0 {
+				n.benchedUntil, changed = time.Time{}, true
+			}
+		case quickest != nil && n != quickest && n.inFlight > 0 && now.Sub(n.flights[0].at) > 4*quickest.rtt+slack && quickest.progress.After(now.Add(-slack)):
+			n.benchedUntil, changed = now.Add(2*time.Second<<min(n.benchings, 5)), true
+			n.benchings++
+			l.resendFlights(n)
+		}
+	}
+	if changed {
+		l.plan()
 	}
 }
 

@@ -1,6 +1,9 @@
 package link
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // ladder lists the numbers of a route's lanes that are worth trying. QUIC's
 // Reno backs off at every loss, so a lossy path needs many connections.
@@ -55,8 +58,11 @@ func (t *tuner) reset(present [Routes]bool) {
 }
 
 func (l *Link) tune(now time.Time, elapsed time.Duration) {
-	if n := l.express; len(n.flights) == 0 && now.Sub(n.pinged) > 50*time.Millisecond {
-		l.ping(n, now)
+	// Lanes without bulk have no queue of their own, so a longer round trip means
+	// that their path is full. If the way through the relay is not, there is room there.
+	full := l.feelsQueue(l.express, now)
+	if i := slices.IndexFunc(l.lanes, func(n *lane) bool { return n.route.Relayed() && !slices.Contains(l.bulk, n) }); i >= 0 {
+		full = l.feelsQueue(l.lanes[i], now) && full
 	}
 	l.elapsed += elapsed
 	l.bytes += l.delivered
@@ -71,12 +77,18 @@ func (l *Link) tune(now time.Time, elapsed time.Duration) {
 	rate := float64(l.bytes) / l.elapsed.Seconds()
 	duplex := l.stats.Received-l.receivedBefore > int64(l.bytes/2)
 	l.elapsed, l.bytes, l.receivedBefore = 0, 0, l.stats.Received
-	// The express lane has no queue of its own, so a longer round trip means that the path is full.
-	full := l.express.rtt > l.express.minRTT*5/4+2*busyTick
 	if duplex && full && rate < fastEnough && l.addReno() || l.observe(rate, full || rate > fastEnough) {
 		l.plan()
 		l.config.LanesChanged()
 	}
+}
+
+// feelsQueue also keeps n's round trip fresh.
+func (l *Link) feelsQueue(n *lane, now time.Time) bool {
+	if len(n.flights) == 0 && now.Sub(n.pinged) > 50*time.Millisecond {
+		l.ping(n, now)
+	}
+	return n.rtt > n.minRTT*5/4+2*busyTick
 }
 
 // addReno puts QUIC lanes beside a young link's TCP lanes, with no trial. It is
@@ -114,7 +126,7 @@ func (t *tuner) observe(rate float64, content bool) bool {
 		t.backoff, t.rest = contentRest, contentRest
 		return false
 	}
-	return t.startTrial((t.rates[1] + t.rates[2]) / 2)
+	return t.startTrial((t.rates[1]+t.rates[2])/2, content)
 }
 
 func (t *tuner) judge(rate float64, content bool) {
@@ -135,12 +147,12 @@ func (t *tuner) judge(rate float64, content bool) {
 	if content && !t.mature() {
 		t.move, t.backoff, t.rest = 0, contentRest, contentRest
 	} else if kept {
-		t.startTrial(last)
+		t.startTrial(last, content)
 	}
 }
 
 // startTrial makes the next possible move, or rests after the last.
-func (t *tuner) startTrial(rate float64) bool {
+func (t *tuner) startTrial(rate float64, content bool) bool {
 	for ; t.move < 2*int(Routes); t.move++ {
 		route, step := Route(t.move)%Routes, 1
 		if t.move >= int(Routes) {
@@ -149,6 +161,9 @@ func (t *tuner) startTrial(rate float64) bool {
 		next := t.settled
 		next[route] += step
 		if !t.present[route] || next[route] < 0 || next[route] >= len(ladder(route)) {
+			continue
+		}
+		if step > 0 && content && route.Relayed() && (t.present[DirectTCP] || t.present[DirectQUIC]) {
 			continue
 		}
 		// A young link only climbs, and the preferred route is never dropped.
