@@ -11,7 +11,7 @@ import (
 
 	"github.com/gompirun/gompi/mpi"
 	"github.com/gompirun/gompi/mpi/tasks"
-	"github.com/gompirun/gompi/mpi/tasks/internal/graph"
+	"github.com/gompirun/gompi/test/tasks/graph"
 	"github.com/gompirun/gompi/test/testkit"
 )
 
@@ -83,10 +83,8 @@ func TestLostTaskRunsAgain(t *testing.T) {
 
 func TestTaskThatKillsItsRanksIsGivenUp(t *testing.T) {
 	drive(t, 6, func(task *tasks.Task) {
-		// The first rank to be chosen would be the scheduler, whose death the root does not blame on a task.
-		defer occupy(task, tasks.On(tasks.Facet("cloud"), tasks.Rank(0)))()
 		killer := inline(task, func(t *tasks.Task) (int, error) { t.Comm().World().Kill(); return 0, nil }, tasks.On(tasks.Facet("cloud")))
-		wantError(t, killer, tasks.ErrLost, "4 have died")
+		wantError(t, killer, tasks.ErrLost, "4 have died", "rank 2 of facet cloud")
 		want(t, square.Submit(task, 3, tasks.On(tasks.Facet("cloud"))), 9)
 	}, twoFacets())
 }

@@ -63,7 +63,7 @@ func (c *channel) send(to int, m *message) error {
 	encoded := s.encoded.Bytes()
 	s.encoded = bytes.Buffer{} // the send owns the old one
 	c.sending = append(c.sending, c.comm.Isend(mpi.Slice(encoded), to, c.tag))
-	for len(c.sending) > 8 {
+	for len(c.sending) > 1 {
 		if _, done, _ := c.sending[0].Test(); !done {
 			break
 		}

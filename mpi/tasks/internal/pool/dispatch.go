@@ -88,7 +88,7 @@ func (l *lender) lendRun(k, rival *class, anywhere bool) bool {
 	var best *child
 	head := k.head().call
 	for _, c := range candidates {
-		if (!anywhere || c.status.Idle > 0) && l.hasRoom(c, k, head) && (best == nil || c.hungrier(best)) {
+		if (!anywhere || c.status.Idle > 0) && l.hasRoom(c, k, head) && (best == nil || l.favours(c, best)) {
 			best = c
 		}
 	}
@@ -113,9 +113,8 @@ func (l *lender) hasRoom(c *child, k *class, next *call) bool {
 	switch {
 	case !c.ready || c.held:
 		return false
-	case l.ofWorkers && next.Tries.Crashes > 0 && c.idle() == 0:
-		// Were it queued behind the call that kills ranks, it would share the blame.
-		return next.Tries.Crashes == 1 && c.load() < window
+	case l.ofWorkers && next.Tries.Crashes > 1 && c.idle() == 0:
+		return false // queued behind the call that kills ranks, it would share the blame
 	case c.load() < window:
 		return true
 	case next.urgency() > c.floor && c.load() < 2*window:
@@ -123,6 +122,12 @@ func (l *lender) hasRoom(c *child, k *class, next *call) bool {
 	}
 	// A facet's backlog may be of calls that leave some of its ranks idle.
 	return !l.ofWorkers && c.lentOf[k] < window
+}
+
+// favours compares a child with an earlier one. Ties go to the last worker, which
+// spares the scheduler's rank, and to the first facet, which is nearest.
+func (l *lender) favours(later, earlier *child) bool {
+	return later.hungrier(earlier) || l.ofWorkers && !earlier.hungrier(later)
 }
 
 func (c *child) hungrier(other *child) bool {

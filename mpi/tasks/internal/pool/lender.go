@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/gompirun/gompi/mpi"
 )
 
 // maxCrashes is how often a call may lose a rank before it is taken for the cause.
@@ -21,6 +23,7 @@ type lender struct {
 	gangs      map[callID]*gang
 	membership int // counts changes to children and their members
 	thefts     int
+	lastDead   mpi.Place
 }
 
 // role is what they do differently.
@@ -220,14 +223,16 @@ func (l *lender) conclude(from *child, loan loan, o *outcome) {
 		return
 	}
 	l.role.finished(again, refusal(again, failuref("task %s: %w: %d have died under it, most recently %s; see their output for the cause",
-		again.Spec.Func, ErrLost, maxCrashes, describe(from.members[0].Place))))
+		again.Spec.Func, ErrLost, maxCrashes, describe(l.lastDead))))
 }
 
 // bury takes back all that a dead child held.
 func (l *lender) bury(c *child) {
 	l.children = slices.DeleteFunc(l.children, func(other *child) bool { return other == c })
 	l.membership++
-	c.ready = false
+	if c.ready {
+		c.ready, l.lastDead = false, c.members[0].Place
+	}
 	for id, loan := range c.loans {
 		l.conclude(c, loan, &outcome{ID: id, Verdict: lost})
 	}

@@ -1,0 +1,177 @@
+package journal_test
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/gompirun/gompi/mpi"
+	"github.com/gompirun/gompi/mpi/tasks"
+	"github.com/gompirun/gompi/mpi/tasks/journal"
+)
+
+var writeFixture = flag.String("write-fixture", "", "where to write a journal of the present version")
+
+// The fixture has these tasks, so they must not change.
+type Phrase struct {
+	Word  string
+	Times int
+}
+
+var (
+	runs   atomic.Int32
+	repeat = tasks.Register("repeat", func(_ *tasks.Task, p Phrase) (string, error) {
+		if runs.Add(1); p.Times < 0 {
+			return "", errors.New("negative")
+		}
+		return strings.Repeat(p.Word, p.Times), nil
+	})
+	// measure fails once after its child has finished.
+	measure = tasks.Register("measure", func(t *tasks.Task, word tasks.Future[string]) (int, error) {
+		runs.Add(1)
+		text, _ := word.Get()
+		text, err := repeat.Submit(t, Phrase{text, 5000}).Get()
+		if t.Attempt() == 1 {
+			return 0, errors.New("not yet")
+		}
+		return len(text), err
+	})
+)
+
+func run(path string, driver func(*tasks.Task) error) error {
+	runs.Store(0)
+	return mpi.Run(context.Background(), 2, func(w *mpi.World) error { return tasks.Run(w, driver, journal.File(path)) })
+}
+
+func runSample(t *testing.T, path string, wantRuns int32) {
+	t.Helper()
+	err := run(path, func(task *tasks.Task) error {
+		word := Phrase{"'); --", 2}
+		twins := tasks.Map(task, repeat, []Phrase{word, word})
+		if n, err := measure.Submit(task, twins[0], tasks.Retries(1)).Get(); n != 60_000 {
+			t.Errorf("got %d, %v", n, err)
+		}
+		if text, err := repeat.Submit(task, Phrase{"long", 2000}).Get(); text != strings.Repeat("long", 2000) {
+			t.Errorf("got %d bytes, %v", len(text), err)
+		}
+		if _, err := measure.Submit(task, repeat.Submit(task, Phrase{Times: -1})).Get(); err == nil {
+			t.Error("a failed input gave no error")
+		}
+		return nil
+	})
+	if err != nil || runs.Load() != wantRuns {
+		t.Fatalf("%d tasks ran, with error %v; want %d", runs.Load(), err, wantRuns)
+	}
+}
+
+func query(t *testing.T, path, statement string) (result string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if err := db.QueryRow(statement).Scan(&result); err != nil && !errors.Is(err, sql.ErrNoRows) {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestRunningAgainSkipsWhatSucceeded(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "odd name?#%20.db")
+	runSample(t, path, 7)
+	runSample(t, path, 1)
+	if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 1 || left[0].Name() != filepath.Base(path) {
+		t.Errorf("the directory has %v", left)
+	}
+	runSample(t, "", 8)
+}
+
+func TestProvenance(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "journal.db")
+	if *writeFixture != "" {
+		path = *writeFixture
+	}
+	runSample(t, path, 7)
+	for statement, want := range map[string]string{
+		"SELECT count(*) || ' ' || count(DISTINCT key) FROM tasks":                                                "7 7",
+		"SELECT attempts || ' ' || result || ' ' || host FROM tasks WHERE name = 'measure' AND outcome = 'done'":  "2 60000 host0",
+		"SELECT count(*) FROM tasks WHERE submitted <= started AND started <= ended":                              "6",
+		"SELECT p.name || ' ' || c.result FROM tasks c JOIN tasks p ON c.parent = p.key":                          `measure "(60003 bytes)"`,
+		"SELECT attempts || ' ' || (error LIKE 'task repeat failed%negative') FROM tasks WHERE started IS NULL":   "0 1",
+		"SELECT i.arguments ->> 'Word' FROM tasks t JOIN tasks i ON i.key = t.inputs ->> 0 WHERE t.attempts == 2": "'); --",
+	} {
+		if got := query(t, path, statement); got != want {
+			t.Errorf("%s: got %q, want %q", statement, got, want)
+		}
+	}
+}
+
+func fixture(t *testing.T) string {
+	content, err := os.ReadFile("testdata/version1.sqlite")
+	path := filepath.Join(t.TempDir(), "journal.db")
+	if err := errors.Join(err, os.WriteFile(path, content, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestVersion1Resumes(t *testing.T) { runSample(t, fixture(t), 1) }
+
+func TestFinishedChildOfUnfinishedParentIsSkipped(t *testing.T) {
+	path := fixture(t)
+	query(t, path, "DELETE FROM tasks WHERE name = 'measure'")
+	runSample(t, path, 3)
+}
+
+func TestRefusals(t *testing.T) {
+	newer, foreign, text := fixture(t), filepath.Join(t.TempDir(), "other.db"), filepath.Join(t.TempDir(), "notes.txt")
+	query(t, newer, "PRAGMA user_version = 2")
+	query(t, foreign, "CREATE TABLE mine (x)")
+	if err := os.WriteFile(text, bytes.Repeat([]byte("my notes\n"), 100), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for path, word := range map[string]string{newer: "version 2", foreign: "another program", text: "not a database", text + "/x": "not a directory"} {
+		before, _ := os.ReadFile(path)
+		err := run(path, func(*tasks.Task) error { return errors.New("the driver ran") })
+		if err == nil || !strings.Contains(err.Error(), word) || !strings.Contains(err.Error(), path) {
+			t.Errorf("%s: got %v, want %q", path, err, word)
+		}
+		if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+			t.Errorf("%s has changed", path)
+		}
+	}
+
+	shared := fixture(t)
+	err := run(shared, func(*tasks.Task) error { return run(shared, func(*tasks.Task) error { return nil }) })
+	if err == nil || !strings.Contains(err.Error(), "another job") {
+		t.Errorf("a second job got %v", err)
+	}
+}
+
+func TestFailedWriteFailsTheRun(t *testing.T) {
+	path := fixture(t)
+	query(t, path, "CREATE TRIGGER no_room BEFORE INSERT ON tasks BEGIN SELECT raise(ABORT, 'no room'); END")
+	err := run(path, func(task *tasks.Task) error {
+		_, err := repeat.Submit(task, Phrase{}).Get()
+		return err
+	})
+	if err == nil || !strings.Contains(err.Error(), "no room") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyThisPackageLinksSQLite(t *testing.T) {
+	deps, err := exec.Command("go", "list", "-deps", "..").Output()
+	if err != nil || bytes.Contains(deps, []byte("sqlite")) {
+		t.Errorf("package tasks links SQLite, or go list failed with %v", err)
+	}
+}
