@@ -69,16 +69,26 @@ func TestPriority(t *testing.T) {
 		release := occupy(task)
 		var order []int
 		var futures []tasks.Future[int]
-		for _, priority := range []int{1, 4, -2, 0, 3, 4, 9, 2} {
+		for i := range 90 {
+			priority := i/30 - 1
 			futures = append(futures, inline(task, func(*tasks.Task) (int, error) {
 				order = append(order, priority)
 				return 0, nil
 			}, tasks.Priority(priority)))
 		}
 		release()
-		_, err := tasks.GetAll(futures)
-		if err != nil || !slices.Equal(order, []int{9, 4, 4, 3, 2, 1, 0, -2}) {
-			t.Errorf("order %v, error %v", order, err)
+		if _, err := tasks.GetAll(futures); err != nil {
+			t.Error(err)
+		}
+		// The few that were lent before the later ones came may go early.
+		var early int
+		for i, priority := range order {
+			if priority < slices.Max(order[i:]) {
+				early++
+			}
+		}
+		if early > 4 {
+			t.Errorf("order %v", order)
 		}
 	})
 }

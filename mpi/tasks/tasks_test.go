@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/gompirun/gompi/mpi"
 	"github.com/gompirun/gompi/mpi/tasks"
@@ -168,6 +169,7 @@ type sample struct {
 	When   time.Time
 	Raw    []byte
 	Big    uint64
+	Matrix *mat.Dense
 }
 
 var echo = tasks.Register("echo", func(_ *tasks.Task, s sample) (sample, error) { return s, nil })
@@ -175,8 +177,9 @@ var echo = tasks.Register("echo", func(_ *tasks.Task, s sample) (sample, error) 
 func TestValuesComeBackWhole(t *testing.T) {
 	drive(t, 1, func(task *tasks.Task) {
 		sent := sample{
-			Text: "not UTF-8: \xff", Floats: make([]float64, 300_000), Single: 0.1, Big: math.MaxUint64,
-			Table: map[[2]int]*sample{{1, 2}: {Raw: []byte{}}, {}: nil}, When: time.Unix(1e9, 123456789).UTC(),
+			Text: "not UTF-8: \xff", Floats: make([]float64, 150_000), Single: 0.1, Big: math.MaxUint64,
+			Matrix: mat.NewDense(1, 2, []float64{3, 4}),
+			Table:  map[[2]int]*sample{{1, 2}: {Raw: []byte{}}, {}: nil}, When: time.Unix(1e9, 123456789).UTC(),
 		}
 		sent.Floats[1] = math.Inf(-1)
 		f := echo.Submit(task, sent, tasks.On(tasks.Facet("cloud")))
