@@ -199,3 +199,47 @@ func TestStallIsReportedOnceWithTheNearMiss(t *testing.T) {
 		t.Errorf("log: %q", log)
 	}
 }
+
+// An optional facet closes as soon as it has drained, without waiting for the other ranks.
+func TestReceiverThatLeavesAtOnceStillAnswers(t *testing.T) {
+	onEachTransport(t, 2, Config{Grace: time.Minute}, func(t *testing.T, ranks []*rank) {
+		s := ranks[0].to(1, 0, pattern(8, 0))
+		s.Sync = true
+		sent := ranks[0].Isend(s)
+		ranks[1].expect(0, 0, pattern(8, 0))
+		if err := ranks[1].Drain(); err != nil {
+			t.Fatal(err)
+		}
+		ranks[1].Close()
+		ranks[0].FailRank(wire.Addr{Rank: 1}, "it has left")
+		ranks[0].wait(sent)
+	})
+}
+
+func TestFinalizeRefusesWhatMprobeSetAside(t *testing.T) {
+	ranks := startJob(t, "inproc", 2, Config{})
+	sent := ranks[0].Isend(ranks[0].to(1, 0, pattern(1<<20, 0)))
+	if _, err := ranks[1].Mprobe(t.Context(), ranks[1].from(0, 0, nil), true, &Status{}); err != nil {
+		t.Fatal(err)
+	}
+	if err := ranks[1].Drain(); err != nil {
+		t.Fatal(err)
+	}
+	if err := failsWith[*PeerError](t, sent); !err.Finalized {
+		t.Error(err)
+	}
+}
+
+// By then the poller's descriptor may be another file's.
+func TestClosedEngineLeavesThePollerAlone(t *testing.T) {
+	ranks := startJob(t, "tcp", 2, Config{})
+	ranks[0].send(1, 0, nil)
+	ranks[1].expect(0, 0, nil)
+	ranks[1].Close()
+	ranks[1].network.PollSockets = func() { t.Error("polled") }
+	for range 8 {
+		if _, err := ranks[1].Probe(t.Context(), ranks[1].from(0, 0, nil), false, &Status{}); !errors.Is(err, ErrClosed) {
+			t.Error(err)
+		}
+	}
+}

@@ -39,6 +39,7 @@ func (e *Engine) Drain() error {
 		}
 		c.dropArrived(Recovery+1, wire.RefusedFinalized)
 	}
+	e.refuseSetAside()
 	e.awaitStage()
 	if e.leaving == draining {
 		e.leaving = sayingGoodbye
@@ -51,6 +52,16 @@ func (e *Engine) Drain() error {
 		return e.stopped
 	}
 	return nil
+}
+
+// refuseSetAside releases the senders of messages that Mprobe took and nobody received.
+func (e *Engine) refuseSetAside() {
+	for _, p := range e.peers {
+		for _, m := range p.in.offered {
+			e.noteUnreceived(m.context, Channel(m.Context%(1<<channelBits)), &m.envelope)
+			e.refuse(&m.envelope, wire.RefusedFinalized)
+		}
+	}
 }
 
 func (e *Engine) awaitStage() {
@@ -70,7 +81,8 @@ func (e *Engine) holdingUp() *Peer {
 		}
 		busy := p.out.queue.head != nil || p.out.frame.request != nil || p.in.request != nil ||
 			len(p.out.unanswered)+len(p.in.accepted) > 0
-		if busy || e.leaving == sayingGoodbye && p.out.envelopes > 0 && !p.heardFarewell {
+		unconfirmed := (p.out.envelopes > 0 || p.out.accepted) && !p.heardFarewell
+		if busy || e.leaving == sayingGoodbye && unconfirmed {
 			return p
 		}
 	}
@@ -124,7 +136,7 @@ func (e *Engine) Stop(cause error) {
 	for _, p := range e.peers {
 		e.disconnect(p)
 	}
-	e.backlog, e.lenders, e.pools = nil, nil, pools{}
+	e.backlog, e.lenders, e.hasSockets, e.pools = nil, nil, false, pools{}
 	e.Wake()
 }
 

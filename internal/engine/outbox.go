@@ -28,6 +28,7 @@ type outbox struct {
 
 	credit    int
 	envelopes uint64
+	accepted  bool // one of the peer's sends has depended on an Accept
 
 	header [wire.HeaderSize]byte // scratch
 	frame  frame

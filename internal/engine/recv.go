@@ -176,6 +176,7 @@ func stampError(r *request, v *envelope) error {
 }
 
 func (e *Engine) accept(p *Peer, id uint32, offset, limit int) {
+	p.out.accepted = true
 	e.sendControl(p, &wire.Header{Kind: wire.Accept, ID: id, Stamp: uint64(offset), Size: limit}, nil)
 }
 
