@@ -15,6 +15,8 @@ const (
 	maxUnanswered = 128 << 10
 	// copyLimit is the largest message that is copied, rather than waited for, when its stream is busy.
 	copyLimit = 64 << 10
+	// smallReserve is the end of the window, which larger messages leave so that small sends need not wait for their match.
+	smallReserve = 128 << 10
 	// A burst of Isends no larger than batchLimit shares one write, from its third on.
 	batchLimit = 256
 )
@@ -170,7 +172,11 @@ func (e *Engine) beginSend(p *Peer, r *request) {
 		h.Kind, body = wire.Loan, r.loan[:]
 		e.addLoan(p)
 	} else {
-		r.moved = max(0, min(r.supplied, p.traits.EagerLimit, out.credit-envelopeCost))
+		credit := out.credit - envelopeCost
+		if size > min(p.traits.EagerLimit, copyLimit) {
+			credit -= smallReserve
+		}
+		r.moved = max(0, min(r.supplied, p.traits.EagerLimit, credit))
 		body = r.data[:r.moved]
 		r.matched = r.moved == size && !r.sync && out.credit >= envelopeCost
 	}

@@ -179,6 +179,17 @@ func TestLastOfManyIsendsCanBeReceivedFirst(t *testing.T) {
 	})
 }
 
+// Programs count on a small send returning before its match, whatever large ones wait for theirs.
+func TestLargeSendsLeaveCreditForSmallOnes(t *testing.T) {
+	onEachTransport(t, 2, Config{}, func(_ *testing.T, ranks []*rank) {
+		for range 100 {
+			ranks[0].Isend(ranks[0].to(1, 0, pattern(1<<20, 0))).Free()
+		}
+		ranks[0].send(1, 1, pattern(1000, 1))
+		ranks[1].expect(0, 1, pattern(1000, 1))
+	})
+}
+
 func TestSyncSendWaitsForItsMatch(t *testing.T) {
 	onEachTransport(t, 2, Config{}, func(t *testing.T, ranks []*rank) {
 		s := ranks[0].to(1, 5, pattern(8, 0))
