@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -28,10 +29,21 @@ func Listen(name string) (net.Listener, error) {
 	return net.Listen("unix", socketName(name))
 }
 
+// dial tries again while the listener's queue is full, which TCP does by itself.
+func dial(ctx context.Context, name string) (net.Conn, error) {
+	var dialer net.Dialer
+	for {
+		conn, err := dialer.DialContext(ctx, "unix", socketName(name))
+		if !errors.Is(err, unix.EAGAIN) {
+			return conn, err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 // Connect implements transport.Transport. Where the system refuses the memory, the socket carries the stream itself.
 func (t *Transport) Connect(ctx context.Context, peer wire.Addr) error {
-	var dialer net.Dialer
-	conn, err := dialer.DialContext(ctx, "unix", socketName(t.Names[peer.Rank]))
+	conn, err := dial(ctx, t.Names[peer.Rank])
 	if err != nil {
 		return err
 	}

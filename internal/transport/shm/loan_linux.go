@@ -104,7 +104,7 @@ func (r *reader) awaitShare() bool {
 		switch {
 		case round > spins+yields:
 			time.Sleep(time.Millisecond)
-			r.drainBell()
+			_ = r.listen() // sets gone
 		case round > spins:
 			_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
 		}

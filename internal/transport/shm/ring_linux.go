@@ -1,6 +1,7 @@
 package shm
 
 import (
+	"errors"
 	"io"
 	"sync/atomic"
 	"unsafe"
@@ -59,8 +60,11 @@ func createRing(dataSize int) (ring, int, error) {
 		return ring{}, 0, err
 	}
 	// Taking the pages now turns a shortage into an error, rather than a later SIGBUS.
+	for err = unix.EINTR; errors.Is(err, unix.EINTR); { // older kernels give up at any signal
+		err = unix.Fallocate(fd, 0, 0, int64(dataOffset+dataSize))
+	}
 	var r ring
-	if err = unix.Fallocate(fd, 0, 0, int64(dataOffset+dataSize)); err == nil {
+	if err == nil {
 		r, err = mapRing(fd)
 	}
 	if err != nil {
@@ -131,17 +135,13 @@ func (e *end) listen() error {
 	if e.gone != nil || e.bell.Armed(poller.Readable) {
 		return e.gone
 	}
-	if e.drainBell(); e.gone == nil {
-		e.bell.Arm(poller.Readable)
-	}
-	return e.gone
-}
-
-func (e *end) drainBell() {
 	var dings [64]byte
 	if n, err := socket.Receive(e.bell.FD, dings[:]); n == 0 && !socket.WouldBlock(err) {
 		e.gone = io.EOF
+	} else {
+		e.bell.Arm(poller.Readable)
 	}
+	return e.gone
 }
 
 func (e *end) Close() {
