@@ -74,7 +74,8 @@ func (t *Transport) Serve(ctx context.Context, listener net.Listener) error {
 		if t.advance(hello.From, connected) {
 			verdict = accepted
 		}
-		if _, err := conn.Write([]byte{verdict}); err != nil || verdict == crossed {
+		_, _ = conn.Write([]byte{verdict}) // the engine finds a connection broken when it reads
+		if verdict == crossed {
 			conn.Close()
 		} else if err := t.attach(hello.From, conn); err != nil {
 			t.Host.Broken(hello.From, err)
