@@ -58,6 +58,9 @@ func comparisons(peers string) map[string]comparison {
 		"tcp": {title: "TCP on loopback, 2 ranks", commands: []command{
 			gompi("GOMPI_TRANSPORT=tcp bin/gompirun -n 2 bin/mpibench"), openMPI("--mca pml ob1 --mca btl tcp,self -n 2 bin/peer-openmpi"),
 		}},
+		"libmpi": {title: "peer.c built against MPICH, 2 ranks", commands: []command{
+			gompi("bin/gompirun -n 2 bin/peer-mpich"), mpich("-n 2 bin/peer-mpich"),
+		}},
 		"crowded": {title: "8 ranks on this host's cores", only: &line{"allreduce", "us", 8}, commands: []command{
 			gompi("bin/gompirun -n 8 bin/mpibench"), openMPI("--oversubscribe -n 8 bin/peer-openmpi"),
 		}},
