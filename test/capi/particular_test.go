@@ -72,8 +72,10 @@ func TestTheLibraryIsLoaded(t *testing.T) {
 func TestOpenMPIProgramsAreRefused(t *testing.T) {
 	openMPI := testkit.NeedPeer(t, "openmpi")
 	program := compile(t, []string{"cc", source("examples/c/pi.c"), "-I" + openMPI + "/include", "-L" + openMPI + "/lib", "-Wl,-rpath," + openMPI + "/lib", "-lmpi"})
-	out, code := execute(t, "", under(t, "-n 2", program)...)
-	if expect(t, out, "needs Open MPI"); code == 0 {
-		t.Error("the job succeeded")
+	for _, argv := range [][]string{{program}, {"env", program}} {
+		out, code := execute(t, "", under(t, "-n 2", argv...)...)
+		if expect(t, out, "needs Open MPI"); code == 0 {
+			t.Errorf("%v succeeded", argv)
+		}
 	}
 }

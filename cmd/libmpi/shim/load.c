@@ -45,7 +45,16 @@ __attribute__((constructor)) static void find_core(void) {
   strcpy(name, "libgompi.so");
 }
 
+// gompirun sees only what a program links directly, not what a script or another library brings in.
+static void refuse_other_abis(void) {
+  if (dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD))
+    die("the program needs Open MPI (libmpi.so.40), but gompi stands in for MPICH", "build it and its libraries with MPICH");
+  if (dlopen("libmpi_abi.so.1", RTLD_LAZY | RTLD_NOLOAD))
+    die("the program needs the standard ABI (libmpi_abi.so.1), but gompi has MPICH's", "build it with MPICH's plain mpicc");
+}
+
 static void load(void) {
+  refuse_other_abis();
   find_core();
   void *core = dlopen(core_path, RTLD_NOW);
   if (!core) die("libgompi.so must lie beside libmpich.so.12 and libmpi.so.12", dlerror());
