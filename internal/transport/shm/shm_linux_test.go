@@ -106,8 +106,9 @@ func TestWaitingForAShareLeavesTheBellToThePoller(t *testing.T) {
 	<-woken // the poller is now held up, as on a busy host
 
 	ring(r, w)
-	r.share.state.Store(shareTaken)
-	time.AfterFunc(200*time.Millisecond, func() { r.share.state.Store(shareWritten) })
+	state := &r.share.state
+	state.Store(shareTaken)
+	time.AfterFunc(200*time.Millisecond, func() { state.Store(shareWritten) })
 	r.awaitShare()
 	close(resume)
 	select {
