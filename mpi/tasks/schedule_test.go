@@ -206,3 +206,24 @@ func TestIdleRanksSteal(t *testing.T) {
 		}
 	}, twoFacets())
 }
+
+func TestRecursionSpreadsToOtherFacets(t *testing.T) {
+	var spread atomic.Bool
+	var branch func(depth int) func(*tasks.Task) (int, error)
+	branch = func(depth int) func(*tasks.Task) (int, error) {
+		return func(t *tasks.Task) (int, error) {
+			if t.Comm().World().Place().FacetName == "cloud" {
+				spread.Store(true)
+			}
+			if depth > 0 && !spread.Load() {
+				inline(t, branch(depth-1))
+				inline(t, branch(depth-1))
+			}
+			return 0, nil
+		}
+	}
+	drive(t, 1, func(task *tasks.Task) { want(t, inline(task, branch(20), tasks.On(tasks.Facet("campus"))), 0) }, twoFacets())
+	if !spread.Load() {
+		t.Error("two million tasks stayed in one facet")
+	}
+}

@@ -102,7 +102,7 @@ func (w *writer) commit(batch []row) error {
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback()
+	defer tx.Rollback() //nolint:errcheck // it fails only after Commit, or after another error
 	insert := tx.Stmt(w.insert)
 	for i := range batch {
 		if _, err := insert.Exec(w.columns(&batch[i])...); err != nil {

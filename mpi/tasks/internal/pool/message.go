@@ -76,12 +76,16 @@ type stop struct {
 	Failure *Failure // nil if the driver succeeded
 }
 
+// statusEvery spaces the reports to a distant root that have only a status, which nested tasks change all the time.
+const statusEvery = 2 * time.Millisecond
+
 // uplink is a child's end of the conversation.
 type uplink struct {
 	term   int32
 	parent address
 	next   *report
 	told   status
+	toldAt time.Duration
 }
 
 func (u *uplink) report() *report {
@@ -95,9 +99,13 @@ func (u *uplink) flush(n *node, now status) {
 	if u.next == nil && !now.differs(u.told) {
 		return
 	}
+	if wait := u.toldAt + statusEvery - clock(); wait > 0 && u.next == nil && u.parent.via == n.far && !u.parent.isSelf() {
+		n.timer.Reset(wait)
+		return
+	}
 	r := u.report()
-	u.next, u.told = nil, now
-	r.Status, r.Clock = now, clock()
+	u.next, u.told, u.toldAt = nil, now, clock()
+	r.Status, r.Clock = now, u.toldAt
 	n.send(u.parent, &message{Term: u.term, Up: r})
 }
 

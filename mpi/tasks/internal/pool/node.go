@@ -24,6 +24,7 @@ type node struct {
 	ctx     context.Context // ends with the pool
 	end     context.CancelCauseFunc
 	kicked  chan struct{}
+	timer   *time.Timer // when to settle unasked
 	serving sync.WaitGroup
 	working sync.WaitGroup
 
@@ -109,8 +110,6 @@ func (n *node) breathe() {
 
 // tend settles when kicked, when a rank dies, and as time passes.
 func (n *node) tend() {
-	timer := time.NewTimer(tickEvery)
-	defer timer.Stop()
 	var deaths <-chan struct{}
 	for {
 		n.mu.Lock()
@@ -123,16 +122,16 @@ func (n *node) tend() {
 				n.scheduler.noticeDeaths()
 			}
 		}
-		n.settle()
 		if n.worker.running > 0 {
-			timer.Reset(tickEvery)
+			n.timer.Reset(tickEvery)
 		} else {
-			timer.Reset(rest)
+			n.timer.Reset(rest)
 		}
+		n.settle()
 		n.mu.Unlock()
 		select {
 		case <-n.kicked:
-		case <-timer.C:
+		case <-n.timer.C:
 		case <-deaths:
 			deaths = nil
 		case <-n.ctx.Done():

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/gompirun/gompi/mpi"
 )
@@ -13,7 +14,7 @@ var errFinished = errors.New("the pool has finished")
 
 // Run serves a pool on this rank, and on the job's first rank also runs driver.
 func Run(w *mpi.World, driver func(*Task) error, cfg Config) error {
-	n := &node{world: w, alone: w.Self(), find: cfg.Find, kicked: make(chan struct{}, 1)}
+	n := &node{world: w, alone: w.Self(), find: cfg.Find, kicked: make(chan struct{}, 1), timer: time.NewTimer(rest)}
 	n.worker.node = n
 	if err := n.connect(cfg.GPU); err != nil {
 		return fmt.Errorf("starting the task pool: %w", err)

@@ -19,6 +19,7 @@ type scheduler struct {
 
 	received  int
 	born      map[callID]bool // submitted here, and unknown to the root
+	bornSince time.Duration   // when born was last empty
 	parts     []entry         // of gangs that span facets
 	spanning  map[callID]bool // the parts that have started
 	gangCount int
@@ -143,7 +144,10 @@ func (s *scheduler) status() status {
 		}
 	}
 	total.Window += min(int(math.Ceil(total.Rate*(s.roundTrip*3/2+lookahead).Seconds())), maxPrefetch*len(s.children))
-	total.Spare = max(0, total.Spare-int(total.Rate*(s.roundTrip+lookahead).Seconds()))
+	// Recursion keeps the queue short however much work is left, so once it has lasted, all is on offer.
+	if soon := s.roundTrip + lookahead; len(s.born) == 0 || clock()-s.bornSince < 2*soon {
+		total.Spare = max(0, total.Spare-int(total.Rate*soon.Seconds()))
+	}
 	return total
 }
 
@@ -153,6 +157,9 @@ func (s *scheduler) submitted(c *call) {
 	if c.Spec.Replay || prefersElsewhere {
 		s.report().Submitted = append(s.report().Submitted, c)
 		return
+	}
+	if len(s.born) == 0 {
+		s.bornSince = clock()
 	}
 	s.born[c.id()] = true
 	s.enqueue(s.arrive(c))
