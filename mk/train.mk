@@ -1,6 +1,6 @@
 .PHONY: train bench-train bench-train-lab
 
-# Takes flags too: make train TRAIN_FLAGS='-local-steps 50 -compress int8 -plot curves.png'
+# Takes flags too: make train TRAIN_FLAGS='-local-steps 100 -compress int8 -plot curves.png'
 train: build
 	bin/gompirun -facets 2 -n 2 bin/train $(TRAIN_FLAGS)
 
@@ -12,7 +12,7 @@ bench-train: build
 	bin/gompirun -facets 2 -n 1 -max-rate 200Mbit/s bin/fusion -overlap -rounds 5
 	bin/gompirun -n 1 bin/train -json
 	bin/gompirun -facets 2 -n 2 bin/train -json
-	bin/gompirun -facets 2 -n 2 bin/train -json -local-steps 50 -compress int8
+	bin/gompirun -facets 2 -n 2 bin/train -json -local-steps 100 -compress int8
 
 # The same between two sites of the network lab, at 100 Mbit/s and 50 ms. It needs root.
 bench-train-lab:

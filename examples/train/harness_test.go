@@ -71,7 +71,7 @@ func idx(items []byte, header ...uint32) []byte {
 func gzipped(b []byte) []byte {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
-	w.Write(b)
+	_, _ = w.Write(b)
 	w.Close()
 	return out.Bytes()
 }

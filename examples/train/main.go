@@ -1,7 +1,7 @@
 // Train teaches a 784-256-128-100-10 network to classify MNIST-format images, on
 // any number of ranks and facets.
 //
-//	gompirun -facets 2 -n 2 train -local-steps 50 -compress int8
+//	gompirun -facets 2 -n 2 train -local-steps 100 -compress int8
 package main
 
 import (

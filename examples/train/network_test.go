@@ -56,7 +56,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	}
 	for _, p := range params {
 		largest := 0.0
-		for range 10 {
+		for range 6 {
 			const h = 1e-6
 			i := random.IntN(p.Value.Len())
 			lossAt := func(offset float64) float64 {

@@ -14,7 +14,7 @@ import (
 	"github.com/gompirun/gompi/test/lab"
 )
 
-var localSteps = []string{"-local-steps", "50", "-compress", "int8"}
+var localSteps = []string{"-local-steps", "100", "-compress", "int8"}
 
 func TestTwoOfThreeFacetsFinish(t *testing.T) {
 	data, path := writeStripes(t, t.TempDir(), 200), filepath.Join(t.TempDir(), "job.yaml")
