@@ -46,6 +46,11 @@ func TestTheLibraryIsLoaded(t *testing.T) {
 		script := write(t, "wrapper.sh", "#!/bin/sh\ncd / && echo $(echo started) && \"$@\"\n")
 		expect(t, gompirun(t, "-n 2", script, suite), "started", "library: gompi", "passed on 2 ranks")
 	})
+	t.Run("on another host", func(t *testing.T) {
+		ssh := write(t, "ssh", "#!/bin/sh\nexec env -i PATH=/usr/bin:/bin HOME=\"$PWD\" \"$2\"\n")
+		argv := append([]string{"env", "GOMPI_SSH=" + ssh, "GOMPI_NET=127.0.0.0/8"}, under(t, "-H localhost,other", suite)...)
+		expect(t, succeed(t, t.TempDir(), argv...), "library: gompi", "passed on 2 ranks")
+	})
 	t.Run("or the job ends", func(t *testing.T) {
 		out, code := execute(t, "", under(t, "-n 2", "env", "-u", "LD_PRELOAD", "-u", "LD_LIBRARY_PATH", suite)...)
 		if expect(t, out, "the real MPICH"); code == 0 {

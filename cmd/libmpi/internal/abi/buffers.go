@@ -43,7 +43,9 @@ func (s share) desc() buffer.Desc {
 
 // times describes n such buffers in a row.
 func (s share) times(n int) buffer.Desc {
-	s.count = min(s.count, math.MaxInt/n) * n
+	if n > 1 {
+		s.count = min(s.count, math.MaxInt/n) * n
+	}
 	return s.desc()
 }
 

@@ -3,15 +3,60 @@ package abi
 import (
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/comm"
-	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/mpi"
 )
 
-// collective is a call with its arguments decoded, ready for any of its three forms.
+// collective is a call with its arguments decoded, ready for any of its three
+// forms. It is not a closure, so that a blocking call allocates nothing.
 type collective struct {
-	on   *communicator
-	kind comm.Kind
-	run  func(*comm.Call) error
+	on      *communicator
+	kind    comm.Kind
+	in, out buffer.Desc
+	op      comm.Op
+	root    int
+	ragged  *ragged
+}
+
+// ragged holds the arguments that have an entry for each rank.
+type ragged struct {
+	in, out buffer.Blocks
+	counts  []int
+}
+
+func (c collective) run(k *comm.Call) error {
+	switch c.kind {
+	case comm.Bcast:
+		return k.Bcast(c.out, c.root)
+	case comm.Gather:
+		return k.Gather(c.in, c.out, c.root)
+	case comm.Gatherv:
+		return k.Gatherv(c.in, c.ragged.out, c.root)
+	case comm.Scatter:
+		return k.Scatter(c.in, c.out, c.root)
+	case comm.Scatterv:
+		return k.Scatterv(c.ragged.in, c.out, c.root)
+	case comm.Allgather:
+		return k.Allgather(c.in, c.out)
+	case comm.Allgatherv:
+		return k.Allgatherv(c.in, c.ragged.out)
+	case comm.Alltoall:
+		return k.Alltoall(c.in, c.out)
+	case comm.Alltoallv:
+		return k.Alltoallv(c.ragged.in, c.ragged.out)
+	case comm.Reduce:
+		return k.Reduce(c.in, c.out, c.op, c.root)
+	case comm.Allreduce:
+		return k.Allreduce(c.in, c.out, c.op)
+	case comm.ReduceScatterBlock:
+		return k.ReduceScatterBlock(c.in, c.out, c.op)
+	case comm.ReduceScatter:
+		return k.ReduceScatter(c.in, c.out, c.ragged.counts, c.op)
+	case comm.Scan:
+		return k.Scan(c.in, c.out, c.op)
+	case comm.Exscan:
+		return k.Exscan(c.in, c.out, c.op)
+	}
+	return k.Barrier()
 }
 
 func (c collective) wait() error {
@@ -64,41 +109,40 @@ func (c *communicator) rootedBlocks(own share, each shares, root int) (part buff
 	return own.or(all.Whole()), all
 }
 
-func mpiBarrier(c *communicator) collective { return collective{c, comm.Barrier, (*comm.Call).Barrier} }
+func mpiBarrier(c *communicator) collective { return collective{on: c, kind: comm.Barrier} }
 
 func mpiBcast(s share, root int, c *communicator) collective {
-	b := s.desc()
-	return collective{c, comm.Bcast, func(k *comm.Call) error { return k.Bcast(b, root) }}
+	return collective{on: c, kind: comm.Bcast, out: s.desc(), root: root}
 }
 
 func mpiGather(send, recv share, root int, c *communicator) collective {
 	in, out := c.rooted(send, recv, root)
-	return collective{c, comm.Gather, func(k *comm.Call) error { return k.Gather(in, out, root) }}
+	return collective{on: c, kind: comm.Gather, in: in, out: out, root: root}
 }
 
 func mpiGatherv(send share, recv shares, root int, c *communicator) collective {
 	in, out := c.rootedBlocks(send, recv, root)
-	return collective{c, comm.Gatherv, func(k *comm.Call) error { return k.Gatherv(in, out, root) }}
+	return collective{on: c, kind: comm.Gatherv, in: in, ragged: &ragged{out: out}, root: root}
 }
 
 func mpiScatter(send, recv share, root int, c *communicator) collective {
 	out, in := c.rooted(recv, send, root)
-	return collective{c, comm.Scatter, func(k *comm.Call) error { return k.Scatter(in, out, root) }}
+	return collective{on: c, kind: comm.Scatter, in: in, out: out, root: root}
 }
 
 func mpiScatterv(send shares, recv share, root int, c *communicator) collective {
 	out, in := c.rootedBlocks(recv, send, root)
-	return collective{c, comm.Scatterv, func(k *comm.Call) error { return k.Scatterv(in, out, root) }}
+	return collective{on: c, kind: comm.Scatterv, ragged: &ragged{in: in}, out: out, root: root}
 }
 
 func mpiAllgather(send, recv share, c *communicator) collective {
 	in, out := c.rooted(send, recv, mpi.Root)
-	return collective{c, comm.Allgather, func(k *comm.Call) error { return k.Allgather(in, out) }}
+	return collective{on: c, kind: comm.Allgather, in: in, out: out}
 }
 
 func mpiAllgatherv(send share, recv shares, c *communicator) collective {
 	in, out := c.rootedBlocks(send, recv, mpi.Root)
-	return collective{c, comm.Allgatherv, func(k *comm.Call) error { return k.Allgatherv(in, out) }}
+	return collective{on: c, kind: comm.Allgatherv, in: in, ragged: &ragged{out: out}}
 }
 
 func mpiAlltoall(send, recv share, c *communicator) collective {
@@ -106,7 +150,7 @@ func mpiAlltoall(send, recv share, c *communicator) collective {
 		send = recv
 	}
 	in, out := send.times(c.RemoteSize()), recv.times(c.RemoteSize())
-	return collective{c, comm.Alltoall, func(k *comm.Call) error { return k.Alltoall(in, out) }}
+	return collective{on: c, kind: comm.Alltoall, in: in, out: out}
 }
 
 func mpiAlltoallv(send, recv shares, c *communicator) collective {
@@ -124,52 +168,47 @@ func mpiAlltoallw(send, recv typedShares, c *communicator) collective {
 }
 
 func (c *communicator) exchange(in, out buffer.Blocks) collective {
-	return collective{c, comm.Alltoallv, func(k *comm.Call) error { return k.Alltoallv(in, out) }}
+	return collective{on: c, kind: comm.Alltoallv, ragged: &ragged{in: in, out: out}}
 }
 
-// operands describes a reduction whose input has the shape of its result.
-func operands(send address, recv share, op *operation) (in, out buffer.Desc, bound comm.Op) {
-	return op.vet(recv.like(send), 1), recv.desc(), op.on(recv.typ)
+// reduction describes one whose input is n times as long as its result.
+func (c *communicator) reduction(kind comm.Kind, send address, recv share, n int, op *operation) collective {
+	return collective{on: c, kind: kind, in: op.vet(recv.like(send), n), out: recv.desc(), op: op.on(recv.typ)}
 }
 
 func mpiReduce(send address, recv share, op *operation, root int, c *communicator) collective {
-	in, out, bound := operands(send, recv, op)
-	return collective{c, comm.Reduce, func(k *comm.Call) error { return k.Reduce(in, out, bound, root) }}
+	call := c.reduction(comm.Reduce, send, recv, 1, op)
+	call.root = root
+	return call
 }
 
 func mpiAllreduce(send address, recv share, op *operation, c *communicator) collective {
-	in, out, bound := operands(send, recv, op)
-	return collective{c, comm.Allreduce, func(k *comm.Call) error { return k.Allreduce(in, out, bound) }}
+	return c.reduction(comm.Allreduce, send, recv, 1, op)
 }
 
 func mpiScan(send address, recv share, op *operation, c *communicator) collective {
-	in, out, bound := operands(send, recv, op)
-	return collective{c, comm.Scan, func(k *comm.Call) error { return k.Scan(in, out, bound) }}
+	return c.reduction(comm.Scan, send, recv, 1, op)
 }
 
 func mpiExscan(send address, recv share, op *operation, c *communicator) collective {
-	in, out, bound := operands(send, recv, op)
-	return collective{c, comm.Exscan, func(k *comm.Call) error { return k.Exscan(in, out, bound) }}
-}
-
-func mpiReduceLocal(in address, inout share, op *operation) error {
-	return comm.ReduceLocal(operands(in, inout, op))
+	return c.reduction(comm.Exscan, send, recv, 1, op)
 }
 
 func mpiReduceScatterBlock(send address, recv share, op *operation, c *communicator) collective {
-	in, out, bound := op.vet(recv.like(send), c.Size()), recv.desc(), op.on(recv.typ)
-	return collective{c, comm.ReduceScatterBlock, func(k *comm.Call) error { return k.ReduceScatterBlock(in, out, bound) }}
+	return c.reduction(comm.ReduceScatterBlock, send, recv, c.Size(), op)
 }
 
 func mpiReduceScatter(send, recv address, each array, typ handle, op *operation, c *communicator) collective {
-	counts, err := each.read(c.Size())
-	if err != nil {
-		return collective{c, comm.ReduceScatter, func(*comm.Call) error { return mpierr.New(mpi.ErrArg, "%w", err) }}
+	counts, _ := each.read(c.Size()) // the collective reports that they are missing
+	all, own := share{at: recv, typ: typ}.like(send), share{at: recv, typ: typ}
+	for rank, count := range counts {
+		if all.count += count; rank == c.Rank() {
+			own.count = count
+		}
 	}
-	all := share{at: recv, typ: typ}.like(send)
-	for _, count := range counts {
-		all.count += count
-	}
-	in, out, bound := op.vet(all, 1), share{recv, counts[c.Rank()], typ}.desc(), op.on(typ)
-	return collective{c, comm.ReduceScatter, func(k *comm.Call) error { return k.ReduceScatter(in, out, counts, bound) }}
+	return collective{on: c, kind: comm.ReduceScatter, in: op.vet(all, 1), out: own.desc(), op: op.on(typ), ragged: &ragged{counts: counts}}
+}
+
+func mpiReduceLocal(in address, inout share, op *operation) error {
+	return comm.ReduceLocal(op.vet(inout.like(in), 1), inout.desc(), op.on(inout.typ))
 }

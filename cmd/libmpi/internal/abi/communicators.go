@@ -149,7 +149,7 @@ func mpiCommSplitType(c *communicator, kind, key int) (handle, error) {
 	if willing == nil {
 		return commNull, err
 	}
-	defer willing.Free()
+	defer willing.Free() //nolint:errcheck // it fails only for a communicator that is predefined or freed
 	if kind == splitFacet {
 		return c.derive(willing.SplitByFacet(key))
 	}

@@ -6,10 +6,11 @@ import (
 	"sync"
 )
 
+const infoEnv handle = 0x5c000001
+
 const (
-	infoEnv      handle = 0x5c000001
-	maxInfoKey          = 255
-	maxInfoValue        = 1024
+	maxInfoKey   = 255
+	maxInfoValue = 1024
 )
 
 type info struct {
