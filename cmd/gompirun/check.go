@@ -112,7 +112,7 @@ func runCheckers(configs []bridge.Config, wait, span time.Duration) ([]bridge.Re
 
 func printSites(w io.Writer, facets []bridge.Facet, sites []bridge.SiteReport) {
 	slices.SortFunc(sites, func(a, b bridge.SiteReport) int { return a.Facet - b.Facet })
-	const unknown = "unknown (no relay or stun to ask)"
+	const unknown = "unknown (no STUN server to ask)"
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "FACET\tNETWORK\tPUBLIC ADDRESS\tTCP BBR")
 	for _, site := range sites {

@@ -184,6 +184,9 @@ func (k *Checker) describeSite() SiteReport {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	site := SiteReport{Facet: k.config.Self, NAT: string(k.nat), BBR: nat.HasBBR()}
+	if k.nat == nat.NoUDP && k.relayErr != nil && len(k.config.STUN) == 0 {
+		site.NAT = "" // the silence is the relay's
+	}
 	for _, addr := range k.mapped {
 		site.Public = append(site.Public, addr.Addr().String())
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
-	"errors"
 	"io"
 	"net"
 	"sync"
@@ -117,7 +116,7 @@ type bufferedConn struct {
 
 func (c *bufferedConn) Read(p []byte) (int, error) {
 	n, err := c.reader.Read(p)
-	if c.direct && errors.Is(err, io.EOF) {
+	if c.direct && nat.HungUp(c.TCPConn, err) {
 		err = link.ErrHungUp
 	}
 	return n, err

@@ -204,7 +204,7 @@ func (p *peer) watch() {
 	// A hang-up may be a proxy's, so a facet elsewhere gets a moment to come back.
 	afterHangUp := suspectAfter
 	if g.config.Loopback {
-		afterHangUp = 0
+		afterHangUp = watchEvery
 	}
 	var outage time.Duration
 	for g.sleep(watchEvery, p.ctx.Done()) && p.ctx.Err() == nil {

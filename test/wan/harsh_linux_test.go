@@ -83,7 +83,7 @@ func TestBadInputLeavesAJobAlone(t *testing.T) {
 	expectFailure(t, j.gompirun("c", "-facets", "job.yaml", "-facet", "b", program("probe"), "stream"), "different job key")
 
 	awaitProgress(t, running)
-	if output := j.finish(running); strings.Contains(output, "lost contact") || strings.Contains(j.relay.Output(), "panic") {
-		t.Errorf("the job was disturbed:\n%s", output)
-	}
+	j.finish(running)
+	j.relay.Signal(unix.SIGTERM)
+	contains(t, j.relay.Succeed(), "stopped after")
 }

@@ -92,7 +92,7 @@ func TestQUICAlone(t *testing.T) {
 func TestAutoLeavesAThrottledPath(t *testing.T) {
 	fullOnly(t)
 	t.Parallel()
-	for throttled, path := range map[string]string{"tcp": "and direct QUIC", "{ tcp, udp }": "and relayed TCP"} {
+	for throttled, path := range map[string]string{"tcp": "and direct QUIC", "{ tcp, udp }": "MB sent through the relay"} {
 		t.Run(throttled, func(t *testing.T) {
 			t.Parallel()
 			j := newJob(t, []string{lab.Open, lab.Open}, slowly...)

@@ -79,6 +79,7 @@ func (l *Link) AddLane(conn Conn, route Route, rtt time.Duration) {
 	defer l.mu.Unlock()
 	now := time.Now()
 	n := &lane{conn: conn, route: route, work: make(chan struct{}, 1), rtt: rtt, minRTT: time.Hour, heard: now, limit: leastRelayLimit}
+	l.hungUp = time.Time{}
 	l.lanes = append(l.lanes, n)
 	l.stats.Lanes[route]++
 	l.running.Go(func() { l.fail(n, l.readLane(n)) })

@@ -105,8 +105,8 @@ func (l *Link) Stats() Stats {
 	defer l.mu.Unlock()
 	s := l.stats
 	s.Silence = time.Since(l.heard)
-	// Packets that were on their way may arrive after the hang-up.
-	s.HungUp = !l.hungUp.IsZero() && l.heard.Sub(l.hungUp) < time.Second
+	// What a relay had in store may arrive long after the hang-up.
+	s.HungUp = !l.hungUp.IsZero() && l.heard.Sub(l.hungUp) < LaneTimeout
 	return s
 }
 

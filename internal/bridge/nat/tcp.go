@@ -3,6 +3,7 @@ package nat
 import (
 	"context"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"net"
 	"net/netip"
@@ -43,6 +44,22 @@ func tuneSocket(_, _ string, raw syscall.RawConn) error {
 func Reset(conn *net.TCPConn) {
 	_ = conn.SetLinger(0) // fails only if conn is closed already
 	conn.Close()
+}
+
+// HungUp reports whether err, from reading conn, means that the other end sent
+// FIN. A reader also sees EOF after RST, if a writer took the error first.
+func HungUp(conn *net.TCPConn, err error) bool {
+	if !errors.Is(err, io.EOF) {
+		return false
+	}
+	connected := false
+	if raw, err := conn.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { // it fails only if conn is closed
+			_, err := syscall.Getpeername(int(fd))
+			connected = err == nil
+		})
+	}
+	return connected
 }
 
 // FreePorts returns up to n TCP ports that nothing was using a moment ago.

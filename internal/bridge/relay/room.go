@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/netip"
 	"slices"
@@ -70,7 +69,7 @@ func (s *Server) serveSession(raw *net.TCPConn) {
 		err = s.readMessages(conn, m)
 	}
 	s.mu.Lock()
-	s.leave(m, errors.Is(err, io.EOF))
+	s.leave(m, nat.HungUp(raw, err))
 	s.mu.Unlock()
 	writing.Wait()
 	if limit, ok := errors.AsType[limitError](err); ok {
