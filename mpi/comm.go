@@ -37,8 +37,8 @@ func (c *Comm) Group() Group { return Group(c.core().Group()) }
 // World returns the runtime that c belongs to.
 func (c *Comm) World() *World { return &World{(*Comm)(c.core().Runtime().World())} }
 
-// WithContext returns a view of c whose calls, and whose requests when they are
-// waited for or tested, fail once ctx has ended. Communicators made from the view have no context.
+// WithContext returns a view of c whose calls, and whose requests when they are waited
+// for or tested, fail rather than wait once ctx has ended. Communicators made from the view have no context.
 //
 // A receive that has not been matched, or a send that has not begun, is withdrawn
 // cleanly. Giving up a transfer under way, or a collective, revokes the communicator.

@@ -30,7 +30,13 @@ func (r Request) Test() (status Status, done bool, err error) {
 func (r Request) Cancel() { comm.Request(r).Cancel() }
 
 // WaitAll collects every request, even after one has failed, and returns the first error.
+//
+// If one could not start, the others might never finish, so WaitAll returns its error
+// at once. It gives the others up as the end of a context does: see [Comm.WithContext].
 func WaitAll(rs ...Request) error {
+	if err := comm.GiveUpIfUnstarted(coreRequests(rs)); err != nil {
+		return err
+	}
 	var first error
 	for _, r := range rs {
 		if _, err := comm.Request(r).Wait(); first == nil {
@@ -40,8 +46,11 @@ func WaitAll(rs ...Request) error {
 	return first
 }
 
-// TestAll is WaitAll if every request is done, and otherwise collects none.
+// TestAll is WaitAll if every request is done or one could not start, and otherwise collects none.
 func TestAll(rs ...Request) (done bool, err error) {
+	if err := comm.GiveUpIfUnstarted(coreRequests(rs)); err != nil {
+		return true, err
+	}
 	for _, r := range rs {
 		if _, done, _ := comm.Request(r).Peek(); !done {
 			return false, nil

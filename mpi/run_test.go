@@ -195,3 +195,24 @@ func TestRevocationOutrunsFinalize(t *testing.T) {
 		})
 	}
 }
+
+func TestWaitAllGivesUpWorkUnderWayIfARequestCouldNotStart(t *testing.T) {
+	for name, start := range map[string]func(c *mpi.Comm) mpi.Request{
+		"transfer":   func(c *mpi.Comm) mpi.Request { return c.Issend(mpi.Slice(make([]byte, 1<<20)), 1, 0) },
+		"collective": (*mpi.Comm).Ibarrier,
+	} {
+		run(t, 2, func(w *mpi.World) {
+			c := get(w.Dup())
+			if w.Rank() == 0 {
+				underWay := start(c)
+				must(w.Ssend(nothing, 1, 0)) // what was sent before it has begun
+				wantError(t, mpi.WaitAll(underWay, c.Isend(nothing, 7, 1)), mpi.ErrRank)
+				return
+			}
+			get(w.Recv(nothing, 0, 0))
+			if _, err := c.Recv(nothing, 0, 1); !errors.Is(err, mpi.ErrRevoked) || !strings.Contains(err.Error(), "7 is not one of") {
+				t.Errorf("%s: the peer got %v", name, err)
+			}
+		})
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/mpierr"
 )
 
 // Request is a handle on pending work. Once its result has been collected, it
@@ -18,15 +19,48 @@ type Request struct {
 // errProcNull is the outcome, and no failure, of a transfer with ProcNull.
 var errProcNull = errors.New("the peer is ProcNull")
 
+// neverStarted is the empty stage that marks a request whose arguments were invalid.
+var neverStarted = new(stagedTransfer)
+
 // unstarted returns the request of a transfer that failed with err or, if that is nil, is with ProcNull.
 func (c *Comm) unstarted(call string, peer, tag int, err error) Request {
 	transfer := c.engine.NewRequest(c.label(call))
-	if err != nil {
-		transfer.Complete(c.failTransfer(call, peer, tag, err))
-	} else {
+	if err == nil {
 		transfer.Complete(errProcNull)
+		return Request{transfer: transfer, comm: c}
 	}
-	return Request{transfer: transfer, comm: c}
+	transfer.Complete(c.failTransfer(call, peer, tag, err))
+	return Request{transfer, c, neverStarted}
+}
+
+// GiveUpIfUnstarted looks for a request that could not start. If there is one, the
+// others may wait for an answer to it, so it ends and collects them all, and returns its error.
+func GiveUpIfUnstarted(requests []Request) error {
+	for i := range requests {
+		if requests[i].staged != neverStarted {
+			continue
+		}
+		if _, err := requests[i].Wait(); err != nil {
+			giveUp(requests, classify(err))
+			return err
+		}
+	}
+	return nil
+}
+
+func giveUp(requests []Request, cause *mpierr.Error) {
+	for _, r := range requests {
+		r.Cancel()
+	}
+	for _, r := range requests {
+		if done, _ := r.peek(true, &engine.Status{}); !done {
+			r.comm.revokeAfter(cause)
+			if !r.transfer.Elsewhere() { // a collective uses its buffers until it sees the revocation
+				r.transfer.Abandon(cause)
+			}
+		}
+		_, _ = r.Wait() // cause is the error that matters
+	}
 }
 
 // Wait waits for r and collects its result.

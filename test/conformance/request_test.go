@@ -55,9 +55,17 @@ var requestRules = []rule{
 	{"request/WaitAll collects all and reports the first error", 1, func(c *mpi.Comm) {
 		left, right := neighbours(c)
 		var v int
-		fails(mpi.WaitAll(c.Isend(nothing, 0, -1), c.Irecv(mpi.Value(&v), left, 0), c.Isend(nothing, -1, 0),
-			c.Isend(mpi.Slice([]int{6}), right, 0)), mpi.ErrTag)
+		six := mpi.Slice([]int{6})
+		fails(mpi.WaitAll(c.Irecv(nothing, left, 1), c.Irecv(mpi.Value(&v), left, 0), c.Isend(six, right, 1), c.Isend(six, right, 0)), mpi.ErrTruncate)
 		equal(v, 6)
+	}},
+	{"request/the all forms do not wait for the answer to a send that could not start", 1, func(c *mpi.Comm) {
+		left, right := neighbours(c)
+		fails(mpi.WaitAll(c.Irecv(nothing, left, 0), c.Isend(mpi.Slice([]string{"x"}), right, 0)), mpi.ErrType)
+		done, err := mpi.TestAll(c.Irecv(nothing, left, 0), c.Isend(nothing, right, -1))
+		expect(done, "TestAll is not done")
+		fails(err, mpi.ErrTag)
+		get(c.Sendrecv(nothing, right, 0, nothing, left, 0))
 	}},
 	{"request/Cancel withdraws only an unmatched receive", 1, func(c *mpi.Comm) {
 		left, right := neighbours(c)
