@@ -36,7 +36,7 @@ func (c *Comm) Recv(b Buffer, source, tag int) (Status, error) {
 }
 
 // Sendrecv sends and receives at the same time, so ranks in a ring cannot
-// deadlock. If send and recv are one buffer, the message received replaces the one sent.
+// deadlock. If send and recv overlap, the message received replaces the one sent.
 func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) (Status, error) {
 	status, err := c.core().Sendrecv(send.desc(), dest, sendTag, recv.desc(), source, recvTag)
 	return Status(status), err

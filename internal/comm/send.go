@@ -76,7 +76,7 @@ func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Reque
 	return request
 }
 
-// Sendrecv sends and receives at once. The two buffers may be the same.
+// Sendrecv sends and receives at once. The two buffers may overlap.
 func (c *Comm) Sendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, source, recvTag int) (Status, error) {
 	const call = "Sendrecv"
 	if err := c.checkSend(send, dest, sendTag); err != nil {
@@ -86,7 +86,8 @@ func (c *Comm) Sendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, s
 		return Status{}, c.failTransfer(call, source, recvTag, err)
 	}
 	// An indirect buffer is copied by the send, and written only by the Wait.
-	if data, direct := send.Direct(); direct && len(data) > 0 && send.Same(recv) {
+	data, _ := send.Direct()
+	if room, _ := recv.Direct(); overlap(data, room) {
 		spare := buffer.Scratch(len(data))
 		defer spare.Release()
 		copy(spare.Data, data)

@@ -77,13 +77,17 @@ func (s *staging) transform(send, recv buffer.Desc) (in, out []byte) {
 
 // apart returns in, or a copy of it if it overlaps out.
 func (s *staging) apart(in, out []byte) []byte {
-	a, b := uintptr(unsafe.Pointer(unsafe.SliceData(in))), uintptr(unsafe.Pointer(unsafe.SliceData(out)))
-	if a >= b+uintptr(len(out)) || b >= a+uintptr(len(in)) {
+	if !overlap(in, out) {
 		return in
 	}
 	spare := s.scratch(len(in))
 	copy(spare, in)
 	return spare
+}
+
+func overlap(x, y []byte) bool {
+	a, b := uintptr(unsafe.Pointer(unsafe.SliceData(x))), uintptr(unsafe.Pointer(unsafe.SliceData(y)))
+	return a < b+uintptr(len(y)) && b < a+uintptr(len(x))
 }
 
 // blocks lays out n checked blocks, and calls each on those that had to be staged.
