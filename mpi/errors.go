@@ -28,7 +28,7 @@ const (
 	ErrPort     Class = mpierr.Port     // a port that does not exist, or lacks the caller's facet
 	ErrWin      Class = mpierr.Win      // a window that is freed
 	ErrRMARange Class = mpierr.RMARange // an access outside the target's window
-	ErrRMASync  Class = mpierr.RMASync  // an Unlock without its Lock
+	ErrRMASync  Class = mpierr.RMASync  // an Unlock without its Lock, or the reverse
 
 	ErrProcFailed Class = mpierr.ProcFailed // a rank that the call involves has died: see WithSurvival
 	ErrRevoked    Class = mpierr.Revoked    // the communicator has been revoked: see Comm.Revoke

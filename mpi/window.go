@@ -92,4 +92,6 @@ func (w *Window[T]) LockAll() error { return w.core.LockAll() }
 func (w *Window[T]) UnlockAll() error { return w.core.UnlockAll() }
 
 // Free is Fence that also closes the window. The slices then belong to their owners alone.
+// If the caller still holds locks, Free gives them up, closes the window and returns [ErrRMASync].
+// If a rank has died, Free waits for nobody, and the others' accesses fail with [ErrRevoked].
 func (w *Window[T]) Free() error { return w.core.Free() }

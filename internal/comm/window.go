@@ -312,14 +312,13 @@ func (w *Window) flushAll(call string) error {
 }
 
 // Fence completes everyone's accesses.
-func (w *Window) Fence() error { return w.fence("Fence") }
+func (w *Window) Fence() error { return cmp.Or(w.flushAll("Fence"), w.barrier("Fence")) }
 
-func (w *Window) fence(call string) error {
+func (w *Window) barrier(call string) error {
 	defer w.Sync()
-	err := w.flushAll(call)
 	k := w.comm.Begin(Barrier)
 	k.name = call
-	return cmp.Or(err, k.End(k.Barrier()))
+	return k.End(k.Barrier())
 }
 
 // Lock waits for a lock on rank.
@@ -388,10 +387,30 @@ func (w *Window) unlock(call string, ranks ...int) error {
 
 // Free completes everyone's accesses and closes the window.
 func (w *Window) Free() error {
-	err := w.fence("Free")
-	if !w.freed.Swap(true) {
-		w.server.stop()
-		err = cmp.Or(err, w.comm.Free())
+	const call = "Free"
+	err := cmp.Or(w.dropLocks(call), w.flushAll(call))
+	apart := w.barrier(call)
+	if w.freed.Swap(true) {
+		return cmp.Or(err, apart)
 	}
-	return err
+	if apart != nil { // ranks that are still at work would wait for this server
+		w.comm.revokeAfter(classify(apart))
+	}
+	w.server.stop()
+	return cmp.Or(err, apart, w.comm.Free())
+}
+
+// dropLocks gives up, and reports, locks that the caller forgot: a rank that waits for one would never reach Free.
+func (w *Window) dropLocks(call string) error {
+	var held []int
+	w.mu.Lock()
+	for rank, state := range w.targets {
+		held = append(held, slices.Repeat([]int{rank}, state.locks)...)
+	}
+	w.mu.Unlock()
+	if len(held) == 0 {
+		return nil
+	}
+	_ = w.unlock(call, held...) // the forgotten lock is the first error
+	return w.fail(call, slices.Min(held), mpierr.New(mpierr.RMASync, "the target is still locked; call Unlock first"))
 }
