@@ -2,6 +2,7 @@ package mpi_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gompirun/gompi/mpi"
@@ -32,5 +33,17 @@ func TestDims(t *testing.T) {
 		if c.want == nil {
 			wantError(t, err, mpi.ErrDims)
 		}
+	}
+}
+
+func TestCartReportsAnEarlierDisagreement(t *testing.T) {
+	err := mpi.Run(t.Context(), 2, func(w *mpi.World) error {
+		if err := w.Bcast(mpi.Value(new(int)), w.Rank()); err != nil { // both only send
+			return err
+		}
+		return errorOf(w.Cart([]int{2}, nil))
+	})
+	if err == nil || !strings.Contains(err.Error(), "called Bcast") {
+		t.Errorf("got %v", err)
 	}
 }

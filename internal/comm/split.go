@@ -38,10 +38,11 @@ func (c *Comm) construct(kind Kind, build func(k *Call, own *engine.Context) (*C
 	k := c.Begin(kind)
 	own := c.engine.NewContext()
 	made, err := build(k, own)
-	if made == nil {
+	if err = k.End(err); err != nil || made == nil {
 		own.Free()
+		return nil, err
 	}
-	return made, k.End(err)
+	return made, nil
 }
 
 // groups returns c's one or two groups in the order of members.
