@@ -34,6 +34,7 @@ type Grid struct {
 	comm      *mpi.Comm
 	facets    []int // of each rank
 	partition *layout.Partition
+	hostShare float64 // of a matrix, that the ranks of this rank's host own together
 	block     int
 	depth     int // of a step of Gemm, memory permitting
 	gpu       *gpu.Device
@@ -69,7 +70,8 @@ func NewGrid(c *mpi.Comm, o Options) (*Grid, error) {
 	}
 	g := &Grid{block: o.Block, gpu: o.GPU, progress: o.Progress}
 	var members []layout.Member
-	for rank, place := range c.Group().Places() {
+	places := c.Group().Places()
+	for rank, place := range places {
 		if err := all[rank].check(all[0]); err != nil {
 			return nil, fmt.Errorf("pblas: rank %d has invalid options: %w", rank, err)
 		}
@@ -80,6 +82,11 @@ func NewGrid(c *mpi.Comm, o Options) (*Grid, error) {
 	const large = 1 << 13
 	m, n := cmp.Or(o.M, large), cmp.Or(o.N, large)
 	g.partition = layout.NewPartition(members, m, n)
+	for rank, place := range places {
+		if here := places[c.Rank()]; place.Facet == here.Facet && place.Host == here.Host {
+			g.hostShare += g.partition.Share(rank)
+		}
+	}
 	if g.block == 0 {
 		g.block = g.partition.Block(m, n, g.depth)
 	}

@@ -58,3 +58,16 @@ func TestFaultOfTheRootsFileReachesEveryRank(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestRanksOfAHostShareItsMemory(t *testing.T) {
+	err := mpi.Run(t.Context(), 4, func(w *mpi.World) error {
+		g, err := NewGrid(w.Comm, Options{})
+		if want := []float64{0.75, 0.75, 0.75, 0.25}[w.Rank()]; err == nil && g.hostShare != want {
+			t.Errorf("the host of rank %d holds %g of a matrix, want %g", w.Rank(), g.hostShare, want)
+		}
+		return err
+	}, mpi.WithFacets(mpi.Facet{RanksPerHost: 3}))
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -35,8 +35,8 @@ func newMatrix[T Float](g *Grid, rows, cols int) (*Matrix[T], error) {
 	}
 	// The table of an absurd matrix would itself take long to fill, so go by the weight.
 	rank := g.comm.Rank()
-	if need, have := g.partition.Share(rank)*float64(rows*cols)*float64(sizeOf[T]()), hostMemory(); need > have {
-		return nil, fmt.Errorf("rank %d needs %.1f GiB for its share of a %d×%d matrix, and its host has %.1f GiB; use more hosts",
+	if need, have := g.hostShare*float64(rows*cols)*float64(sizeOf[T]()), hostMemory(); need > have {
+		return nil, fmt.Errorf("the host of rank %d needs %.1f GiB for its share of a %d×%d matrix, and has %.1f GiB; use more hosts",
 			rank, need/(1<<30), rows, cols, have/(1<<30))
 	}
 	table := g.partition.Table(rows, cols, g.block)
