@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"testing"
 
@@ -99,4 +100,23 @@ func testVerify[T pblas.Float](t *testing.T, g *pblas.Grid, smallError T, huge, 
 		_, err := pblas.Verify(a, b, c)
 		wantError(t, err, fault.want)
 	}
+}
+
+func TestVerifyOfALongProduct(t *testing.T) {
+	const k = 200_000
+	run(t, []int{1}, func(all *mpi.Comm) error {
+		g, random := must(pblas.NewGrid(all, pblas.Options{})), rand.New(rand.NewPCG(1, 2))
+		for _, at := range []func(i, j int) float64{
+			func(int, int) float64 { return random.NormFloat64() },
+			func(int, int) float64 { return 0.1 }, // every rounding errs the same way
+		} {
+			a, b := filled[float32](g, blas.NoTrans, 3, k, at), filled[float32](g, blas.NoTrans, k, 3, at)
+			c := must(pblas.NewMatrix[float32](g, 3, 3))
+			_, err := pblas.Verify(a, b, c)
+			wantError(t, err, "C is not A·B")
+			check(pblas.Gemm(blas.NoTrans, blas.NoTrans, 1, a, b, 0, c))
+			must(pblas.Verify(a, b, c))
+		}
+		return nil
+	})
 }

@@ -50,18 +50,24 @@ type transfer[T Float] struct {
 	to      []int
 }
 
-func newPipeline[T Float](tA, tB blas.Transpose, a, b, c *Matrix[T]) *pipeline[T] {
-	g, rank := c.grid, c.grid.comm.Rank()
-	opA, opB := newOperand(a, tA != blas.NoTrans, c.table), newOperand(b, tB == blas.NoTrans, c.table.T())
+// planProduct returns the operands of a product, and the depth of its steps.
+func planProduct[T Float](tA, tB blas.Transpose, a, b, c *Matrix[T]) (opA, opB *operand[T], depth int) {
+	opA, opB = newOperand(a, tA != blas.NoTrans, c.table), newOperand(b, tB == blas.NoTrans, c.table.T())
 
 	// All ranks take the depth that the one with the least room can afford.
-	depth := g.depth
+	depth = c.grid.depth
 	for r := range c.table {
 		budget := (a.table[r].Len()+b.table[r].Len()+c.table[r].Len())/2 + spareBytes/sizeOf[T]()
 		for depth > 1 && (minWindow+1)*depth*(opA.Load[r]+opB.Load[r]) > budget {
 			depth /= 2
 		}
 	}
+	return opA, opB, depth
+}
+
+func newPipeline[T Float](tA, tB blas.Transpose, a, b, c *Matrix[T]) *pipeline[T] {
+	g, rank := c.grid, c.grid.comm.Rank()
+	opA, opB, depth := planProduct(tA, tB, a, b, c)
 	_, k := a.opDims(tA)
 	depth = min(depth, k)
 	p := &pipeline[T]{grid: g, operands: [2]*operand[T]{opA, opB}, steps: layout.Cut(k, depth)}

@@ -18,7 +18,7 @@ import (
 //	|C·x − A·(B·x)|ᵢ / (‖row i of A‖·‖B‖)
 //
 // in Euclidean and Frobenius norms. Verify returns it with an error if it is more than
-// rounding explains, about k times the precision of T, or if a matrix holds NaN or infinity.
+// the rounding of [Gemm] can explain, or if a matrix holds NaN or infinity.
 func Verify[T Float](a, b, c *Matrix[T]) (residual float64, err error) {
 	call := fmt.Sprintf("Verify(%s, %s, %s)", a.describe(), b.describe(), c.describe())
 	if err := agree(c.grid.comm, call, checkProduct(blas.NoTrans, blas.NoTrans, a, b, c)); err != nil {
@@ -52,10 +52,18 @@ func Verify[T Float](a, b, c *Matrix[T]) (residual float64, err error) {
 		residual = max(residual, math.Abs(cx[i]-abx[i])/(normsA[i]*normB+underflow))
 	}
 	// The second term is for the check's own rounding.
-	if limit := float64(a.cols+16)*epsilon + float64(a.cols+c.cols)*epsilon64; !(residual <= limit) {
+	if limit := float64(roundings(a, b, c))*epsilon + float64(a.cols+c.cols)*epsilon64; !(residual <= limit) {
 		return residual, fmt.Errorf("pblas: C is not A·B: the residual is %.2g, and rounding explains at most %.2g", residual, limit)
 	}
 	return residual, nil
+}
+
+// roundings bounds how often Gemm rounds a term on its way into C: in the sum of its own
+// block of k, and as each later block is added. With k itself, a long product could be all wrong and pass.
+func roundings[T Float](a, b, c *Matrix[T]) int {
+	const shallowestBlock, margin = 128, 16 // a kernel may cut a step into blocks
+	_, _, depth := planProduct(blas.NoTrans, blas.NoTrans, a, b, c)
+	return min(a.cols, c.grid.depth+a.cols/min(depth, shallowestBlock)) + margin
 }
 
 var hypot = mpi.NewOp(func(in, inout []float64) {
