@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"math"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -118,5 +119,15 @@ func TestVerifyOfALongProduct(t *testing.T) {
 			must(pblas.Verify(a, b, c))
 		}
 		return nil
+	})
+}
+
+func TestSaveWritesThroughALink(t *testing.T) {
+	target, link := filepath.Join(t.TempDir(), "m.npy"), filepath.Join(t.TempDir(), "link.npy")
+	check(errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link)))
+	run(t, []int{1}, func(all *mpi.Comm) error {
+		g := must(pblas.NewGrid(all, pblas.Options{}))
+		check(filled[float64](g, blas.NoTrans, 2, 3, integers(1)).Save(link))
+		return compare(must(pblas.Load[float64](g, target)), integers(1))
 	})
 }

@@ -22,6 +22,9 @@ func Create[T Float](path string, rows, cols int) (*Writer[T], error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // renaming would replace the link, and leave its file stale
+	}
 	file, err := renameio.NewPendingFile(path,
 		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
 	if err != nil {
