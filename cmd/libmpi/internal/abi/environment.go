@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -58,9 +57,7 @@ func mpiInitThread(required int) (provided int, err error) {
 		return 0, errorf(classOther, "MPI can be initialized only once")
 	}
 	adoptEnvironment()
-	// Calls from C do not yield to the goroutines in the background, so those need a processor of their own.
 	engine.CallersOwnThreads = true
-	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 2))
 	options, err := initOptions()
 	if err != nil {
 		return 0, err
