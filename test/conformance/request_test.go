@@ -65,6 +65,7 @@ var requestRules = []rule{
 		done, err := mpi.TestAll(c.Irecv(nothing, left, 0), c.Isend(nothing, right, -1))
 		expect(done, "TestAll is not done")
 		fails(err, mpi.ErrTag)
+		must(c.Barrier()) // by now every rank has withdrawn its receives
 		get(c.Sendrecv(nothing, right, 0, nothing, left, 0))
 	}},
 	{"request/Cancel withdraws only an unmatched receive", 1, func(c *mpi.Comm) {
