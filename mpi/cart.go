@@ -1,6 +1,9 @@
 package mpi
 
 import (
+	"errors"
+	"fmt"
+	"hash/crc32"
 	"slices"
 
 	"github.com/gompirun/gompi/internal/comm"
@@ -88,6 +91,9 @@ func (c *Comm) Cart(dims []int, periodic []bool) (*Cart, error) {
 	case size > c.Size():
 		return nil, c.refuse("Cart", ErrTopology, "a grid of %v needs more than the %d ranks", dims, c.Size())
 	}
+	if err := c.sameEverywhere("Cart", fmt.Sprintf("dims %v and periodic %v", dims, periodic)); err != nil {
+		return nil, err
+	}
 	color := 0
 	if c.Rank() >= size {
 		color = Undefined
@@ -103,6 +109,19 @@ func (c *Comm) Cart(dims []int, periodic []bool) (*Cart, error) {
 func (c *Comm) refuse(call string, class Class, format string, args ...any) error {
 	err := c.errorf(call, class, format, args...)
 	_ = c.core().Begin(comm.Barrier).End(err) // the same error, under another name
+	return err
+}
+
+// sameEverywhere fails on every rank if their arguments differ, which would give them different neighbours.
+func (c *Comm) sameEverywhere(call, arguments string) error {
+	hash := crc32.ChecksumIEEE([]byte(arguments))
+	greatest, err := AllreduceValue(c, [2]uint32{hash, ^hash}, Max)
+	if err == nil && greatest[0] != ^greatest[1] {
+		return c.errorf(call, ErrNotSame, "rank %d passed %s, and another did not", c.Rank(), arguments)
+	}
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.In(call, e.Comm)
+	}
 	return err
 }
 
@@ -158,6 +177,9 @@ func (g *Cart) Shift(dim, disp int) (source, dest int) {
 func (g *Cart) Sub(keep ...bool) (*Cart, error) {
 	if len(keep) != len(g.dims) {
 		return nil, g.refuse("Sub", ErrDims, "keep has %d entries for %d dimensions", len(keep), len(g.dims))
+	}
+	if err := g.sameEverywhere("Sub", fmt.Sprintf("keep %v", keep)); err != nil {
+		return nil, err
 	}
 	sub, color := new(Cart), 0
 	for i, coord := range g.Coords(g.Rank()) {

@@ -2,7 +2,6 @@ package mpi_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/gompirun/gompi/mpi"
@@ -36,14 +35,11 @@ func TestDims(t *testing.T) {
 	}
 }
 
-func TestCartReportsAnEarlierDisagreement(t *testing.T) {
-	err := mpi.Run(t.Context(), 2, func(w *mpi.World) error {
-		if err := w.Bcast(mpi.Value(new(int)), w.Rank()); err != nil { // both only send
-			return err
-		}
-		return errorOf(w.Cart([]int{2}, nil))
+func TestRanksMustAgreeOnAGrid(t *testing.T) {
+	run(t, 2, func(w *mpi.World) {
+		first := w.Rank() == 0
+		wantError(t, errorOf(w.Cart([]int{1 + w.Rank(), 2 - w.Rank()}, nil)), mpi.ErrNotSame)
+		wantError(t, errorOf(w.Cart([]int{2}, []bool{first})), mpi.ErrNotSame)
+		wantError(t, errorOf(get(w.Cart([]int{2}, nil)).Sub(first)), mpi.ErrNotSame)
 	})
-	if err == nil || !strings.Contains(err.Error(), "called Bcast") {
-		t.Errorf("got %v", err)
-	}
 }

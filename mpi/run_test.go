@@ -216,3 +216,19 @@ func TestWaitAllGivesUpWorkUnderWayIfARequestCouldNotStart(t *testing.T) {
 		})
 	}
 }
+
+func TestSplitReportsAnEarlierDisagreement(t *testing.T) {
+	err := mpi.Run(t.Context(), 2, func(w *mpi.World) error {
+		if err := w.Bcast(mpi.Value(new(int)), w.Rank()); err != nil { // both only send
+			return err
+		}
+		made, err := w.Split(0, 0)
+		if made != nil && err != nil {
+			t.Errorf("Split gave a communicator and %v", err)
+		}
+		return err
+	})
+	if err == nil || !strings.Contains(err.Error(), "called Bcast") {
+		t.Errorf("got %v", err)
+	}
+}
