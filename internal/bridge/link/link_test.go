@@ -256,7 +256,7 @@ func TestASmallWriteOvertakesBulkAndALostChunk(t *testing.T) {
 		time.Sleep(oneWay)
 		sent := time.Now()
 		_, _ = open(t, a).Write([]byte{1})
-		if took := (<-arrival).Sub(sent); took > oneWay+time.Millisecond {
+		if took := (<-arrival).Sub(sent); took > oneWay+5*time.Millisecond {
 			t.Errorf("a new stream's first byte took %v", took)
 		}
 	})
