@@ -134,7 +134,8 @@ func TestAKilledGatewayIsNoticedBeforeTheLimit(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			j := newJob(t, []string{kind, kind}, slowly...)
-			running := j.stream()
+			// Idle, since a process that dies with unread data sends RST, which proves nothing.
+			running := j.stream("-pause", "10m")
 			if err := syscall.Kill(j.gatewayPid("b"), syscall.SIGKILL); err != nil {
 				t.Fatal(err)
 			}
