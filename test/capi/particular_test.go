@@ -47,8 +47,8 @@ func TestTheLibraryIsLoaded(t *testing.T) {
 		expect(t, gompirun(t, "-n 2", script, suite), "started", "library: gompi", "passed on 2 ranks")
 	})
 	t.Run("on another host", func(t *testing.T) {
-		ssh := write(t, "ssh", "#!/bin/sh\nexec env -i PATH=/usr/bin:/bin HOME=\"$PWD\" \"$2\"\n")
-		argv := append([]string{"env", "GOMPI_SSH=" + ssh, "GOMPI_NET=127.0.0.0/8"}, under(t, "-H localhost,other", suite)...)
+		shell := write(t, "remote", "#!/bin/sh\nexec env -i PATH=/usr/bin:/bin HOME=\"$PWD\" \"$2\"\n")
+		argv := append([]string{"env", "GOMPI_SSH=" + shell, "GOMPI_NET=127.0.0.0/8"}, under(t, "-H localhost,other", suite)...)
 		expect(t, succeed(t, t.TempDir(), argv...), "library: gompi", "passed on 2 ranks")
 	})
 	t.Run("or the job ends", func(t *testing.T) {
