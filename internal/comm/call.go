@@ -125,9 +125,8 @@ func (k *Call) audit() error {
 		return nil
 	}
 	k.unaudited = false
-	anything := engine.Recv{Context: k.context, Channel: engine.Collective, Source: engine.Any, Tag: engine.Any}
 	var oldest engine.Status
-	found, _ := k.engine.Probe(k.ctx, &anything, false, &oldest) // an error here is not this call's, which is over
+	found := k.context.Oldest(engine.Collective, &oldest)
 	if age := (k.tag - oldest.Tag) & MaxTag; !found || age == 0 || age > MaxTag/2 {
 		return nil
 	}

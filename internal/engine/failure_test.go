@@ -176,6 +176,26 @@ func TestFinalizeWithUnmatchedMessagesEndsAndSaysSo(t *testing.T) {
 	})
 }
 
+func TestStallIsReportedAmidOtherTraffic(t *testing.T) {
+	ranks := startJob(t, "shm", 2, Config{StallAfter: 10 * time.Millisecond})
+	together(ranks, func(r *rank) {
+		if r.self == 0 {
+			r.expect(1, 7, nil)
+			return
+		}
+		unwanted := r.to(0, 0, nil)
+		unwanted.RemoteID = 1 << 30
+		for deadline := time.Now().Add(time.Minute); !strings.Contains(ranks[0].log.String(), "tag 7"); {
+			_ = r.Send(t.Context(), unwanted) // refused, if it has to wait for credit
+			if time.Now().After(deadline) {
+				t.Error("no report")
+				break
+			}
+		}
+		r.send(0, 7, nil)
+	})
+}
+
 func TestStallIsReportedOnceWithTheNearMiss(t *testing.T) {
 	ranks := startJob(t, "inproc", 2, Config{StallAfter: 10 * time.Millisecond})
 	ranks[1].send(0, 8, nil)

@@ -107,6 +107,17 @@ func (e *Engine) Probe(ctx context.Context, d *Recv, block bool, status *Status)
 	return m != nil, err
 }
 
+// Oldest describes a channel's oldest unmatched message, if it has one. Unlike Probe it neither polls nor yields.
+func (c *Context) Oldest(channel Channel, status *Status) bool {
+	c.engine.mu.Lock()
+	defer c.engine.mu.Unlock()
+	entry := c.channels[channel].arrived.First()
+	if entry != nil {
+		entry.Value.report(status)
+	}
+	return entry != nil
+}
+
 // Mprobe is Probe, but sets the message aside for Imrecv.
 func (e *Engine) Mprobe(ctx context.Context, d *Recv, block bool, status *Status) (*Message, error) {
 	e.mu.Lock()

@@ -42,6 +42,8 @@ const (
 	spinFor      = 20 * time.Microsecond
 	parkAfter    = time.Millisecond
 	parkAfterFar = 50 * time.Microsecond
+	// parkAnyway ends a spin that others' traffic keeps alive, since only a parked waiter reports a stall.
+	parkAnyway = 200 * time.Millisecond
 	// goroutinePolls is how often a goroutine rank polls before it parks, which is cheap for it.
 	goroutinePolls = 2
 	// lookAgain is how often a parked waiter looks for a stall or a mismatched collective.
@@ -121,7 +123,7 @@ func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
 		pollsPerLook = 128 // reading the clock costs more than polling a ring
 	}
 	e.spinners++
-	var idleSince time.Duration
+	var idleSince, since time.Duration
 	for looks := 1; ; looks++ {
 		for range pollsPerLook {
 			if e.progress() {
@@ -138,7 +140,11 @@ func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
 		if idleSince == 0 {
 			idleSince = now
 		}
+		if looks == 1 {
+			since = now
+		}
 		idle := now - idleSince
+		tired := idle > patience || now-since > parkAnyway || pace == Goroutine && looks >= goroutinePolls
 		if pace != OwnCore || idle > spinFor {
 			pace.yield()
 		}
@@ -146,7 +152,7 @@ func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
 			yieldToGoroutines()
 		}
 		e.mu.Lock()
-		if met := g.met(); met || idle > patience || pace == Goroutine && looks >= goroutinePolls || isClosed(ended) {
+		if met := g.met(); met || tired || isClosed(ended) {
 			e.spinners--
 			return met
 		}
