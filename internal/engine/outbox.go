@@ -132,6 +132,7 @@ func (e *Engine) scheduleFlush(p *Peer) {
 	case !out.inBacklog && out.hasWork():
 		out.inBacklog = true
 		e.backlog = append(e.backlog, p)
+		storeRelease(&e.backlogged, 1)
 	}
 }
 
