@@ -15,6 +15,7 @@ func (c *Comm) Revoke() { c.core().Revoke() }
 // Shrink returns a new communicator of c's living ranks, in their order. All of
 // them call it, and all get the same group even if ranks die meanwhile. One that
 // dies late in the call may still be a member, and fails the calls that involve it.
+// If a rank's context ends first, the others get a communicator that it revokes.
 func (c *Comm) Shrink() (*Comm, error) { return newComm(c.core().Shrink()) }
 
 // Agree reports whether every living rank of c, in both groups, passed true. All

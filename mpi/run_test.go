@@ -232,3 +232,17 @@ func TestSplitReportsAnEarlierDisagreement(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestGivingUpShrinkRevokesWhatTheOthersGet(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	run(t, 2, func(w *mpi.World) {
+		if w.Rank() == 0 {
+			wantError(t, errorOf(w.WithContext(ended).Shrink()), context.Canceled)
+		}
+		if must(w.Barrier()); w.Rank() == 1 {
+			wantError(t, get(w.Shrink()).Barrier(), mpi.ErrRevoked)
+		}
+		must(w.Barrier())
+	})
+}

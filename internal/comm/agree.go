@@ -29,6 +29,8 @@ type agreement struct {
 	proposalSize int
 	// propose is given every member's input, or nil for those that are dead.
 	propose func(inputs [][]byte) []byte
+	// unclaimed, if not nil, is given a decision that the caller did not wait for.
+	unclaimed func(decision []byte)
 
 	sends []engine.Request
 }
@@ -56,6 +58,11 @@ func (c *Comm) decide(a *agreement) ([]byte, error) {
 	}
 	select {
 	case <-ended:
+		c.background(func() {
+			if <-done; err == nil && a.unclaimed != nil {
+				a.unclaimed(decision)
+			}
+		})
 		return nil, c.fail(a.call, context.Cause(c.ctx))
 	case <-done:
 	}
@@ -188,6 +195,24 @@ func (c *Comm) Shrink() (*Comm, error) {
 	)
 	own := c.engine.NewContext()
 	size := entry * c.members.size()
+	build := func(table []byte) (*Comm, error) {
+		if table[entry*c.self()] == 0 {
+			return nil, c.fail(call, mpierr.New(mpierr.ProcFailed, "the other ranks have lost this one"))
+		}
+		living := func(start, end int) (members []int) {
+			for member := start; member < end; member++ {
+				if table[entry*member] != 0 {
+					members = append(members, member)
+				}
+			}
+			return members
+		}
+		made := c.subset(call, own, living, func(member int) uint64 { return binary.LittleEndian.Uint64(table[entry*member+1:]) })
+		if made == nil {
+			return nil, c.fail(call, mpierr.New(mpierr.ProcFailed, "no rank of the remote group is left"))
+		}
+		return made, nil
+	}
 	table, err := c.decide(&agreement{
 		call: call, input: binary.LittleEndian.AppendUint64([]byte{1}, own.ID()), proposalSize: size,
 		propose: func(inputs [][]byte) []byte {
@@ -199,26 +224,18 @@ func (c *Comm) Shrink() (*Comm, error) {
 			}
 			return table
 		},
+		unclaimed: func(table []byte) {
+			if made, err := build(table); err == nil { // the others would wait in it for this rank
+				made.revokeAfter(c.fail(call, context.Cause(c.ctx)))
+			}
+		},
 	})
-	if err == nil && table[entry*c.self()] == 0 {
-		err = c.fail(call, mpierr.New(mpierr.ProcFailed, "the other ranks have lost this one"))
+	var made *Comm
+	if err == nil {
+		made, err = build(table)
 	}
 	if err != nil {
 		own.Free()
-		return nil, err
 	}
-	living := func(start, end int) (members []int) {
-		for member := start; member < end; member++ {
-			if table[entry*member] != 0 {
-				members = append(members, member)
-			}
-		}
-		return members
-	}
-	made := c.subset(call, own, living, func(member int) uint64 { return binary.LittleEndian.Uint64(table[entry*member+1:]) })
-	if made == nil {
-		own.Free()
-		return nil, c.fail(call, mpierr.New(mpierr.ProcFailed, "no rank of the remote group is left"))
-	}
-	return made, nil
+	return made, err
 }
