@@ -79,7 +79,7 @@ func Unpack(packed []byte, b Buffer) (rest []byte, err error) {
 		return packed, inCall("Unpack", err)
 	}
 	if len(packed) < b.Size() {
-		e := mpierr.New(mpierr.Truncate, "%d bytes are left, and the buffer needs %d", len(packed), b.Size()).In("Unpack", "")
+		e := mpierr.In(mpierr.New(mpierr.Truncate, "%d bytes are left, and the buffer needs %d", len(packed), b.Size()), "Unpack", "")
 		e.Sent, e.Room = len(packed), b.Size()
 		return packed, e
 	}

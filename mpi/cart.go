@@ -32,7 +32,7 @@ func Dims(ranks int, dims ...int) ([]int, error) {
 		}
 	}
 	if left < 1 || free == 0 && left != 1 {
-		return nil, mpierr.New(ErrDims, "no grid of the form %v has %d ranks", dims, ranks).In("Dims", "")
+		return nil, mpierr.In(mpierr.New(ErrDims, "no grid of the form %v has %d ranks", dims, ranks), "Dims", "")
 	}
 	filled, factors := slices.Clone(dims), evenFactors(left, free)
 	for i, d := range dims {
@@ -120,7 +120,7 @@ func (c *Comm) sameEverywhere(call, arguments string) error {
 		return c.errorf(call, ErrNotSame, "rank %d passed %s, and another did not", c.Rank(), arguments)
 	}
 	if e, ok := errors.AsType[*Error](err); ok {
-		return e.In(call, e.Comm)
+		return mpierr.In(e, call, e.Comm)
 	}
 	return err
 }

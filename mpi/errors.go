@@ -50,12 +50,12 @@ type Error = mpierr.Error
 // inCall names the call in which a buffer failed.
 func inCall(call string, err error) error {
 	if e, ok := errors.AsType[*Error](err); ok {
-		return e.In(call, "")
+		return mpierr.In(e, call, "")
 	}
 	return err
 }
 
 // errorf makes the error of a call on c.
 func (c *Comm) errorf(call string, class Class, format string, args ...any) *Error {
-	return mpierr.New(class, format, args...).In(call, c.core().Name())
+	return mpierr.In(mpierr.New(class, format, args...), call, c.core().Name())
 }

@@ -25,7 +25,7 @@ func Run(ctx context.Context, n int, rank func(*World) error, opts ...Option) er
 	job, err := cfg.job(n)
 	choices, badChoices := collectives.ChoicesFromEnvironment()
 	if err = cmp.Or(err, badChoices); err != nil {
-		return mpierr.New(ErrArg, "%w", err).In("Run", "")
+		return mpierr.In(mpierr.New(ErrArg, "%w", err), "Run", "")
 	}
 	ranks, layout := boot.InProcess(job, cfg.boot), comm.NewLayout(job, choices)
 
@@ -40,7 +40,7 @@ func Run(ctx context.Context, n int, rank func(*World) error, opts ...Option) er
 			r.Abort(code, err.Error())
 		})
 	}
-	interrupt := func() { abort(ranks[0], 1, mpierr.New(ErrAborted, "%w", context.Cause(ctx)).In("Run", "")) }
+	interrupt := func() { abort(ranks[0], 1, mpierr.In(mpierr.New(ErrAborted, "%w", context.Cause(ctx)), "Run", "")) }
 	if ctx.Err() != nil {
 		interrupt()
 	}

@@ -6,13 +6,14 @@ import (
 
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/internal/mpierr"
 )
 
 // RecvSlice receives a message of any length into a new slice.
 func RecvSlice[T any](c *Comm, source, tag int) ([]T, Status, error) {
 	element, invalid := buffer.TypeOf[T]()
 	if invalid != nil {
-		return nil, Status{}, invalid.In("RecvSlice", c.core().Name())
+		return nil, Status{}, mpierr.In(invalid, "RecvSlice", c.core().Name())
 	}
 	m, probed, err := c.core().Mprobe("RecvSlice", source, tag, true)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/datatype"
+	"github.com/gompirun/gompi/internal/mpierr"
 )
 
 // Window is a slice on each rank that the others can read and write, with no
@@ -24,7 +25,7 @@ type Window[T any] struct {
 func NewWindow[T any](c *Comm, local []T) (*Window[T], error) {
 	element, invalid := buffer.TypeOf[T]()
 	if invalid != nil {
-		return nil, c.refuse("NewWindow", ErrType, "%s", invalid.Detail())
+		return nil, c.refuse("NewWindow", ErrType, "%s", mpierr.Detail(invalid))
 	}
 	unit := int(unsafe.Sizeof(local[0]))
 	core, err := c.core().NewWindow(unsafe.Pointer(unsafe.SliceData(local)), len(local)*unit, unit)

@@ -49,15 +49,15 @@ func Init(ctx context.Context, opts ...Option) (*World, error) {
 	const call = "Init"
 	cfg := configure(opts)
 	if cfg.facets != nil || cfg.oneWorld {
-		return nil, mpierr.New(ErrArg, "WithFacets and WithOneWorld are for Run; gompirun lays out a job of processes").In(call, "")
+		return nil, mpierr.In(mpierr.New(ErrArg, "WithFacets and WithOneWorld are for Run; gompirun lays out a job of processes"), call, "")
 	}
 	choices, err := collectives.ChoicesFromEnvironment()
 	if err != nil {
-		return nil, mpierr.New(ErrArg, "%w", err).In(call, "")
+		return nil, mpierr.In(mpierr.New(ErrArg, "%w", err), call, "")
 	}
 	rank, err := boot.Join(ctx, cfg.boot)
 	if err != nil {
-		return nil, mpierr.New(ErrOther, "%w", err).In(call, "")
+		return nil, mpierr.In(mpierr.New(ErrOther, "%w", err), call, "")
 	}
 	choices.Crowded = rank.Crowded
 	return &World{(*Comm)(comm.NewRuntime(rank, comm.NewLayout(rank.Job, choices), nil).World())}, nil

@@ -41,7 +41,7 @@ func classify(err error) *mpierr.Error {
 
 // fail turns err into the error of a call on the communicator.
 func (s *shared) fail(call string, err error) *mpierr.Error {
-	e := classify(err).In(call, s.name)
+	e := mpierr.In(classify(err), call, s.name)
 	if peer, ok := errors.AsType[*engine.PeerError](err); ok && peer.Peer != nil {
 		e.Peer = s.remote.rankOf(peer.Peer.Addr())
 	}

@@ -16,7 +16,7 @@ func (c *Comm) Revoke() {
 // revokeAfter revokes the communicator because a call has failed in a way that the others cannot see.
 func (s *shared) revokeAfter(e *mpierr.Error) {
 	if e.Class != mpierr.Revoked && e.Class != mpierr.Aborted {
-		s.revoke(fmt.Sprintf("%s failed at %v: %v: %s", e.Call, s.peer(s.self()), e.Class, e.Detail()))
+		s.revoke(fmt.Sprintf("%s failed at %v: %v: %s", e.Call, s.peer(s.self()), e.Class, mpierr.Detail(e)))
 	}
 }
 

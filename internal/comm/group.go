@@ -117,10 +117,10 @@ func (g Group) chosen(call string, ranks []int) ([]bool, error) {
 	marks := make([]bool, g.Size())
 	for _, rank := range ranks {
 		if rank < 0 || rank >= len(marks) {
-			return nil, badRank(mpierr.Rank, rank, len(marks)).In(call, "")
+			return nil, mpierr.In(badRank(mpierr.Rank, rank, len(marks)), call, "")
 		}
 		if marks[rank] {
-			return nil, mpierr.New(mpierr.Rank, "%d is listed twice", rank).In(call, "")
+			return nil, mpierr.In(mpierr.New(mpierr.Rank, "%d is listed twice", rank), call, "")
 		}
 		marks[rank] = true
 	}
@@ -174,7 +174,7 @@ func (g Group) Translate(other Group, ranks []int) ([]int, error) {
 		case rank == ProcNull:
 			translated[i] = ProcNull
 		case rank < 0 || rank >= g.Size():
-			return nil, badRank(mpierr.Rank, rank, g.Size()).In("Translate", "")
+			return nil, mpierr.In(badRank(mpierr.Rank, rank, g.Size()), "Translate", "")
 		default:
 			translated[i] = other.roster().rankOf(g.members.addrs[rank])
 		}

@@ -137,7 +137,7 @@ func (m meeting) chair(founders *roster, table []byte) error {
 	}
 	answer, verdict := table, uint64(0)
 	if failure != nil {
-		answer, verdict = []byte(failure.Detail()), uint64(failure.Class)
+		answer, verdict = []byte(mpierr.Detail(failure)), uint64(failure.Class)
 		answer = answer[:min(len(answer), longestVerdict)]
 	}
 	// A rank that has died by now shows in the first use of the communicator.

@@ -101,7 +101,7 @@ func ReduceLocal(in, inout buffer.Desc, op Op) error {
 		err = s.store()
 	}
 	if err != nil {
-		return classify(err).In("ReduceLocal", "")
+		return mpierr.In(classify(err), "ReduceLocal", "")
 	}
 	return nil
 }

@@ -123,10 +123,10 @@ func (rt *Runtime) Port(name string) (*Comm, error) {
 	layout := rt.layout.ports[name]
 	if layout == nil {
 		names := strings.Join(slices.Sorted(maps.Keys(rt.layout.ports)), ", ")
-		return nil, mpierr.New(mpierr.Port, "the job has no port %q; it has %s", name, names).In("Port", "")
+		return nil, mpierr.In(mpierr.New(mpierr.Port, "the job has no port %q; it has %s", name, names), "Port", "")
 	}
 	if !slices.Contains(layout.facets, int(rt.self.Facet)) {
-		return nil, mpierr.New(mpierr.Port, "facet %s is not on port %q", rt.Place().FacetName, name).In("Port", "")
+		return nil, mpierr.In(mpierr.New(mpierr.Port, "facet %s is not on port %q", rt.Place().FacetName, name), "Port", "")
 	}
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
@@ -149,12 +149,12 @@ func (rt *Runtime) NextFacet(ctx context.Context) (*Comm, error) {
 		rt.joined = true
 		rt.mu.Unlock()
 		if again {
-			return nil, mpierr.New(mpierr.Port, "an optional facet meets only the required facets, once").In("NextFacet", "")
+			return nil, mpierr.In(mpierr.New(mpierr.Port, "an optional facet meets only the required facets, once"), "NextFacet", "")
 		}
 	} else {
 		description, err := rt.rank.NextFacet(ctx)
 		if err != nil {
-			return nil, classify(err).In("NextFacet", "")
+			return nil, mpierr.In(classify(err), "NextFacet", "")
 		}
 		joiner = rt.learn(description)
 	}
@@ -171,7 +171,7 @@ func (rt *Runtime) Finalize() error {
 	err := rt.rank.Finalize()
 	rt.background.Wait()
 	if err != nil {
-		return classify(err).In("Finalize", "")
+		return mpierr.In(classify(err), "Finalize", "")
 	}
 	return nil
 }

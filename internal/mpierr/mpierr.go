@@ -66,6 +66,7 @@ var classNames = map[Class]string{
 func (c Class) Error() string { return classNames[c] }
 
 // Error is a failed call. errors.Is matches its Class and whatever caused it.
+// Package mpi exports it, and so any method that it has.
 type Error struct {
 	Class Class
 	// Call and Comm name the call and its communicator, such as "Recv" and "world". Either may be empty.
@@ -84,14 +85,14 @@ func New(class Class, format string, args ...any) *Error {
 }
 
 // In returns a copy of e that names a call.
-func (e *Error) In(call, comm string) *Error {
+func In(e *Error, call, comm string) *Error {
 	named := *e
 	named.Call, named.Comm = call, comm
 	return &named
 }
 
 // Detail returns the message without the call and the class.
-func (e *Error) Detail() string {
+func Detail(e *Error) string {
 	if e.detail == nil {
 		return ""
 	}
@@ -121,7 +122,7 @@ func (e *Error) Error() string {
 	if e.Class != Other {
 		parts = append(parts, e.Class.Error())
 	}
-	return strings.Join(append(parts, e.Detail()), ": ")
+	return strings.Join(append(parts, Detail(e)), ": ")
 }
 
 // Is reports whether target is e's class.
