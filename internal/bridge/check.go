@@ -65,6 +65,7 @@ type Trouble struct {
 
 // A checkNote is one step of a pair's conversation. Each end sends its Site
 // when it is ready, then the Goodput that it received, and last its Pairs.
+// A first note without a Site says that its sender has stopped waiting.
 type checkNote struct {
 	Site    *SiteReport
 	Goodput float64
@@ -117,7 +118,7 @@ func (k *Checker) sortEvents() {
 
 // Run waits for the other facets for at most wait, and then sends to each for span.
 func (k *Checker) Run(ctx context.Context, wait, span time.Duration) Report {
-	peers := k.gather(ctx, wait)
+	peers := k.settleOn(k.gather(ctx, wait))
 	own := k.describeSite()
 	report := Report{Sites: []SiteReport{own}}
 	failures := make([]error, len(k.sites))
@@ -137,8 +138,7 @@ func (k *Checker) Run(ctx context.Context, wait, span time.Duration) Report {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for s := range k.others {
-		met := slices.ContainsFunc(peers, func(p *peer) bool { return p.site == s })
-		if t := k.diagnose(s, met, failures[s.index], report); t.Problem != "" {
+		if t := k.diagnose(s, includes(peers, s), failures[s.index], report); t.Problem != "" {
 			report.Trouble = append(report.Trouble, t)
 		}
 	}
@@ -179,6 +179,26 @@ func (k *Checker) gather(ctx context.Context, wait time.Duration) []*peer {
 	}
 }
 
+// settleOn fixes who takes part, so that nobody waits for a note that will never come.
+func (k *Checker) settleOn(peers []*peer) []*peer {
+	k.mu.Lock()
+	peers = slices.DeleteFunc(peers, func(p *peer) bool { return p.site.peer != p })
+	for _, p := range peers {
+		p.begun = true // its end is now a loss, even if some facet has yet to come
+	}
+	k.mu.Unlock()
+	for s := range k.others {
+		if !includes(peers, s) {
+			k.Notify(s.index, []byte("{}"))
+		}
+	}
+	return peers
+}
+
+func includes(peers []*peer, s *site) bool {
+	return slices.ContainsFunc(peers, func(p *peer) bool { return p.site == s })
+}
+
 func (k *Checker) describeSite() SiteReport {
 	<-k.discovered
 	k.mu.Lock()
@@ -199,7 +219,10 @@ func (k *Checker) tell(p *peer, note checkNote) {
 	k.Notify(p.site.index, body)
 }
 
-var errLeft = errors.New("it left during the check")
+var (
+	errLeft = errors.New("it left during the check")
+	errLate = errors.New("it had stopped waiting when this site came")
+)
 
 // await prefers what came before the facet left.
 func await[T any](ctx context.Context, from <-chan T, left <-chan struct{}) (v T, err error) {
@@ -220,8 +243,11 @@ func (k *Checker) measure(ctx context.Context, p *peer, own SiteReport, span tim
 	other := p.site.index
 	k.tell(p, checkNote{Site: &own})
 	note, err := await(ctx, k.notes[other], k.left[other])
-	if err != nil || note.Site == nil {
-		return errLeft
+	if err != nil {
+		return err
+	}
+	if note.Site == nil {
+		return errLate
 	}
 	report.Sites = append(report.Sites, *note.Site)
 	for _, sending := range []bool{p.site.leads(), !p.site.leads()} {
@@ -308,6 +334,8 @@ func (k *Checker) diagnose(s *site, met bool, failure error, report Report) Trou
 		}
 	case k.meetErr != nil:
 		t.Problem = k.meetErr.Error()
+	case s.peer != nil || s.gone:
+		t.Problem, t.Remedy = "it came when this site had stopped waiting", "run the check again, with a longer -wait"
 	case k.relayErr != nil:
 		t.Remedy = fmt.Sprintf("start `gompirun relay` there, and "+openPort, c.Relay)
 	case s.card() != nil && c.Lanes == "quic":

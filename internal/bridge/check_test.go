@@ -1,21 +1,29 @@
 package bridge
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 )
 
+func startChecker(t *testing.T, c Config, self int) *Checker {
+	t.Helper()
+	c.Self = self
+	k, err := StartChecker(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = k.Close(t.Context()) })
+	return k
+}
+
 func check(t *testing.T, c Config, wait time.Duration, facets ...int) []Report {
 	reports := make([]Report, len(facets))
 	var running sync.WaitGroup
 	for i, self := range facets {
-		c.Self = self
-		k, err := StartChecker(c)
-		if err != nil {
-			t.Fatal(err)
-		}
+		k := startChecker(t, c, self)
 		running.Go(func() {
 			reports[i] = k.Run(deadline(t), wait, 50*time.Millisecond)
 			_ = k.Close(deadline(t))
@@ -51,5 +59,53 @@ func TestACheckListsWhatItTried(t *testing.T) {
 	}
 	if got, want := trouble[0].Attempts[0], (Attempt{"direct TCP", c.Facets[1].Listen, "connection refused"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+// A site stops waiting for a third, which then comes while the second still waits for it.
+func TestALatecomerHoldsUpNoCheck(t *testing.T) {
+	t.Parallel()
+	server, _ := startRelay(t, "127.0.0.1:0", "")
+	c := job("a", "b", "c")
+	c.Relay = server.Addr().String()
+	a, b := startChecker(t, c, 0), startChecker(t, c, 1)
+	var reports [3]Report
+	var running sync.WaitGroup
+	ctx := deadline(t)
+	run := func(k *Checker, wait time.Duration) {
+		running.Go(func() { reports[k.config.Self] = k.Run(ctx, wait, 50*time.Millisecond) })
+	}
+	eventually(t, "the first two to meet", func() bool { return len(a.gather(ctx, 0)) == 1 })
+	run(a, 0)
+	run(b, patience)
+	eventually(t, "the first to begin", func() bool { return len(b.notes[0]) == 1 })
+	run(startChecker(t, c, 2), patience)
+	running.Wait()
+	if ctx.Err() != nil {
+		t.Fatal("the checks waited for each other")
+	}
+	for _, report := range []Report{reports[0], reports[2]} {
+		if len(report.Trouble) != 1 || !strings.Contains(report.Trouble[0].Problem, "stopped waiting") {
+			t.Errorf("got %+v", report)
+		}
+	}
+	if len(reports[1].Pairs) != 4 || slices.ContainsFunc(reports[1].Trouble, func(t Trouble) bool { return t.Fatal }) {
+		t.Errorf("the site that met both got %+v", reports[1])
+	}
+}
+
+func TestACheckNoticesASiteThatLeavesBeforeAllHaveCome(t *testing.T) {
+	t.Parallel()
+	c := job("a", "b", "c")
+	a, b := startChecker(t, c, 0), startChecker(t, c, 1)
+	b.Introduce(0, a.Addresses())
+	ctx := deadline(t)
+	eventually(t, "the two to meet", func() bool { return len(a.gather(ctx, 0)) == 1 })
+	reported := make(chan Report, 1)
+	go func() { reported <- a.Run(ctx, 0, time.Second) }()
+	eventually(t, "the first to begin", func() bool { return len(b.notes[0]) == 1 })
+	_ = b.Close(ctx)
+	if trouble := (<-reported).Trouble; ctx.Err() != nil || trouble[0].Problem != errLeft.Error() {
+		t.Errorf("got %+v (%v)", trouble, ctx.Err())
 	}
 }
