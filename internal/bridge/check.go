@@ -18,6 +18,8 @@ const (
 	optionalWait = 10 * time.Second
 	// directWait is how long it waits for a better path before it measures.
 	directWait = 3 * time.Second
+	// checkSuffix makes a check another job than the one that it is for.
+	checkSuffix = " (gompirun check)"
 )
 
 // Checker tests the way from one facet to the others, which run Checkers too.
@@ -75,7 +77,7 @@ type checkNote struct {
 // StartChecker starts a gateway that meets only other Checkers, and so disturbs no running job.
 func StartChecker(c Config) (*Checker, error) {
 	k := &Checker{}
-	c.JobName += " (gompirun check)"
+	c.JobName += checkSuffix
 	c.Facets = slices.Clone(c.Facets)
 	for i := range c.Facets {
 		k.optional = append(k.optional, c.Facets[i].Optional)

@@ -109,3 +109,13 @@ func TestACheckNoticesASiteThatLeavesBeforeAllHaveCome(t *testing.T) {
 		t.Errorf("got %+v (%v)", trouble, ctx.Err())
 	}
 }
+
+func TestAWaitingJobOutlivesACheckAtTheOtherSite(t *testing.T) {
+	t.Parallel()
+	c := job("a", "b")
+	c.Facets[1].Listen = freeAddress(t)
+	k, a := startChecker(t, c, 1), start(t, c, 0)
+	eventually(t, "the job to find the check", func() bool { return strings.Contains(a.awaited(), "gompirun check") })
+	_ = k.Close(deadline(t))
+	meet(a, start(t, c, 1))
+}

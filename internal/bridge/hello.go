@@ -109,6 +109,12 @@ func (g *Gateway) exchangeHellos(conn laneConn, route link.Route, expected int) 
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	switch s := g.site(other.Facet); {
+	case conflict != nil && other.Job == g.self.Job+checkSuffix:
+		// The facet itself may come once its check is over.
+		if s != nil {
+			s.refusal = "it was running `gompirun check`, not the job"
+		}
+		return other, conflict
 	case conflict != nil:
 		// Another job may be at an address by chance, unless it is the one in the job file.
 		if other.Job == g.self.Job {
