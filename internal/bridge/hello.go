@@ -169,7 +169,6 @@ func (g *Gateway) vet(other hello, route link.Route, expected int) verdict {
 	if s == nil || expected != anyFacet && other.Facet != expected {
 		return verdict{Refusal: "it was looking for another facet"}
 	}
-	s.lanes = other.Lanes
 	if cause, dead := s.dead[other.Run]; dead && !g.leaving {
 		return verdict{Refusal: fmt.Sprintf("facet %s has given this one up, saying: %s", name, cause), Expelled: true}
 	}
@@ -179,6 +178,7 @@ func (g *Gateway) vet(other hello, route link.Route, expected int) verdict {
 		}
 		return verdict{Refusal: fmt.Sprintf("it is still linked to another run of facet %s", s.Name)}
 	}
+	s.lanes = other.Lanes
 	switch run, linked := other.Peers[g.config.Self]; {
 	case linked && run != g.self.Run:
 		return verdict{Refusal: fmt.Sprintf("facet %s was started again", name)}

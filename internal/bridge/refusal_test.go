@@ -154,3 +154,18 @@ func TestBadInputLeavesAJobAlone(t *testing.T) {
 		t.Error("the link is down")
 	}
 }
+
+func TestARefusedRunTakesNoRouteFromTheLink(t *testing.T) {
+	c := job("a", "b")
+	a, b := pair(t, c)
+	double := hello{identity: b.self}
+	double.Run, double.Lanes = "another", "tcp"
+	if v := a.vet(double, link.DirectTCP, anyFacet); v.Refusal == "" {
+		t.Fatal("a second facet b was accepted")
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.sites[1].allows(link.DirectQUIC) {
+		t.Error("the link may no longer use QUIC")
+	}
+}
