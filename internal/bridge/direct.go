@@ -108,6 +108,9 @@ func (s *site) candidates() []netip.AddrPort {
 	if c := s.card(); c != nil {
 		addrs = append(addrs, c.Host...)
 	}
+	if s.peer != nil {
+		addrs = append(addrs, s.lastHost...)
+	}
 	return addrs
 }
 

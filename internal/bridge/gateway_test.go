@@ -249,6 +249,25 @@ func TestALinkLeavesTheRelayForADirectPath(t *testing.T) {
 	}
 }
 
+func TestADirectLinkNeedsNoRelayForNewLanes(t *testing.T) {
+	t.Parallel()
+	server, stop := startRelay(t, "127.0.0.1:0", "")
+	var open atomic.Bool
+	c := job("a", "b")
+	c.Relay, c.forbid = server.Addr().String(), func(r link.Route) bool { return r != link.DirectTCP && !open.Load() }
+	a, b := pair(t, c)
+	stop()
+	eventually(t, "both to miss the relay", func() bool {
+		_, _, ofB := a.sites[1].atRelay()
+		_, _, ofA := b.sites[0].atRelay()
+		return ofA == nil && ofB == nil
+	})
+	open.Store(true)
+	a.sites[1].announce()
+	b.sites[0].announce()
+	eventually(t, "a new lane", func() bool { return a.sites[1].demand(link.DirectQUIC).have > 0 })
+}
+
 func BenchmarkMeetAndClose(b *testing.B) {
 	for b.Loop() {
 		x, y := pair(b, job("a", "b"))

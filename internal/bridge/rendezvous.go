@@ -248,7 +248,7 @@ func (g *Gateway) handleCard(m relay.Message) {
 	} else {
 		s.cards = append(s.cards, c)
 	}
-	s.lanes = s.card().Lanes
+	s.lanes, s.lastHost = s.card().Lanes, s.card().Host
 	s.announce()
 }
 

@@ -42,8 +42,9 @@ type site struct {
 	past     LinkStats
 
 	introduced  []netip.AddrPort
-	cards       []card // oldest first
-	lanes       string // its setting
+	cards       []card           // oldest first
+	lastHost    []netip.AddrPort // from its last card, which goes when either end loses the relay
+	lanes       string           // its setting
 	known       [link.Routes]netip.AddrPort
 	relaySocket *nat.Socket
 	attempts    []Attempt
