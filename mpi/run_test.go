@@ -100,11 +100,12 @@ func TestABlockedCallReportsWhatItWaitsFor(t *testing.T) {
 			idle := w.Idle().Irecv(nothing, 1, 1)
 			time.AfterFunc(50*time.Millisecond, idle.Cancel)
 			get(idle.Wait())
+			w.Isend(nothing, 1, -5)
 			get(w.Recv(nothing, 1, 42))
 			return
 		}
 		report := get(bufio.NewReader(reader).ReadString('\n'))
-		for _, word := range []string{"Recv on world", "tag 42", "rank 1"} {
+		for _, word := range []string{"Recv on world", "tag 42", "rank 1", "could not start", "-5"} {
 			if !strings.Contains(report, word) {
 				t.Errorf("%q does not mention %q", report, word)
 			}

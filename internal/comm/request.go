@@ -24,13 +24,12 @@ var neverStarted = new(stagedTransfer)
 
 // unstarted returns the request of a transfer that failed with err or, if that is nil, is with ProcNull.
 func (c *Comm) unstarted(call string, peer, tag int, err error) Request {
-	transfer := c.engine.NewRequest(c.label(call))
 	if err == nil {
+		transfer := c.engine.NewRequest(c.label(call))
 		transfer.Complete(errProcNull)
 		return Request{transfer: transfer, comm: c}
 	}
-	transfer.Complete(c.failTransfer(call, peer, tag, err))
-	return Request{transfer, c, neverStarted}
+	return Request{c.engine.Unstarted(c.failTransfer(call, peer, tag, err)), c, neverStarted}
 }
 
 // GiveUpIfUnstarted looks for a request that could not start. If there is one, the

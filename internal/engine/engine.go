@@ -61,6 +61,8 @@ type Engine struct {
 	dead    []*PeerError
 	newDead chan struct{}
 
+	unstarted Request // the latest
+
 	contexts      map[uint64]*Context
 	recentContext *Context
 	lastContextID uint64

@@ -48,6 +48,15 @@ func (e *Engine) NewRequest(label Label) Request {
 	return r.handle()
 }
 
+// Unstarted returns a request that has failed with err. Until it is collected, stall reports give err as a likely cause.
+func (e *Engine) Unstarted(err error) Request {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	r := e.newRequest()
+	r.err, e.unstarted = err, r.handle()
+	return r.handle()
+}
+
 // Complete finishes a request from NewRequest.
 func (h Request) Complete(err error) {
 	if e := h.lock(); e != nil {

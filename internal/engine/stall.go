@@ -52,6 +52,9 @@ func (e *Engine) describeRequests(requests []*request) []string {
 	if rest := len(requests) - len(calls); rest > 0 {
 		calls = append(calls, fmt.Sprintf("and %d more", rest))
 	}
+	if h := e.unstarted; len(calls) > 0 && h.r != nil && !h.stale() {
+		calls = append(calls, fmt.Sprintf("an earlier request could not start (%v)", h.r.err))
+	}
 	return calls
 }
 
