@@ -75,7 +75,7 @@ func TestRelayTokens(t *testing.T) {
 	start(t, c, 0).expectRefusal("a token is required")
 	c.RelayToken = "barley"
 	start(t, c, 0).expectRefusal("the token is wrong")
-	c.RelayToken = "sesame"
+	c.RelayToken = "sesame\r" // as from a file with CRLF
 	pair(t, c)
 }
 

@@ -14,6 +14,7 @@ import (
 	"crypto/sha256"
 	"crypto/tls"
 	"net/netip"
+	"strings"
 	"time"
 )
 
@@ -102,7 +103,7 @@ type Stranger struct {
 func proof(token string, conn *tls.Conn) ([]byte, error) {
 	state := conn.ConnectionState()
 	binding, err := state.ExportKeyingMaterial("EXPORTER-gompi-relay-token", nil, sha256.Size)
-	mac := hmac.New(sha256.New, []byte(token))
+	mac := hmac.New(sha256.New, []byte(strings.TrimSpace(token)))
 	mac.Write(binding)
 	return mac.Sum(nil), err
 }
