@@ -96,6 +96,9 @@ func (s *site) listenAddresses(ctx context.Context, route link.Route) []netip.Ad
 	if err != nil {
 		s.note(route.String(), s.Listen, err)
 	}
+	s.g.mu.Lock()
+	defer s.g.mu.Unlock()
+	s.lookupErr = err
 	return addrs
 }
 

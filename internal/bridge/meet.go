@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 	"time"
@@ -117,11 +118,23 @@ func (s *site) whereabouts() string {
 	case c.Relay != "":
 		return "it has not come to the relay " + c.Relay
 	case s.Listen != "":
-		return "no answer at " + s.Listen
+		return s.listenTrouble()
 	case c.Facets[c.Self].Listen != "":
 		return "it has not dialled " + c.Facets[c.Self].Listen
 	case len(s.introduced) > 0:
 		return fmt.Sprintf("no answer at %v; if a NAT or firewall is in the way, add `relay` or `listen` to the job file", s.introduced)
 	}
 	return "its address is not known yet"
+}
+
+// listenTrouble is called with g.mu held.
+func (s *site) listenTrouble() string {
+	host, _, _ := splitListen(s.Listen) // complete has checked it
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		return fmt.Sprintf("its listen is %s, which names no host: make it the address that other sites dial", s.Listen)
+	}
+	if s.lookupErr != nil {
+		return explain(s.lookupErr)
+	}
+	return "no answer at " + s.Listen
 }

@@ -169,3 +169,18 @@ func TestARefusedRunTakesNoRouteFromTheLink(t *testing.T) {
 		t.Error("the link may no longer use QUIC")
 	}
 }
+
+func TestAListenThatCannotBeDialledIsNamed(t *testing.T) {
+	_, port, _ := net.SplitHostPort(freeAddress(t))
+	for host, cause := range map[string]string{"0.0.0.0": "names no host", "": "names no host", "typo.invalid": "cannot look up typo.invalid"} {
+		c := job("a", "b")
+		c.Facets[1].Listen = net.JoinHostPort(host, port)
+		a := start(t, c, 0)
+		a.mu.Lock()
+		a.sites[1].lookupErr = &net.DNSError{Name: host} // a job on loopback asks no resolver
+		a.mu.Unlock()
+		if got := a.awaited(); !strings.Contains(got, cause) {
+			t.Errorf("it waits for %s, want %q", got, cause)
+		}
+	}
+}

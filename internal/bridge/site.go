@@ -49,6 +49,7 @@ type site struct {
 	relaySocket *nat.Socket
 	attempts    []Attempt
 	refusal     string
+	lookupErr   error // of Listen
 }
 
 // Attempt is the last outcome of dialling an address.
