@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gompirun/gompi/internal/bridge/nat"
@@ -31,6 +32,8 @@ type Gateway struct {
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 	closing sync.Once
+
+	handshakes atomic.Int32 // incoming, over QUIC
 
 	met        chan struct{} // closed once facets or meetErr is set
 	discovered chan struct{} // closed once STUN has had its first chance

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -25,6 +26,8 @@ const (
 	maxHandshakes = 256
 	// Past this many QUIC handshakes a second, a sender must first prove its address.
 	unprovenPerSecond = 200
+	// maxQUICHandshakes bounds the memory of those in progress. Unproven senders who fall silent cannot reach it.
+	maxQUICHandshakes = 2048
 	maxAddresses      = 16
 )
 
@@ -86,12 +89,23 @@ func (g *Gateway) openSocket(addr netip.Addr, port uint16) (*nat.Socket, error) 
 	unproven := rate.NewLimiter(unprovenPerSecond, unprovenPerSecond)
 	socket.QUIC.VerifySourceAddress = func(net.Addr) bool { return !unproven.Allow() }
 	socket.QUIC.ConnContext = func(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
-		context.AfterFunc(ctx, func() { g.noteFailedHandshake(client.RemoteAddr, context.Cause(ctx)) })
-		return ctx, nil
+		if g.handshakes.Add(1) > maxQUICHandshakes {
+			g.handshakes.Add(-1)
+			return nil, errors.New("too many handshakes are in progress")
+		}
+		over := sync.OnceFunc(func() { g.handshakes.Add(-1) })
+		context.AfterFunc(ctx, func() {
+			over()
+			g.noteFailedHandshake(client.RemoteAddr, context.Cause(ctx))
+		})
+		return context.WithValue(ctx, handshakeOver{}, over), nil
 	}
 	socket.Start()
 	return socket, nil
 }
+
+// handshakeOver is the key, in an incoming connection's context, of the function that stops counting it.
+type handshakeOver struct{}
 
 func (g *Gateway) hostAddresses() []netip.AddrPort {
 	hosts := []netip.Addr{g.config.bindAddress()}
@@ -124,6 +138,7 @@ func (g *Gateway) acceptQUIC(socket *nat.Socket, route link.Route) error {
 			if err != nil {
 				return
 			}
+			conn.Context().Value(handshakeOver{}).(func())()
 			g.running.Go(func() { g.admitQUIC(conn, route) })
 		}
 	})

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"context"
 	"crypto/tls"
 	"encoding/binary"
 	"io"
@@ -8,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/quic-go/quic-go"
 
 	"github.com/gompirun/gompi/internal/bridge/link"
 	"github.com/gompirun/gompi/internal/bridge/record"
@@ -183,4 +186,22 @@ func TestAListenThatCannotBeDialledIsNamed(t *testing.T) {
 			t.Errorf("it waits for %s, want %q", got, cause)
 		}
 	}
+}
+
+func TestQUICHandshakesAreBounded(t *testing.T) {
+	c := job("a", "b")
+	c.Lanes = "quic"
+	a := start(t, c, 0)
+	ctx, abandon := context.WithCancel(t.Context())
+	defer abandon()
+	for i := range maxQUICHandshakes + 1 {
+		if _, err := a.udp.QUIC.ConnContext(ctx, &quic.ClientInfo{}); (err != nil) != (i == maxQUICHandshakes) {
+			t.Fatalf("handshake %d got %v", i+1, err)
+		}
+	}
+	abandon()
+	b := start(t, c, 1)
+	b.Introduce(0, a.Addresses())
+	meet(a, b)
+	eventually(t, "open lanes not to count", func() bool { return a.handshakes.Load() == 0 })
 }
