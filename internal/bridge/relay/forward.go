@@ -39,7 +39,7 @@ func (s *Server) issueTickets(network string, a, b *member) {
 		e.expires = time.Now().Add(handshakeTimeout)
 		e.owner.tickets++
 		s.tickets[e.ticket] = e
-		e.owner.tell(Message{Peer: e.twin.owner.ID, Pair: network, Ticket: &e.ticket})
+		s.tell(e.owner, Message{Peer: e.twin.owner.ID, Pair: network, Ticket: &e.ticket})
 	}
 }
 

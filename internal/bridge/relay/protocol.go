@@ -26,10 +26,12 @@ const (
 	maxTicketsPerMember      = 512 // issued and not yet used, with UDP pairs in use
 	maxSealed                = 8 << 10
 	maxIDLength              = 64
-	messagesPerSecond        = 500  // from a member
-	messageBurst             = 2000 // past which it is dropped
-	maxBacklog               = 1024 // messages that a member has yet to read
-	answersPerSecond         = 5000 // STUN replies, in all
+	messagesPerSecond        = 500      // from a member
+	messageBurst             = 2000     // past which it is dropped
+	maxBacklog               = 1024     // messages that a member has yet to read
+	maxUnread                = 64 << 20 // bytes of those, over all members
+	fairUnread               = 16 << 10 // bytes that a member may have even then
+	answersPerSecond         = 5000     // STUN replies, in all
 
 	handshakeTimeout = 10 * time.Second // and the life of an unused ticket
 	idleTimeout      = 30 * time.Second // of a session or a pair

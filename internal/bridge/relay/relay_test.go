@@ -159,3 +159,38 @@ func TestDialNamesWhatIsNotItsRelay(t *testing.T) {
 		}
 	}
 }
+
+func TestUnreadMessagesAreBoundedOverAllMembers(t *testing.T) {
+	server, key := serve(t), jobkey.New()
+	a, b := join(t, server, key, "a"), join(t, server, key, "b")
+	unreadIs := func(want int) {
+		t.Helper()
+		for began := time.Now(); ; time.Sleep(time.Millisecond) {
+			server.mu.Lock()
+			got := server.unread
+			server.mu.Unlock()
+			if got == want {
+				return
+			}
+			if time.Since(began) > time.Minute {
+				t.Fatalf("%d bytes count as unread, not %d", got, want)
+			}
+		}
+	}
+	signal := Message{Peer: "b", Signal: make([]byte, maxSealed)}
+	a.Send(signal)
+	next(t, b)
+	unreadIs(0)
+
+	server.mu.Lock()
+	server.unread += maxUnread // as if other members had stopped reading
+	for range 1 + fairUnread/maxSealed {
+		server.tell(server.jobs[[32]byte{}][1], signal)
+	}
+	server.mu.Unlock()
+	if m := next(t, a); m.Peer != "b" || !m.Left {
+		t.Errorf("got %+v, want b to be dropped", m)
+	}
+	settle(t, a)
+	unreadIs(maxUnread)
+}

@@ -26,25 +26,35 @@ type member struct {
 
 	// Guarded by Server.mu.
 	backlog []Message
+	unread  int // bytes in backlog or being written
 	card    []byte
 	tickets int
 	left    bool
 }
 
 // tell queues a message, and drops a member that has stopped reading.
-func (m *member) tell(message Message) {
+func (s *Server) tell(m *member, message Message) {
 	if m.left {
 		return
 	}
-	if len(m.backlog) >= maxBacklog {
+	if len(m.backlog) >= maxBacklog || s.unread >= maxUnread && m.unread >= fairUnread {
 		nat.Reset(m.raw)
 		return
 	}
+	s.charge(m, message.cost())
 	m.backlog = append(m.backlog, message)
 	select {
 	case m.wake <- struct{}{}:
 	default:
 	}
+}
+
+// cost is about the memory that m takes while it waits.
+func (m Message) cost() int { return 256 + len(m.Card) + len(m.Signal) }
+
+func (s *Server) charge(m *member, cost int) {
+	m.unread += cost
+	s.unread += cost
 }
 
 func (s *Server) serveSession(raw *net.TCPConn) {
@@ -72,6 +82,10 @@ func (s *Server) serveSession(raw *net.TCPConn) {
 	s.leave(m, nat.HungUp(raw, err))
 	s.mu.Unlock()
 	writing.Wait()
+	s.mu.Lock()
+	s.charge(m, -m.unread)
+	m.backlog = nil // unused tickets keep m for a while
+	s.mu.Unlock()
 	if limit, ok := errors.AsType[limitError](err); ok {
 		s.logf("%v was dropped: %v", m, limit)
 	} else {
@@ -101,7 +115,7 @@ func (s *Server) enter(m *member) welcome {
 	}
 	for _, other := range s.rooms[m.room] {
 		if other.card != nil {
-			m.tell(Message{Peer: other.ID, Card: other.card})
+			s.tell(m, Message{Peer: other.ID, Card: other.card})
 		}
 	}
 	s.rooms[m.room] = append(s.rooms[m.room], m)
@@ -122,13 +136,13 @@ func (s *Server) pointOutStranger(m *member) {
 		if !taken {
 			// Strangers must not be able to fill a member's backlog.
 			if len(other.backlog) == 0 {
-				other.tell(Message{Stranger: &Stranger{Facet: m.Facet}})
+				s.tell(other, Message{Stranger: &Stranger{Facet: m.Facet}})
 			}
 			break
 		}
 	}
 	if stranger != nil {
-		m.tell(Message{Stranger: stranger})
+		s.tell(m, Message{Stranger: stranger})
 	}
 }
 
@@ -151,7 +165,7 @@ func (s *Server) leave(m *member, hungUp bool) {
 	remove(s.rooms, m.room, m)
 	remove(s.jobs, m.Job, m)
 	for _, other := range s.rooms[m.room] {
-		other.tell(Message{Peer: m.ID, Left: true, HungUp: hungUp})
+		s.tell(other, Message{Peer: m.ID, Left: true, HungUp: hungUp})
 	}
 }
 
@@ -164,7 +178,7 @@ func remove[K comparable](groups map[K][]*member, key K, m *member) {
 func (s *Server) writeBacklog(conn *tls.Conn, m *member) {
 	for range m.wake {
 		s.mu.Lock()
-		messages := m.backlog
+		messages, cost := m.backlog, m.unread
 		m.backlog = nil
 		s.mu.Unlock()
 		for _, message := range messages {
@@ -173,6 +187,9 @@ func (s *Server) writeBacklog(conn *tls.Conn, m *member) {
 				return
 			}
 		}
+		s.mu.Lock()
+		s.charge(m, -cost)
+		s.mu.Unlock()
 	}
 }
 
@@ -207,14 +224,14 @@ func (s *Server) handle(m *member, message Message) {
 		m.card = message.Card
 		for _, other := range s.rooms[m.room] {
 			if other != m {
-				other.tell(Message{Peer: m.ID, Card: m.card})
+				s.tell(other, Message{Peer: m.ID, Card: m.card})
 			}
 		}
 	case message.Peer == "":
-		m.tell(Message{})
+		s.tell(m, Message{})
 	case peer == nil || peer == m: // it has just left
 	case message.Signal != nil:
-		peer.tell(Message{Peer: m.ID, Signal: message.Signal})
+		s.tell(peer, Message{Peer: m.ID, Signal: message.Signal})
 	case message.Pair == "tcp" || message.Pair == "udp":
 		s.issueTickets(message.Pair, m, peer)
 	}

@@ -28,6 +28,7 @@ type Server struct {
 
 	mu          sync.Mutex
 	connections int
+	unread      int // the sum of the members'
 	perAddress  map[netip.Prefix]int
 	rooms       map[string][]*member // by public key; oldest member first
 	jobs        map[[32]byte][]*member
