@@ -34,6 +34,7 @@ type Gateway struct {
 	closing sync.Once
 
 	handshakes atomic.Int32 // incoming, over QUIC
+	publishing sync.Mutex   // keeps an older card from overtaking a newer; it is taken before mu
 
 	met        chan struct{} // closed once facets or meetErr is set
 	discovered chan struct{} // closed once STUN has had its first chance

@@ -75,6 +75,8 @@ func (g *Gateway) unseal(sealed []byte, run string, v any) bool {
 }
 
 func (g *Gateway) publish() {
+	g.publishing.Lock()
+	defer g.publishing.Unlock()
 	g.mu.Lock()
 	session := g.session
 	if session == nil {
