@@ -6,7 +6,6 @@ require (
 	codeberg.org/sbinet/npyio v0.14.0
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/google/renameio/v2 v2.0.2
-	github.com/mattn/go-shellwords v1.0.17
 	github.com/pion/stun/v2 v2.0.0
 	github.com/quic-go/quic-go v0.66.0
 	github.com/x448/float16 v0.8.4

@@ -6,12 +6,12 @@ import (
 	"io"
 	"math"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/mattn/go-shellwords"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -87,16 +87,36 @@ func ParseLanes(text string) (string, error) {
 	return "", fmt.Errorf("%q is not auto, quic or tcp", text)
 }
 
+var (
+	// shellPiece is a quoted string, an escaped character or a plain one.
+	shellPiece = regexp.MustCompile(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|.`)
+	// Between double quotes, a backslash before any other character stands for itself.
+	quotedEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, "$", "\\`", "`", "\\\n", "")
+)
+
 // SplitCommand splits text into words by the shell's quoting rules, and expands nothing.
 func SplitCommand(text string) ([]string, error) {
-	parser := shellwords.Parser{}
-	words, err := parser.Parse(text)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("%q has an unmatched quote or an unquoted bracket", text)
-	case parser.Position >= 0:
-		return nil, fmt.Errorf("%q is not run by a shell: quote its ; & | < or >, or use sh -c '...'", text)
-	case len(words) == 0:
+	var words, pieces []string
+	for _, piece := range shellPiece.FindAllString(text+"\n\n", -1) { // the first may continue a line, and the second ends the last word
+		switch {
+		case piece == "\\\n":
+		case piece == `'` || piece == `"`:
+			return nil, fmt.Errorf("%q has an unmatched quote", text)
+		case len(piece) == 1 && strings.Contains(";&|<>()", piece):
+			return nil, fmt.Errorf("%q is not run by a shell: quote its %s, or use sh -c '...'", text, piece)
+		case len(piece) == 1 && strings.Contains(" \t\r\n", piece):
+			if pieces != nil {
+				words, pieces = append(words, strings.Join(pieces, "")), nil
+			}
+		case piece[0] == '\'':
+			pieces = append(pieces, piece[1:len(piece)-1])
+		case piece[0] == '"':
+			pieces = append(pieces, quotedEscapes.Replace(piece[1:len(piece)-1]))
+		default:
+			pieces = append(pieces, strings.TrimPrefix(piece, `\`))
+		}
+	}
+	if words == nil {
 		return nil, errors.New("the command is empty")
 	}
 	return words, nil
