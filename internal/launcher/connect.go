@@ -25,10 +25,14 @@ const (
 	parallelLogins = 8
 )
 
+// chooseCache is for a host's sh. The path is made absolute, since ranks work in another directory than their agent.
+const chooseCache = `GOMPI_CACHE=${GOMPI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gompi}; export GOMPI_CACHE
+case $GOMPI_CACHE in /*) ;; *) GOMPI_CACHE=$PWD/$GOMPI_CACHE ;; esac
+`
+
 // installAgent is for a host's sh. It is one command, so that the shell has read
 // all of it before the bytes that follow. Files unused for a month are removed.
 const installAgent = `{
-GOMPI_CACHE=${GOMPI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gompi}; export GOMPI_CACHE
 f=$GOMPI_CACHE/%[1]s/gompirun
 if [ -x "$f" ]; then touch -c "$f"; else
 	find "$GOMPI_CACHE"/sha256-* -type f -mtime +30 -exec rm -f {} + 2>/dev/null
@@ -144,8 +148,9 @@ func offerAgent(r *bufio.Reader, w io.Writer, uname string) (string, error) {
 	system, machine, _ := strings.Cut(strings.TrimPrefix(uname, "gompi-host "), " ")
 	goos, goarch := strings.ToLower(system), plan.GoArch(machine)
 	if cache := os.Getenv(agent.EnvCache); cache != "" {
-		fmt.Fprintf(w, "%s=%s; export %[1]s\n", agent.EnvCache, shellQuote(cache))
+		fmt.Fprintf(w, "%s=%s\n", agent.EnvCache, shellQuote(cache))
 	}
+	fmt.Fprint(w, chooseCache)
 	path := agentFor(goos, goarch)
 	if path == "" {
 		fmt.Fprint(w, useInstalledAgent)

@@ -68,6 +68,17 @@ func TestAnotherArchitectureIsExplained(t *testing.T) {
 	u.gompirun("-H", "one", u.writeForeignProgram()).exits(126, "built for linux/sparcv9, but the host is linux/"+runtime.GOARCH)
 }
 
+func TestCopiesGoToTheCache(t *testing.T) {
+	u := pretendHosts(t)
+	u.install("here", "app", "echo $0") // on no other host's PATH
+	u = u.with("PATH=" + filepath.Join(u.dir, "bin/here") + ":" + os.Getenv("PATH"))
+	u.with("GOMPI_CACHE=mine").gompirun("-H", "one", "-wdir", "/", "app").exits(0, `^/.*/mine/sha256-\w+/app`)
+
+	u.install("odd", "uname", `[ $1 = -s ] && echo Linux || echo riscv64`)
+	u.install("odd", "gompirun", "exec "+gompirun+" agent")
+	u.with("GOMPI_CACHE=").gompirun("-H", "odd", "-wdir", "/", "app").exits(0, `^/.*/\.cache/gompi/sha256-\w+/app`)
+}
+
 func (u user) writeForeignProgram() string {
 	program, _ := os.ReadFile(rank)
 	const machine, sparcV9 = 18, 43 // in the ELF header
