@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/gompirun/gompi/internal/launcher/agent"
 	"github.com/gompirun/gompi/internal/launcher/plan"
 )
 
@@ -44,7 +43,9 @@ func rent(ctx context.Context, job string, f *plan.Facet) (*rental, []plan.Host,
 
 	command := exec.Command("/bin/sh", "-c", keeper, "provision", f.Provision.Up, f.Provision.Down)
 	command.Env = append(ownEnvironment(), "GOMPI_JOB="+job, "GOMPI_FACET="+f.Name)
-	command.Stderr, command.ExtraFiles, command.SysProcAttr = os.Stderr, []*os.File{printed}, agent.OwnGroup(false)
+	command.Stderr, command.ExtraFiles = os.Stderr, []*os.File{printed}
+	// With no terminal, a prompt fails. In a background group it would silently stop the keeper.
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	lease, inErr := command.StdinPipe()
 	reports, outErr := command.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {

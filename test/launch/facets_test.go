@@ -163,6 +163,9 @@ func TestProvision(t *testing.T) {
 	t.Run("up fails", func(t *testing.T) {
 		setUp(t, "exit 4", "").gompirun("-facets", "job.yaml", "true").exits(1, "up .* failed with code 4")
 	})
+	t.Run("up prompts", func(t *testing.T) { // and gets what a terminal sends to a background reader
+		setUp(t, "kill -TTIN 0; exit 5", "").gompirun("-facets", "job.yaml", "true").exits(1, "failed with code 5")
+	})
 	t.Run("down fails", func(t *testing.T) {
 		setUp(t, "echo localhost:1", "false").gompirun("-facets", "job.yaml", "true").exits(1, "may still be running")
 	})
