@@ -51,6 +51,11 @@ func shareHosts(o *Options, slurm []plan.Host) (err error) {
 		if pool, err = plan.ReadHostfile(path); err != nil {
 			return err
 		}
+		if path == os.Getenv("PBS_NODEFILE") { // each line is a slot, even a host's only one
+			for i := range pool {
+				pool[i].Slots = max(pool[i].Slots, 1)
+			}
+		}
 	}
 	if pool == nil {
 		pool = slurm

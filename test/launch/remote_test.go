@@ -39,6 +39,7 @@ func TestPlacementOnHosts(t *testing.T) {
 	u.with("OMPI_MCA_orte_default_hostfile=hosts").gompirun("-N", "1", rank, "sum").prints(sums("one", "two")...)
 	u.gompirun("-f", "hosts", "-facets", "2", "-n", "2", "-one-world", rank, "sum").prints(sums("one", "one", "two", "two")...)
 	u.gompirun("-H", "one:1,dead:1", "-n", "1", rank, "sum").prints(sums("one")...)
+	u.with("PBS_NODEFILE="+u.write("nodes", "one\none\ntwo\n")).gompirun("printenv", "HOST").prints("one", "one", "two")
 	u.gompirun("-H", "one,dead", rank, "sum").exits(1, "host dead: .*Connection refused")
 	u.gompirun("-H", "dead:2,one:1", "--dry-run", "app", "a b").exits(0, `0-1 +dead +ssh +app 'a b'\n2 +one`)
 }
