@@ -27,6 +27,7 @@ type commandLine struct {
 	job      plan.Job     // what applies to the job
 	facets   string
 	only     []string
+	hostFlag string   // the one that gave the program being read its hosts
 	ignored  []string // Open MPI's parameters
 }
 
@@ -56,6 +57,18 @@ func variable(names string, values int, env *[]string) option {
 	}}
 }
 
+// hosts adds up a repeated flag. A list with a file is refused, since in Open MPI one filters the other.
+func (c *commandLine) hosts(names string, parse func(string) ([]plan.Host, error)) option {
+	return option{names, 1, func(values []string) error {
+		if c.program.Hosts != nil && c.hostFlag != names {
+			return errors.New("give the hosts by -H or by -hostfile, not both")
+		}
+		more, err := parse(values[0])
+		c.program.Hosts, c.hostFlag = plan.MergeHosts(append(c.program.Hosts, more...)), names
+		return err
+	}}
+}
+
 func text(s string) (string, error) {
 	if s == "" {
 		return "", errors.New("the value is empty")
@@ -67,8 +80,8 @@ func (c *commandLine) table() []option {
 	o := &c.options
 	return []option{
 		value("n np c", &c.program.Ranks, plan.ParseCount),
-		value("H host hosts", &c.program.Hosts, plan.ParseHostList),
-		value("f hostfile machinefile", &c.program.Hosts, plan.ReadHostfile),
+		c.hosts("H host hosts", plan.ParseHostList),
+		c.hosts("f hostfile machinefile", plan.ReadHostfile),
 		value("wdir wd", &c.program.Dir, text),
 		variable("env", 2, &c.program.Env),
 		variable("x", 1, &c.facet.Env),

@@ -18,6 +18,7 @@ func TestCommandLines(t *testing.T) {
 		"--allow-run-as-root -n 1 -- -app : arg": "1 [-app : arg] []",
 		"-n":                                     "-n lacks its value",
 		"-n 0 app":                               `-n: "0" is not a whole number`,
+		"-H a -f hosts app":                      "not both",
 		"-n 2":                                   "no program to run",
 		"a :":                                    "each side",
 		": a":                                    "each side",
@@ -52,6 +53,13 @@ func TestFlagsOverrideTheJobFile(t *testing.T) {
 	if p := f.Programs[0]; p.Ranks != 2 || p.Args[0] != "other" || p.Dir != "/scratch" || f.Hosts != nil ||
 		options.Job.Lanes != "tcp" || !slices.Equal(options.Hosts, []plan.Host{{Name: "x"}}) {
 		t.Errorf("got %+v with %+v", options, f)
+	}
+}
+
+func TestRepeatedHostListsAddUp(t *testing.T) {
+	options, err := parse(strings.Fields("-H a -H b,a app"))
+	if want := []plan.Host{{Name: "a", Slots: 2}, {Name: "b"}}; err != nil || !slices.Equal(options.Hosts, want) {
+		t.Errorf("got %+v, %v", options.Hosts, err)
 	}
 }
 
