@@ -83,13 +83,14 @@ func rankAndSize(rankName, sizeName string) (rank, size int, err error) {
 }
 
 // foreignLauncher keeps a program from running as many copies of rank 0.
+// Launchers come before the schedulers that they may run under, since the first sign decides.
 func foreignLauncher() error {
 	for _, launcher := range []struct{ sign, size, problem string }{
 		{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_SIZE", "Open MPI's mpirun, which gompi cannot join: use gompirun, which takes the same flags"},
-		{"SLURM_STEP_NUM_TASKS", "SLURM_STEP_NUM_TASKS", "srun without PMI: add --mpi=pmi2, or use gompirun inside the allocation"},
-		{"PMIX_RANK", "", "a PMIx launcher, which gompi cannot join: use gompirun, mpiexec.hydra or srun --mpi=pmi2"},
 		{"PMI_PORT", "", "a launcher that offers PMI on a port: use gompirun, or mpiexec.hydra without -pmi-port"},
 		{EnvRank, EnvSize, "a launcher that does not set " + EnvFD + ": use gompirun, mpiexec.hydra or srun --mpi=pmi2"},
+		{"SLURM_STEP_NUM_TASKS", "SLURM_STEP_NUM_TASKS", "srun without PMI: add --mpi=pmi2, or use gompirun inside the allocation"},
+		{"PMIX_RANK", "", "a PMIx launcher, which gompi cannot join: use gompirun, mpiexec.hydra or srun --mpi=pmi2"},
 		{envIndex, envJobSize, "a Kubernetes Indexed Job: set " + envCoordinator + ", " + envJobSize + " and " + envSecret +
 			" in its pods, or " + envJobSize + "=1 to run each alone"},
 	} {

@@ -202,5 +202,6 @@ func TestForeignLaunchersAreRefused(t *testing.T) {
 	} {
 		u.with(setting).start(rank, "sum").exits(1, remedy)
 	}
+	u.with("SLURM_STEP_NUM_TASKS=1", "PMI_PORT=localhost:1").start(rank, "sum").exits(1, "PMI on a port")
 	u.with("SLURM_STEP_NUM_TASKS=1", "PMIX_RANK=0").start(rank, "sum").prints(sums(here(1)...)...)
 }
