@@ -44,6 +44,12 @@ func TestPlacementOnHosts(t *testing.T) {
 	u.gompirun("-H", "dead:2,one:1", "--dry-run", "app", "a b").exits(0, `0-1 +dead +ssh +app 'a b'\n2 +one`)
 }
 
+func TestAHostsOwnSecretsDoNotReachRanks(t *testing.T) {
+	u := pretendHosts(t)
+	u.install("one", "sh", "GOMPI_KEY=key GOMPI_RELAY_TOKEN=token OTHER=kept exec /bin/sh")
+	u.gompirun("-H", "one", "/bin/sh", "-c", "echo $GOMPI_KEY $GOMPI_RELAY_TOKEN $OTHER").prints("kept")
+}
+
 func TestRequireChoosesHosts(t *testing.T) {
 	u := pretendHosts(t)
 	u.install("small", "nvidia-smi", "echo Tesla T4")

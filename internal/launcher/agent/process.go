@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/launcher/plan"
 	"github.com/gompirun/gompi/internal/pmi"
 )
 
@@ -97,7 +98,9 @@ func environment(s Spawn, r Rank, boundCPUs int) []string {
 		name, value, _ := strings.Cut(setting, "=")
 		values[name] = value
 	}
-	delete(values, pmi.EnvJoined)
+	for _, name := range []string{pmi.EnvJoined, plan.EnvKey, plan.EnvRelayToken} { // a host's login may set the secrets
+		delete(values, name)
+	}
 	values["PWD"] = command.Dir
 	for name, value := range map[string]int{
 		pmi.EnvFD: pmiDescriptor, pmi.EnvRank: r.Rank, pmi.EnvSize: s.FacetSize, control.EnvFD: controlDescriptor,
