@@ -49,7 +49,7 @@ func gatewayOrders(job *plan.Job, chosen []int) (map[int]agent.StartGateway, err
 		facets[i] = bridge.Facet{Name: f.Name, Optional: f.Optional, Listen: f.Listen}
 		listening = listening || f.Listen != ""
 	}
-	fresh := bridge.NewKey().Reveal()
+	var stated string // the key of the first facet that has one
 	orders := map[int]agent.StartGateway{}
 	for _, self := range chosen {
 		f := &job.Facets[self]
@@ -64,15 +64,19 @@ func gatewayOrders(job *plan.Job, chosen []int) (map[int]agent.StartGateway, err
 			return nil, err
 		case key == "" && !whole:
 			return nil, fmt.Errorf("sites need the job's key: make one with gompirun keygen, and give it to every site as %s or key_file", plan.EnvKey)
-		case key != "" && self == chosen[0]:
-			fresh = key
 		}
+		stated = cmp.Or(stated, key)
 		orders[self] = agent.StartGateway{
-			Key: cmp.Or(key, fresh), JobName: job.Name, JobDigest: job.Digest(), Facets: facets, Self: self,
+			Key: key, JobName: job.Name, JobDigest: job.Digest(), Facets: facets, Self: self,
 			Relay: job.Relay, RelayToken: cmp.Or(os.Getenv(plan.EnvRelayToken), job.RelayToken), STUN: job.STUN,
 			Lanes: cmp.Or(job.Lanes, "auto"), MaxRate: f.MaxRate, OutageLimit: job.OutageLimit,
 			Loopback: whole && !listening && job.Relay == "" && job.STUN == nil,
 		}
+	}
+	common := cmp.Or(stated, bridge.NewKey().Reveal())
+	for self, order := range orders {
+		order.Key = cmp.Or(order.Key, common)
+		orders[self] = order
 	}
 	return orders, nil
 }

@@ -1,10 +1,13 @@
 package launcher
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/gompirun/gompi/internal/bridge"
 	"github.com/gompirun/gompi/internal/launcher/plan"
 )
 
@@ -38,5 +41,17 @@ func TestQuotedWordsSurviveAShell(t *testing.T) {
 		if out, err := exec.Command("sh", "-c", "printf '[%s]' "+shellQuote(word)).Output(); err != nil || string(out) != "["+word+"]" {
 			t.Errorf("%q came back as %q, %v", word, out, err)
 		}
+	}
+}
+
+func TestFacetsStartedTogetherShareTheOneKeyFile(t *testing.T) {
+	t.Setenv(plan.EnvKey, "")
+	key, path := bridge.NewKey().Reveal(), filepath.Join(t.TempDir(), "key")
+	if err := os.WriteFile(path, []byte(key), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	orders, err := gatewayOrders(&plan.Job{Facets: []plan.Facet{{Name: "a"}, {Name: "b", KeyFile: path}}}, []int{0, 1})
+	if err != nil || orders[0].Key != key || orders[1].Key != key {
+		t.Errorf("the facets did not both get the key: %v", err)
 	}
 }
