@@ -20,6 +20,7 @@ func TestWhatIsParticularToGompi(t *testing.T) {
 		{"survive", "-n 3", 0, "passed on 2 ranks"},
 		{"signals", "-n 2", 0, "passed on 2 ranks"},
 		{"forks", "-n 2", 0, "a forked child of a rank has called MPI"},
+		{"untyped", "-n 2", 0, "passed on 2 ranks"},
 		{"mismatch", "-n 2", 1, "ranks disagree"},
 		{"unsupported", "-n 2", 1, "MPI_File_delete: unsupported operation"},
 		{"fatal", "-n 2", 1, "MPI_Send on world (peer 9, tag 5): invalid rank"},

@@ -104,6 +104,14 @@ static void forks(void) {
   CHECK(WIFEXITED(status) && WEXITSTATUS(status) == 1);
 }
 
+static void untyped(void) {
+  MPI_Sendrecv(NULL, 0, MPI_DATATYPE_NULL, 1 - rank, 0, NULL, 0, MPI_DATATYPE_NULL, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
+  MPI_Bcast(NULL, 0, MPI_DATATYPE_NULL, 0, WORLD);
+  int got = 0;
+  MPI_Gatherv(&size, rank, rank ? MPI_INT : MPI_DATATYPE_NULL, &got, (int[]){0, 1}, (int[]){0, 0}, MPI_INT, 0, WORLD);
+  CHECK(got == (rank ? 0 : 2));
+}
+
 int main(int argc, char **argv) {
 #define IS(name) (strcmp(argv[1], name) == 0)
   if (IS("early")) MPI_Barrier(WORLD);
@@ -116,6 +124,7 @@ int main(int argc, char **argv) {
   if (IS("survive")) survive();
   if (IS("signals")) signals();
   if (IS("forks")) forks();
+  if (IS("untyped")) untyped();
   if (IS("mismatch")) MPI_Allreduce(MPI_IN_PLACE, &size, 1, MPI_INT, rank ? MPI_SUM : MPI_MAX, WORLD);
   if (IS("unsupported")) MPI_File_delete("absent", MPI_INFO_NULL);
   if (IS("fatal")) MPI_Send(NULL, 0, MPI_INT, 9, 5, WORLD);

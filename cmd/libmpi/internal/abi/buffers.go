@@ -27,6 +27,8 @@ var (
 func (s share) desc() buffer.Desc {
 	t := types.find(s.typ)
 	switch {
+	case s.count == 0 && s.typ == typeNull: // programs rely on MPICH's allowing it
+		return buffer.Desc{}
 	case t == nil:
 		return buffer.Invalid(mpierr.New(mpi.ErrType, "%s", types.complaint(s.typ)))
 	case s.at == inPlace:
