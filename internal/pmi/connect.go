@@ -17,6 +17,9 @@ const (
 	EnvSize = "PMI_SIZE"
 )
 
+// EnvAppnum holds the position of a rank's program on gompirun's command line.
+const EnvAppnum = "GOMPI_APPNUM"
+
 // EnvJoined holds the id of the process that took up the launcher's offer. By it,
 // that process's children know that what other launchers' variables say is not about them.
 const EnvJoined = "GOMPI_JOINED"

@@ -35,6 +35,9 @@ func TestWhatIsParticularToGompi(t *testing.T) {
 			}
 		})
 	}
+	t.Run("appnum", func(t *testing.T) {
+		expect(t, gompirun(t, "-n 1", program, "appnum", ":", "-n", "1", program, "appnum"), "passed on 2 ranks")
+	})
 	t.Run("optional", func(t *testing.T) {
 		job := fmt.Sprintf("run: [%s, optional]\nfacets:\n  - {name: a, np: 1}\n  - {name: b, np: 1, optional: true}\n", program)
 		expect(t, gompirun(t, "-facets", write(t, "job.yaml", job)), "passed on 1 ranks")

@@ -104,7 +104,7 @@ func environment(s Spawn, r Rank, boundCPUs int) []string {
 	values["PWD"] = command.Dir
 	for name, value := range map[string]int{
 		pmi.EnvFD: pmiDescriptor, pmi.EnvRank: r.Rank, pmi.EnvSize: s.FacetSize, control.EnvFD: controlDescriptor,
-		"GOMPI_LOCAL_RANK": r.LocalRank, "GOMPI_LOCAL_SIZE": s.LocalSize,
+		"GOMPI_LOCAL_RANK": r.LocalRank, "GOMPI_LOCAL_SIZE": s.LocalSize, pmi.EnvAppnum: r.Command,
 	} {
 		values[name] = strconv.Itoa(value)
 	}

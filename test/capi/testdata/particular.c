@@ -112,6 +112,13 @@ static void untyped(void) {
   CHECK(got == (rank ? 0 : 2));
 }
 
+// Needs two programs of one rank each.
+static void appnum(void) {
+  int *number, found;
+  MPI_Comm_get_attr(WORLD, MPI_APPNUM, &number, &found);
+  CHECK(found && *number == rank);
+}
+
 int main(int argc, char **argv) {
 #define IS(name) (strcmp(argv[1], name) == 0)
   if (IS("early")) MPI_Barrier(WORLD);
@@ -124,6 +131,7 @@ int main(int argc, char **argv) {
   if (IS("survive")) survive();
   if (IS("signals")) signals();
   if (IS("forks")) forks();
+  if (IS("appnum")) appnum();
   if (IS("untyped")) untyped();
   if (IS("mismatch")) MPI_Allreduce(MPI_IN_PLACE, &size, 1, MPI_INT, rank ? MPI_SUM : MPI_MAX, WORLD);
   if (IS("unsupported")) MPI_File_delete("absent", MPI_INFO_NULL);

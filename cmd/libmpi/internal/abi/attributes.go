@@ -75,7 +75,7 @@ var commFacts = map[handle]*attribute{}
 // predefineFacts must wait for the host.
 func predefineFacts() {
 	for key, value := range map[handle]int{
-		keyTagUB: mpi.MaxTag, keyHost: procNull, keyIO: anySource, keyWtimeIsGlobal: 0, keyLastUsedCode: firstAdded - 1, keyAppnum: 0,
+		keyTagUB: mpi.MaxTag, keyHost: procNull, keyIO: anySource, keyWtimeIsGlobal: 0, keyLastUsedCode: firstAdded - 1,
 	} {
 		commFacts[key] = integerFact(value)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/pmi"
 	"github.com/gompirun/gompi/mpi"
 )
 
@@ -66,6 +67,9 @@ func mpiInitThread(required int) (provided int, err error) {
 		return 0, err
 	}
 	threadLevel, mainThread = min(max(required, threadSingle), threadMultiple), callC(host.ThreadID)
+	if appnum, err := strconv.Atoi(os.Getenv(pmi.EnvAppnum)); err == nil {
+		commFacts[keyAppnum] = integerFact(appnum)
+	}
 	predefineComms()
 	phase.Store(running)
 	atomic.StoreInt32(&host.Known.initialized, 1)
