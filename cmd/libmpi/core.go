@@ -4,6 +4,7 @@ package main
 
 /*
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include "core.h"
 
@@ -21,6 +22,7 @@ static uintptr_t call(uintptr_t function, uintptr_t *a) {
 }
 
 static char ***environment(void) { return &environ; }
+static FILE *standard_output(void) { return stdout; }
 static uintptr_t calloc_address(void) { return (uintptr_t)calloc; }
 */
 import "C"
@@ -42,6 +44,7 @@ func init() {
 		Call: func(function uintptr, args [8]uintptr) uintptr {
 			return uintptr(C.call(C.uintptr_t(function), (*C.uintptr_t)(unsafe.Pointer(&args))))
 		},
+		Flush:      func() { C.fflush(C.standard_output()) },
 		Calloc:     uintptr(C.calloc_address()),
 		Free:       uintptr(C.free),
 		ThreadID:   uintptr(C.pthread_self),

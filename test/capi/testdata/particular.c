@@ -136,7 +136,7 @@ int main(int argc, char **argv) {
   if (IS("mismatch")) MPI_Allreduce(MPI_IN_PLACE, &size, 1, MPI_INT, rank ? MPI_SUM : MPI_MAX, WORLD);
   if (IS("unsupported")) MPI_File_delete("absent", MPI_INFO_NULL);
   if (IS("fatal")) MPI_Send(NULL, 0, MPI_INT, 9, 5, WORLD);
-  if (IS("abort") && rank == 1) printf("last words\n"), MPI_Abort(WORLD, 42);
+  if (IS("abort") && rank == 1) printf("last words"), MPI_Abort(WORLD, 42);
   MPI_Finalize();
   if (IS("late")) MPI_Barrier(WORLD);
   if (rank == 0) printf("passed on %d ranks\n", size);

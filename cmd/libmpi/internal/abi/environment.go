@@ -130,6 +130,7 @@ func mpiAbort(code int) error {
 
 // abort ends the job, or outside one the process.
 func abort(code int, reason string) {
+	host.Flush() // Go's exit does not
 	if phase.Load() == running {
 		(*comm.Comm)(world.Comm).Runtime().Boot().Abort(code, reason)
 	}
