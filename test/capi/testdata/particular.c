@@ -107,6 +107,9 @@ static void forks(void) {
 static void untyped(void) {
   MPI_Sendrecv(NULL, 0, MPI_DATATYPE_NULL, 1 - rank, 0, NULL, 0, MPI_DATATYPE_NULL, 1 - rank, 0, WORLD, MPI_STATUS_IGNORE);
   MPI_Bcast(NULL, 0, MPI_DATATYPE_NULL, 0, WORLD);
+  MPI_Allgatherv(NULL, 0, MPI_DATATYPE_NULL, NULL, (int[]){0, 0}, (int[]){0, 5}, MPI_DATATYPE_NULL, WORLD);
+  MPI_Alltoall(NULL, 0, MPI_DATATYPE_NULL, NULL, 0, MPI_DATATYPE_NULL, WORLD);
+  MPI_Allreduce(NULL, NULL, 0, MPI_DATATYPE_NULL, MPI_SUM, WORLD);
   int got = 0;
   MPI_Gatherv(&size, rank, rank ? MPI_INT : MPI_DATATYPE_NULL, &got, (int[]){0, 1}, (int[]){0, 0}, MPI_INT, 0, WORLD);
   CHECK(got == (rank ? 0 : 2));
