@@ -49,6 +49,9 @@ func (l *lender) startGang(e entry, plan gangPlan, shares []share) {
 func (l *lender) collect(from *child, o *outcome) *outcome {
 	g := l.gangs[o.ID]
 	g.pending = slices.DeleteFunc(g.pending, func(c *child) bool { return c == from })
+	if unsent := from.next; unsent != nil { // it would hit the next attempt, which has the same id
+		unsent.Cancel = slices.DeleteFunc(unsent.Cancel, func(id callID) bool { return id == o.ID })
+	}
 	if g.outcome == nil || o.Verdict > g.outcome.Verdict || o.Verdict == g.outcome.Verdict && from == g.lead {
 		g.outcome = o
 	}
