@@ -17,7 +17,9 @@ type outer struct {
 	moves, weighing *exchange
 
 	anchor, velocity []float32
-	weight           float32 // of this facet's steps since it last reported
+	residual         []float32 // the error feedback of moves, or nil
+	sentWeight       float32   // of the steps in its last report
+	weight           float32   // of this facet's steps since it last reported
 	phase            phase
 	held             []float32 // when sent, the reported parameters; when arrived, what to add to the parameters
 	scratch          []float32
@@ -36,7 +38,7 @@ const (
 func newOuter(m *team, params layout, cfg Config, residual []float32) *outer {
 	n := params.length()
 	return &outer{
-		team: m, params: params, cfg: cfg,
+		team: m, params: params, cfg: cfg, residual: residual,
 		moves: m.newExchange(cfg.Compression, n, residual), weighing: m.newExchange(None, 1, nil),
 		anchor: make([]float32, n), velocity: make([]float32, n), held: make([]float32, n), scratch: make([]float32, n),
 	}
@@ -69,11 +71,15 @@ func (o *outer) send() error {
 		for i, reported := range o.held {
 			o.scratch[i] = (reported - o.anchor[i]) * o.weight
 		}
+		// A report of no steps may be ignored, so it must not use up the residual.
+		if o.moves.residual = o.residual; o.weight == 0 {
+			o.moves.residual = nil
+		}
 		o.total[0] = o.weight
 		o.weighing.start(o.total[:])
 		o.moves.start(o.scratch)
 	}
-	o.phase, o.weight = sent, 0
+	o.phase, o.sentWeight, o.weight = sent, o.weight, 0
 	return nil
 }
 
@@ -143,8 +149,11 @@ func (o *outer) merge() error {
 	return o.params.upload(o.anchor)
 }
 
-// abandon collects the requests of an exchange on a team that has been revoked.
+// abandon gives up the exchange on a team that has been revoked. Its steps count in the next report.
 func (o *outer) abandon() {
+	if o.phase == sent {
+		o.phase, o.weight = idle, o.weight+o.sentWeight
+	}
 	if o.team.leads() {
 		_ = mpi.WaitAll(append(o.weighing.requests, o.moves.requests...)...)
 	}

@@ -126,3 +126,18 @@ func TestBadCheckpoints(t *testing.T) {
 		wantError(t, launch([]int{1}, func(comm *mpi.Comm) error { return inLoop(comm, c.config, c.tensors, nil) }), want)
 	}
 }
+
+// A loop that merges before it steps does so once more when it resumes.
+func TestResumingAfterMergeChangesNoBit(t *testing.T) {
+	j := job{facets: []int{1, 1}, steps: 20, config: modes["local-int8"]}
+	j.before = func(t *train.Trainer, _ *mpi.Comm) error {
+		if t.Steps() != 8 {
+			return nil
+		}
+		return errors.Join(t.Merge(), t.Checkpoint())
+	}
+	j.config.Checkpoint = filepath.Join(t.TempDir(), "model")
+	if unbroken, resumed := j.weights(t), j.weights(t); !slices.Equal(resumed, unbroken) {
+		t.Errorf("got\n%v\nand unbroken\n%v", resumed, unbroken)
+	}
+}

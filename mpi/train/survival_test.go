@@ -75,3 +75,28 @@ func TestDeathAtAnyMoment(t *testing.T) {
 		}
 	}
 }
+
+// The survivors have no step left in which to make up for the exchange that is lost.
+func TestDeathInTheLastExchangeKeepsTheRound(t *testing.T) {
+	for _, steps := range []int{4, 5} {
+		j := job{facets: []int{1, 1, 1}, steps: steps, config: modes["local"]}
+		var waiting sync.WaitGroup
+		waiting.Add(2)
+		j.before = func(t *train.Trainer, all *mpi.Comm) error {
+			if all.Rank() == 2 {
+				waiting.Wait()
+				all.World().Kill()
+			}
+			return nil
+		}
+		j.after = func(t *train.Trainer, all *mpi.Comm) error {
+			if t.Steps() == steps {
+				waiting.Done()
+			}
+			return nil
+		}
+		if got := j.weights(t); slices.Equal(got, newRegression(0).weights) {
+			t.Errorf("after %d steps, the weights are those of the start", steps)
+		}
+	}
+}
