@@ -73,6 +73,9 @@ func (j *journal) open() error {
 	if err != nil {
 		return err
 	}
+	if target, err := filepath.EvalSymlinks(path); err == nil { // all names of a journal share one lock
+		path = target
+	}
 	if j.lock, err = lock(path + "-lock"); err != nil {
 		return err
 	}

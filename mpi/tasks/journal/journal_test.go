@@ -151,9 +151,15 @@ func TestRefusals(t *testing.T) {
 	}
 
 	shared := fixture(t)
-	err := run(shared, func(*tasks.Task) error { return run(shared, func(*tasks.Task) error { return nil }) })
-	if err == nil || !strings.Contains(err.Error(), "another job") {
-		t.Errorf("a second job got %v", err)
+	link := filepath.Join(t.TempDir(), "link.db")
+	if err := os.Symlink(shared, link); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{shared, link} {
+		err := run(shared, func(*tasks.Task) error { return run(name, func(*tasks.Task) error { return nil }) })
+		if err == nil || !strings.Contains(err.Error(), "another job") {
+			t.Errorf("a second job on %s got %v", name, err)
+		}
 	}
 }
 
