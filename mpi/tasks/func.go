@@ -85,6 +85,9 @@ func (f *Func[A, R]) run(t *pool.Task, args []byte, inputs []pool.Input) ([]byte
 		return nil, fmt.Errorf("decoding its argument: %w", err)
 	}
 	result, err := f.body((*Task)(t), arg)
+	if v := reflect.ValueOf(err); v.Kind() == reflect.Pointer && v.IsNil() { // its methods would crash the rank
+		return nil, fmt.Errorf("it returned a nil %T as its error: return a plain nil for success", err)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -202,13 +202,18 @@ func TestRegisterRefuses(t *testing.T) {
 		tasks.Future[int]
 		N int
 	}
+	type shadows struct {
+		sample
+		Text string
+	}
 	for word, register := range map[string]func(){
-		"taken":        func() { registerIdentity[int]("square") },
-		"secret":       func() { registerIdentity[[]hidden]("a") },
-		"interface {}": func() { registerIdentity[map[string]any]("b") },
-		"complex128":   func() { registerIdentity[complex128]("c") },
-		"a result":     func() { registerIdentity[[]tasks.Future[int]]("d") },
-		"embeds":       func() { registerIdentity[embeds]("e") },
+		"two fields named Text": func() { registerIdentity[shadows]("f") },
+		"taken":                 func() { registerIdentity[int]("square") },
+		"secret":                func() { registerIdentity[[]hidden]("a") },
+		"interface {}":          func() { registerIdentity[map[string]any]("b") },
+		"complex128":            func() { registerIdentity[complex128]("c") },
+		"a result":              func() { registerIdentity[[]tasks.Future[int]]("d") },
+		"embeds":                func() { registerIdentity[embeds]("e") },
 	} {
 		func() {
 			defer func() {
@@ -260,6 +265,7 @@ func TestFailuresReachTheFuture(t *testing.T) {
 	drive(t, 2, func(task *tasks.Task) {
 		wantError(t, inline(task, func(*tasks.Task) (int, error) { panic("boom") }), tasks.ErrPanic, "boom", "tasks_test.go")
 		wantError(t, inline(task, func(*tasks.Task) (int, error) { runtime.Goexit(); return 0, nil }), nil, "exited")
+		wantError(t, inline(task, func(*tasks.Task) (int, error) { return 0, (*fs.PathError)(nil) }), nil, "nil *fs.PathError")
 		wantError(t, square.Submit(task, 1, tasks.Ranks(0)), nil, "0 ranks")
 		wantError(t, square.Submit(task, 1, tasks.Retries(-1)), nil, "-1 retries")
 

@@ -5,10 +5,12 @@
 package codec
 
 import (
+	"cmp"
 	"encoding"
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -70,6 +72,9 @@ func Check(t reflect.Type, special func(reflect.Type) bool) (holdsSpecial bool, 
 		case reflect.Pointer, reflect.Slice, reflect.Array:
 			return check(t.Elem())
 		case reflect.Struct:
+			if err := checkNames(t, t, map[string]bool{}); err != nil {
+				return err
+			}
 			return checkFields(t, check)
 		case reflect.Interface, reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Uintptr, reflect.Complex64, reflect.Complex128:
 			return fmt.Errorf("%v cannot be sent: use numbers, strings, and structs, slices and maps of them, or a type with MarshalBinary and UnmarshalBinary", t)
@@ -92,6 +97,35 @@ func checkFields(t reflect.Type, check func(reflect.Type) error) error {
 		}
 		if err := check(field.Type); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkNames refuses fields that would travel under one name, of which at most one arrives.
+// part is whole, or a struct that it embeds.
+func checkNames(whole, part reflect.Type, taken map[string]bool) error {
+	for field := range part.Fields() {
+		tag := cmp.Or(field.Tag.Get("cbor"), field.Tag.Get("json"))
+		if tag == "-" || field.Name == "_" {
+			continue
+		}
+		renamed, _, _ := strings.Cut(tag, ",")
+		name, inner := cmp.Or(renamed, field.Name), field.Type
+		if inner.Kind() == reflect.Pointer {
+			inner = inner.Elem()
+		}
+		flattened := field.Anonymous && renamed == "" && inner.Kind() == reflect.Struct
+		if flattened {
+			name = inner.String()
+		}
+		if taken[name] {
+			return fmt.Errorf("%v has two fields named %s, and one would be lost: give it another name with a cbor tag", whole, name)
+		}
+		if taken[name] = true; flattened {
+			if err := checkNames(whole, inner, taken); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
