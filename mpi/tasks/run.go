@@ -49,7 +49,7 @@ type Task pool.Task
 func (t *Task) core() *pool.Task { return (*pool.Task)(t) }
 
 // Comm returns the communicator of the task's ranks, which lasts until the task
-// returns. Without [Ranks], and for the driver, it is World.Self.
+// returns. For a task of one rank, and for the driver, it is World.Self.
 func (t *Task) Comm() *mpi.Comm { return t.core().Comm() }
 
 // Context ends when the task should give up: the pool has ended, the facet's
