@@ -51,8 +51,8 @@ func (l *Link) receive(c *chunk) error {
 	if len(l.ahead) > maxAhead {
 		return fmt.Errorf("it never sent chunk %d", l.floor)
 	}
-	if ended := l.cause != nil; ended {
-		return nil
+	if l.cause != nil {
+		return nil //nolint:nilerr // the link has ended, which is no fault of this chunk
 	}
 	switch c.kind {
 	case kindCredit:
