@@ -41,14 +41,13 @@ type Network struct {
 
 // Engine is one rank's end of all its transfers. It is safe from many goroutines.
 type Engine struct {
-	config     Config
-	network    Network
-	wake       chan struct{} // for the background goroutine
-	life       context.Context
-	end        context.CancelFunc
-	running    sync.WaitGroup
-	wanBytes   atomic.Int64
-	backlogged atomic.Uint32 // whether backlog has entries; written under mu
+	config   Config
+	network  Network
+	wake     chan struct{} // for the background goroutine
+	life     context.Context
+	end      context.CancelFunc
+	running  sync.WaitGroup
+	wanBytes atomic.Int64
 
 	mu lock
 

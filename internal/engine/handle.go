@@ -18,12 +18,7 @@ var ErrNull = errors.New("the request is null")
 
 func (r *request) handle() Request { return Request{r, r.generation} }
 
-func (h Request) stale() bool {
-	if h.r.isTicket {
-		return h.r.ticket.Load() != h.generation
-	}
-	return h.r.generation != h.generation
-}
+func (h Request) stale() bool { return h.r.generation != h.generation }
 
 // lock takes the engine's lock, unless h is null.
 func (h Request) lock() *Engine {
@@ -77,9 +72,6 @@ func (h Request) Elsewhere() bool {
 
 // Wait collects the outcome. If ctx, which may be nil, ends first, it abandons the transfer.
 func (h Request) Wait(ctx context.Context, status *Status) error {
-	if h.r != nil && h.r.isTicket {
-		return h.collectTicket(status)
-	}
 	e := h.lock()
 	if e == nil {
 		return ErrNull

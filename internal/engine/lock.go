@@ -21,7 +21,7 @@ func (l *lock) Lock() {
 	}
 }
 
-func (l *lock) Unlock() { storeRelease(&l.held, 0) }
+func (l *lock) Unlock() { release(&l.held) }
 
 func (l *lock) contend() {
 	const spins, yields = 200, 200

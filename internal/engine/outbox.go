@@ -132,7 +132,6 @@ func (e *Engine) scheduleFlush(p *Peer) {
 	case !out.inBacklog && out.hasWork():
 		out.inBacklog = true
 		e.backlog = append(e.backlog, p)
-		storeRelease(&e.backlogged, 1)
 	}
 }
 

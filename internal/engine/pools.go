@@ -17,7 +17,6 @@ type pools struct {
 	spareWaiters  []*waiter
 	spareMessages [][]*Message // by the size class of their buffers
 	spareBytes    int
-	tickets       tickets
 }
 
 func pop[T any](stack *[]*T) *T {
@@ -41,10 +40,6 @@ func (e *Engine) newRequest() *request {
 }
 
 func (e *Engine) recycleRequest(r *request) {
-	if r.isTicket {
-		storeRelease(&r.ticket, 0)
-		return
-	}
 	r.generation++
 	if len(e.spareRequests) < maxSpareRequests && r.watchers == 0 {
 		r.transfer = transfer{}

@@ -62,7 +62,6 @@ func (e *Engine) flushBacklog() (moved bool) {
 		}
 	}
 	e.backlog = e.backlog[:kept]
-	storeRelease(&e.backlogged, uint32(kept))
 	return moved
 }
 

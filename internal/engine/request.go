@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"sync/atomic"
 
 	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/transport"
@@ -49,10 +48,8 @@ const (
 
 // request is a transfer in progress.
 type request struct {
-	isTicket   bool
-	ticket     atomic.Uint32 // a ticket's generation while it is out, and then 0
-	generation uint32        // grows when it is collected
-	watchers   int           // goroutines that wait for it, which must find it finished, not reused
+	generation uint32 // grows when it is collected
+	watchers   int    // goroutines that wait for it, which must find it finished, not reused
 	engine     *Engine
 	waiters    []*waiter
 	entry      match.Entry[*request] // its key is the envelope or the pattern

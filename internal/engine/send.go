@@ -52,19 +52,14 @@ func (e *Engine) Send(ctx context.Context, s *Send) error {
 // Isend starts a send.
 func (e *Engine) Isend(s *Send) Request {
 	e.mu.Lock()
-	var h Request
-	err := e.sendError(s.Context, s.Channel, s.To)
-	if err == nil {
-		if e.sendAtOnce(s, e.inBurst(s)) {
-			h = e.issueTicket()
-		} else {
-			h = e.enqueue(s).handle()
-		}
+	var r *request
+	if err := e.sendError(s.Context, s.Channel, s.To); err != nil || e.sendAtOnce(s, e.inBurst(s)) {
+		r = e.newSend(s)
+		r.err = err
+	} else {
+		r = e.enqueue(s)
 	}
-	if h.r == nil {
-		r := e.newSend(s)
-		r.err, h = err, r.handle()
-	}
+	h := r.handle()
 	e.leave()
 	return h
 }

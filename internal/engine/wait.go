@@ -39,7 +39,7 @@ func (p Pace) yield() {
 
 const (
 	// A waiter polls without pause for spinFor, then yields between polls, and parks after parkAfter.
-	spinFor      = 4 * time.Microsecond
+	spinFor      = 8 * time.Microsecond
 	parkAfter    = time.Millisecond
 	parkAfterFar = 50 * time.Microsecond
 	// parkAnyway ends a spin that others' traffic keeps alive, since only a parked waiter reports a stall.
