@@ -20,7 +20,7 @@ type Transport struct {
 
 // Traits implements transport.Transport.
 func (t *Transport) Traits() transport.Traits {
-	return transport.Traits{EagerLimit: t.ringSize() / 4, Window: transport.LocalWindow(len(t.Names)), Batch: 384}
+	return transport.Traits{EagerLimit: t.ringSize() / 4, Window: transport.LocalWindow(len(t.Names)), Batch: 512}
 }
 
 // ringSize is smaller on a crowded host, where each rank may keep many rings in its cache.
