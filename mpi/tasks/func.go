@@ -67,7 +67,9 @@ func (f *Func[A, R]) Submit(t *Task, arg A, opts ...CallOption) Future[R] {
 func (f *Func[A, R]) request(t *Task, opts []CallOption) *pool.Request {
 	r := &pool.Request{Func: f.name, Need: pool.Need{Ranks: 1}, Priority: t.core().Priority()}
 	for _, opt := range opts {
-		opt(r)
+		if opt.apply != nil {
+			opt.apply(r)
+		}
 	}
 	return r
 }

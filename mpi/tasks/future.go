@@ -39,7 +39,8 @@ type reference struct{ future *pool.Future }
 
 func (r reference) base() reference { return r }
 
-// MarshalCBOR is for the pool's own use.
+// MarshalCBOR is how the pool sends a future in an argument. It is not part of
+// the API: any release may change or remove it, and its bytes do not hold the result.
 func (r reference) MarshalCBOR() ([]byte, error) {
 	key := ""
 	if r.future != nil {
@@ -48,7 +49,7 @@ func (r reference) MarshalCBOR() ([]byte, error) {
 	return codec.Encode(&key)
 }
 
-// UnmarshalCBOR is for the pool's own use.
+// UnmarshalCBOR is, like MarshalCBOR, not part of the API. Only the pool can use the future that it makes.
 func (r *reference) UnmarshalCBOR(encoded []byte) error {
 	var text string
 	if err := codec.Decode(encoded, &text); err != nil || text == "" {

@@ -32,18 +32,22 @@ func Main(driver func(*Task) error, opts ...Option) {
 func Run(w *mpi.World, driver func(*Task) error, opts ...Option) error {
 	cfg := pool.Config{Find: find}
 	for _, opt := range opts {
-		opt(&cfg)
+		pool.Option(opt).Apply(&cfg)
 	}
 	return pool.Run(w, func(t *pool.Task) error { return driver((*Task)(t)) }, cfg)
 }
 
 // Option is a setting of Main or Run. Package journal has another.
-type Option func(*pool.Config)
+// It is opaque, and the zero Option changes nothing.
+type Option pool.Option
 
 // WithGPU says whether this rank has a GPU, and so may run the tasks placed on [GPU].
-func WithGPU(has bool) Option { return func(cfg *pool.Config) { cfg.GPU = has } }
+func WithGPU(has bool) Option {
+	return Option(pool.NewOption(func(cfg *pool.Config) { cfg.GPU = has }))
+}
 
 // Task is a running task, or the driver. Its goroutines may share it.
+// It is opaque: use only the pointer that the pool passes to a function.
 type Task pool.Task
 
 func (t *Task) core() *pool.Task { return (*pool.Task)(t) }

@@ -24,11 +24,12 @@ import (
 // A task is skipped if one with the same name, arguments, inputs, number of ranks
 // and parent has succeeded. Use a new file when a function's code changes.
 func File(path string) tasks.Option {
-	return func(cfg *pool.Config) {
-		if path != "" {
-			cfg.OpenJournal = func() (pool.Journal, error) { return open(path) }
-		}
+	if path == "" {
+		return tasks.Option{}
 	}
+	return tasks.Option(pool.NewOption(func(cfg *pool.Config) {
+		cfg.OpenJournal = func() (pool.Journal, error) { return open(path) }
+	}))
 }
 
 // smallValue is the size up to which the index holds a result itself.

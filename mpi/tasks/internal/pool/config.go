@@ -11,6 +11,19 @@ type Config struct {
 	Find func(name string) Body
 }
 
+// Option changes a Config. It hides its function, through which users of package tasks could reach Config's fields.
+type Option struct{ apply func(*Config) }
+
+// NewOption returns the Option that calls apply.
+func NewOption(apply func(*Config)) Option { return Option{apply} }
+
+// Apply changes cfg, unless o is the zero Option.
+func (o Option) Apply(cfg *Config) {
+	if o.apply != nil {
+		o.apply(cfg)
+	}
+}
+
 // Body runs a task, from encoded arguments to an encoded result.
 type Body func(t *Task, args []byte, inputs []Input) ([]byte, error)
 
