@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -39,32 +40,42 @@ func Retries(n int) CallOption {
 
 // On runs a task only on ranks that meet all the conditions. If too few do, it fails with [ErrNoFit].
 func On(conditions ...Where) CallOption {
-	return CallOption{func(r *pool.Request) { r.Need.Must = combine(r.Need.Must, conditions) }}
+	return CallOption{func(r *pool.Request) { narrow(r, &r.Need.Must, conditions) }}
 }
 
 // Prefer runs a task on ranks that meet all the conditions, unless they are busy while others are idle.
 func Prefer(conditions ...Where) CallOption {
-	return CallOption{func(r *pool.Request) { r.Need.Prefer = combine(r.Need.Prefer, conditions) }}
+	return CallOption{func(r *pool.Request) { narrow(r, &r.Need.Prefer, conditions) }}
 }
 
 // Where is a condition on ranks, for On and Prefer. Of two of the same kind, the later holds.
-type Where struct{ where pool.Where }
-
-func combine(all pool.Where, conditions []Where) pool.Where {
-	for _, condition := range conditions {
-		all = all.And(condition.where)
-	}
-	return all
+type Where struct {
+	where   pool.Where
+	invalid error
 }
 
-// Facet selects the ranks of the facet with that name in the job file.
-func Facet(name string) Where { return Where{pool.Where{Facet: name}} }
+func narrow(r *pool.Request, all *pool.Where, conditions []Where) {
+	for _, condition := range conditions {
+		*all, r.Invalid = all.And(condition.where), cmp.Or(r.Invalid, condition.invalid)
+	}
+}
 
-// Host selects the ranks whose mpi.Place has that Host.
-func Host(name string) Where { return Where{pool.Where{Host: name}} }
+// named refuses an empty name, which the pool would take for no condition at all.
+func named(kind, name string, where pool.Where) Where {
+	if name == "" {
+		return Where{invalid: fmt.Errorf("its %s condition has an empty name: give a name, or leave the condition out", kind)}
+	}
+	return Where{where: where}
+}
+
+// Facet selects the ranks of the facet with that name in the job file. An empty name fails the call.
+func Facet(name string) Where { return named("Facet", name, pool.Where{Facet: name}) }
+
+// Host selects the ranks whose mpi.Place has that Host. An empty name fails the call.
+func Host(name string) Where { return named("Host", name, pool.Where{Host: name}) }
 
 // Rank selects a rank of port "all" or, beside [Facet], a rank of that facet.
-func Rank(rank int) Where { return Where{pool.Where{Rank: rank, ByRank: true}} }
+func Rank(rank int) Where { return Where{where: pool.Where{Rank: rank, ByRank: true}} }
 
 // GPU selects the ranks that have passed WithGPU(true) to Run.
-func GPU() Where { return Where{pool.Where{GPU: true}} }
+func GPU() Where { return Where{where: pool.Where{GPU: true}} }

@@ -268,6 +268,8 @@ func TestFailuresReachTheFuture(t *testing.T) {
 		wantError(t, inline(task, func(*tasks.Task) (int, error) { return 0, (*fs.PathError)(nil) }), nil, "nil *fs.PathError")
 		wantError(t, square.Submit(task, 1, tasks.Ranks(0)), nil, "0 ranks")
 		wantError(t, square.Submit(task, 1, tasks.Retries(-1)), nil, "-1 retries")
+		wantError(t, square.Submit(task, 1, tasks.On(tasks.Host(""), tasks.Rank(0))), nil, "Host", "empty name")
+		wantError(t, square.Submit(task, 1, tasks.Prefer(tasks.Facet(""))), nil, "Facet", "empty name")
 		want(t, square.Submit(task, 2, tasks.CallOption{}), 4)
 
 		for _, ranks := range []int{1, 2, 3} {
