@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"flag"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -111,6 +112,39 @@ func TestProvenance(t *testing.T) {
 	} {
 		if got := query(t, path, statement); got != want {
 			t.Errorf("%s: got %q, want %q", statement, got, want)
+		}
+	}
+}
+
+type Awkward struct {
+	Text    string
+	Bytes   []byte
+	Floats  []float64
+	ByInt   map[int]bool
+	ByArray map[[1]int]bool
+}
+
+var echo = tasks.Register("echo", func(_ *tasks.Task, a Awkward) (Awkward, error) { return a, nil })
+
+func TestEveryRowIsJSON(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "journal.db")
+	awkward := Awkward{Text: `"NaN" h'00' 1: \`, Bytes: []byte{0, 255}, Floats: []float64{math.NaN(), math.Inf(-1), 1.5}, ByInt: map[int]bool{-3: true}}
+	err := run(path, func(task *tasks.Task) error {
+		tasks.Map(task, echo, []Awkward{awkward, {ByArray: map[[1]int]bool{{1}: true}}})
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for expression, want := range map[string]string{
+		"arguments ->> 'Text'":                       awkward.Text,
+		"arguments ->> 'Bytes'":                      "h'00ff'",
+		"arguments ->> 'Floats'":                     `["NaN","-Infinity",1.5]`,
+		"result ->> 'ByInt'":                         `{"-3":true}`,
+		"json_valid(arguments) + json_valid(result)": "2",
+	} {
+		if got := query(t, path, "SELECT min("+expression+") FROM tasks"); got != want {
+			t.Errorf("%s: got %q, want %q", expression, got, want)
 		}
 	}
 }

@@ -140,7 +140,7 @@ func (w *writer) columns(r *row) []any {
 // text gives a JSON string for what it cannot spell out, so that one such row does not break a query.
 func text(encoded []byte) string {
 	if len(encoded) <= longestText {
-		if spelled, err := codec.Text(encoded); err == nil {
+		if spelled, ok := codec.JSON(encoded); ok {
 			return spelled
 		}
 	}

@@ -7,9 +7,11 @@ package codec
 import (
 	"cmp"
 	"encoding"
+	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/fxamacker/cbor/v2"
@@ -45,8 +47,27 @@ func Decode[T any](encoded []byte, p *T) error { return decoder.Unmarshal(encode
 // List returns the encoding of a slice, given those of its elements.
 func List(elements []cbor.RawMessage) ([]byte, error) { return encoder.Marshal(elements) }
 
-// Text shows an encoded value to a person. It is JSON, except for NaN, infinities, bytes and keys that are not strings.
-func Text(encoded []byte) (string, error) { return describer.Diagnose(encoded) }
+// quotable matches, in CBOR's diagnostic notation, what JSON can hold only in a string: bytes, NaN,
+// infinities and bare keys. It matches strings too, so as not to look inside them.
+var quotable = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|h'[0-9a-f]*'|NaN|-?Infinity|[-+.\w]+:`)
+
+// JSON shows an encoded value to a person. It fails on a few, such as maps whose keys are structs.
+func JSON(encoded []byte) (text string, ok bool) {
+	text, err := describer.Diagnose(encoded)
+	if err != nil || json.Valid([]byte(text)) {
+		return text, err == nil
+	}
+	text = quotable.ReplaceAllStringFunc(text, func(token string) string {
+		if token[0] == '"' {
+			return token
+		}
+		if key, isKey := strings.CutSuffix(token, ":"); isKey {
+			return `"` + key + `":`
+		}
+		return `"` + token + `"`
+	})
+	return text, json.Valid([]byte(text))
+}
 
 // Check returns why values of type t cannot travel, or nil. It reports whether they can hold a type that special accepts.
 func Check(t reflect.Type, special func(reflect.Type) bool) (holdsSpecial bool, err error) {
