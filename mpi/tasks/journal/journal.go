@@ -105,14 +105,32 @@ func lock(path string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+	if err := claim(file); err != nil {
 		file.Close()
-		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return nil, errors.New("another job is using it: stop that job, or name another file")
-		}
-		return nil, fmt.Errorf("cannot lock it (%w): put it on a local disk", err)
+		return nil, err
 	}
 	return file, nil
+}
+
+var errInUse = errors.New("another job is using it: stop that job, or name another file")
+
+// claim locks an open lock file. A job that held it when it was opened may since
+// have removed it, and a lock on a removed file would keep nobody out.
+func claim(file *os.File) error {
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+		return errInUse
+	} else if err != nil {
+		return fmt.Errorf("cannot lock it (%w): put it on a local disk", err)
+	}
+	held, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	named, err := os.Stat(file.Name())
+	if errors.Is(err, os.ErrNotExist) || err == nil && !os.SameFile(held, named) {
+		return errInUse
+	}
+	return err
 }
 
 func (j *journal) load() error {
@@ -191,7 +209,7 @@ func (j *journal) release() (err error) {
 	if j.db != nil {
 		err = j.db.Close()
 	}
-	if j.lock != nil {
+	if j.lock != nil { // it is removed while it is still held, which claim relies on
 		err = errors.Join(err, os.Remove(j.lock.Name()), j.lock.Close())
 	}
 	return err
