@@ -25,6 +25,7 @@ type channel struct {
 	tag     int
 	streams map[int]*outStream
 	sending []mpi.Request
+	hangUp  context.CancelFunc // ends the receiving from an optional facet, at the root
 }
 
 type address struct {

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -59,6 +60,9 @@ func (r *root) noticeDeaths() {
 		}
 		if f.child == nil || f.child.address.rank != successor {
 			r.replaceScheduler(f, successor)
+		}
+		if successor < 0 && f.via.hangUp != nil {
+			f.via.hangUp()
 		}
 		return successor < 0
 	})
@@ -234,11 +238,26 @@ func (n *node) greet() {
 			return
 		}
 		via := newChannel(inter, farTag)
+		present, hangUp := context.WithCancel(n.ctx)
+		via.hangUp = hangUp
 		n.mu.Lock()
 		n.guests = append(n.guests, via)
 		n.root.admit(via)
 		n.settle()
 		n.mu.Unlock()
-		n.serving.Go(func() { n.fail(via.receive(n.ctx, mpi.AnySource, n.onMessage)) })
+		n.serving.Go(func() { n.host(present, via) })
 	}
+}
+
+// host receives from an optional facet while it is present, and frees its communicator once it has left.
+func (n *node) host(present context.Context, via *channel) {
+	err := via.receive(present, mpi.AnySource, n.onMessage)
+	if present.Err() == nil || n.ctx.Err() != nil {
+		n.fail(err)
+		return // it is still to be dismissed
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.guests = slices.DeleteFunc(n.guests, func(guest *channel) bool { return guest == via })
+	_ = via.comm.Free() // nothing else frees it
 }
