@@ -26,7 +26,8 @@ type Config struct {
 	FusionBytes int
 
 	// Checkpoint names a file on the first rank's host. [Trainer.Run] resumes from
-	// it if it exists, and [Trainer.Checkpoint] replaces it. Only the first rank's matters.
+	// it if it exists, and [Trainer.Checkpoint] replaces it. A symbolic link is followed.
+	// Only the first rank's matters.
 	Checkpoint string
 	// Identity describes the run, such as its seed and its data. A checkpoint with
 	// another identity is refused. Only the first rank's matters.

@@ -51,6 +51,25 @@ func TestResumingChangesNoBit(t *testing.T) {
 	}
 }
 
+func TestCheckpointIsWrittenThroughLinks(t *testing.T) {
+	dir, file := t.TempDir(), filepath.Join(t.TempDir(), "model")
+	link := filepath.Join(dir, "link")
+	if err := errors.Join(os.Symlink("next", link), os.Symlink(file, filepath.Join(dir, "next"))); err != nil {
+		t.Fatal(err)
+	}
+	j := job{facets: []int{1}, config: train.Config{Checkpoint: link}}
+	j.after = func(t *train.Trainer, _ *mpi.Comm) error { return t.Checkpoint() }
+	var before []byte
+	for _, j.steps = range []int{1, 2} { // the file is made, and then replaced
+		j.weights(t)
+		after, err := os.ReadFile(file)
+		if target, _ := os.Readlink(link); err != nil || target != "next" || slices.Equal(before, after) {
+			t.Errorf("step %d: the link leads to %q, and the file is unchanged or gave %v", j.steps, target, err)
+		}
+		before = after
+	}
+}
+
 func TestResumingOnOtherRanks(t *testing.T) {
 	j := job{facets: []int{2, 2}, steps: 20}
 	want, resumed := j.weights(t), crash(t, j, 9)

@@ -65,11 +65,32 @@ func (t *Trainer) Checkpoint() error {
 			c.facets = append(c.facets, theirs.facets[0])
 		}
 	}
-	path := t.cfg.Checkpoint
+	path := followLinks(t.cfg.Checkpoint)
 	if err := renameio.WriteFile(path, c.encode(), 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
 		return fmt.Errorf("train: cannot write checkpoint %s: %w", path, err)
 	}
 	return nil
+}
+
+// followLinks returns the file that path stands for, since a rename would replace a
+// symbolic link itself. Unlike filepath.EvalSymlinks, it does not need the file to exist.
+func followLinks(path string) string {
+	const maxLinks = 40 // Linux's limit: reading the checkpoint has refused more
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				break
+			}
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return path
 }
 
 // arrangement is what must be the same for a facet's own state to be of use again.
@@ -202,7 +223,7 @@ func (t *Trainer) readCheckpoint() (c checkpoint, found bool, err error) {
 	}
 	encoded, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return c, false, checkWritable(path)
+		return c, false, checkWritable(followLinks(path))
 	} else if err != nil {
 		return c, false, fmt.Errorf("train: cannot read the checkpoint file: %w", err)
 	}
