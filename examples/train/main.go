@@ -108,6 +108,10 @@ func (s *session) epoch(training images, sampler *train.Sampler) error {
 	t, c := s.trainer, s.trainer.Comm()
 	epoch := t.Steps() / sampler.StepsPerEpoch()
 	defer s.world.Span("epoch", fmt.Sprint(epoch+1)).End()
+	scorers := t.Peers()
+	if len(sampler.Batch(t.Steps(), 0, c.Size())) == 0 {
+		scorers = c // with fewer images than ranks, a whole facet may have none
+	}
 	var total score
 	for t.Steps()/sampler.StepsPerEpoch() == epoch {
 		batch := sampler.Batch(t.Steps(), c.Rank(), c.Size())
@@ -117,7 +121,7 @@ func (s *session) epoch(training images, sampler *train.Sampler) error {
 			return err
 		}
 	}
-	means, err := train.Average(t.Peers(), total.samples, total.loss, float64(total.correct))
+	means, err := train.Average(scorers, total.samples, total.loss, float64(total.correct))
 	if err != nil {
 		return err
 	}

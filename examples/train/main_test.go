@@ -38,6 +38,13 @@ func TestFourRanksMatchOne(t *testing.T) {
 	}
 }
 
+func TestFacetWithNoImagesHasNotDiverged(t *testing.T) {
+	args := []string{"-data", writeStripes(t, t.TempDir(), 20), "-epochs", "2", "-batch", "1", "-rate", "0.001", "-local-steps", "3"}
+	if _, progress := succeed(t, command(t, "-facets 2 -n 1", args...)); !strings.Contains(progress, "epoch  2/2") || strings.Contains(progress, "NaN") {
+		t.Error(progress)
+	}
+}
+
 func TestOnlyTheFirstFacetNeedsFiles(t *testing.T) {
 	data, job := writeStripes(t, t.TempDir(), 300), filepath.Join(t.TempDir(), "job.yaml")
 	write(t, job, fmt.Appendf(nil, "facets:\n  - {name: a, np: 2, wdir: %q}\n  - {name: b, np: 2, wdir: %q}\n", data, t.TempDir()))
