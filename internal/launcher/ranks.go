@@ -29,7 +29,7 @@ func (f *facet) hearPMI(i int, line string) {
 	case pmi.Joined:
 		f.enter(i)
 	case pmi.ForeignJoined:
-		f.fail(1, "%s has loaded the real MPICH rather than gompi's library: run make libmpi or set %s, "+
+		f.fail(1, "%s has loaded the real MPICH rather than gompi's library: run make libmpi or set %s to its directory, "+
 			"link MPI dynamically, and let LD_PRELOAD reach the program", f.self.Describe(i), envLibrary)
 	case pmi.Aborted:
 		f.abort(i, control.Abort{Code: event.Code})

@@ -18,6 +18,7 @@ import (
 )
 
 // envLibrary names the directory of gompi's MPI library, where it is not installed beside gompirun.
+// In the environment of ranks, "none" keeps the library from them.
 const envLibrary = "GOMPI_LIBMPI"
 
 // stage makes a program runnable on a host, shipping what the host lacks.
@@ -55,19 +56,22 @@ func stage(ctx context.Context, h *host, p plan.Program, env []string) (agent.Co
 		return agent.Command{}, failure{127, fmt.Sprintf("program %q not found on PATH or in %s", p.Args[0], found.Dir)}
 	}
 	command := agent.Command{Path: found.Path, Dir: found.Dir, Args: p.Args, Env: env}
-	command.Library, err = stageLibrary(ctx, h, p.Args[0], found.Binary)
+	command.Library, err = stageLibrary(ctx, h, p.Args[0], found.Binary, env)
 	return command, err
 }
 
 // stageLibrary returns the directory of the library to load under a program that
 // uses MPICH or, like Python or a script, may come to.
-func stageLibrary(ctx context.Context, h *host, program string, b agent.Binary) (string, error) {
+func stageLibrary(ctx context.Context, h *host, program string, b agent.Binary, env []string) (string, error) {
 	if b.SelfContained {
 		return "", nil
 	}
 	if b.OpenMPI != "" {
 		return "", fmt.Errorf("%s needs Open MPI (%s), but gompi stands in for MPICH: build it with MPICH's mpicc, "+
 			"which Debian calls mpicc.mpich", program, b.OpenMPI)
+	}
+	if strings.EqualFold(lastValue(env, envLibrary), "none") {
+		return "", nil
 	}
 	dir, err := findLibrary(h.platform.OS, cmp.Or(b.Arch, h.platform.Arch))
 	switch {

@@ -111,6 +111,8 @@ func TestTheLibraryIsLoadedUnderCPrograms(t *testing.T) {
 	u = u.with("GOMPI_LIBMPI=gompi")
 	u.gompirun("-H", "localhost,one", "./app12").prints("gompi", "gompi")
 	u.gompirun("-H", "localhost,one", "sh", "-c", "./app12").prints("gompi", "gompi")
+	u.with("GOMPI_LIBMPI=none").gompirun("-H", "localhost,one", "./app12").prints("real", "real")
+	u.gompirun("-n", "1", "-env", "GOMPI_LIBMPI", "None", "sh", "-c", "./app12", ":", "-n", "1", "./app12").prints("real", "gompi")
 	u.gompirun("-n", "1", "./app40").exits(1, "needs Open MPI")
 }
 
