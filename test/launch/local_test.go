@@ -93,6 +93,20 @@ func TestATerminalShowsPrompts(t *testing.T) {
 	}
 }
 
+func TestReadingTheTerminalFailsAtOnce(t *testing.T) {
+	command := newUser(t).command(gompirun, "--timeout", "60", "-n", "1", "cat", "/dev/tty")
+	var complaints syncBuffer
+	command.SysProcAttr, command.Stderr = nil, &complaints
+	terminal, err := pty.Start(command)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	if err := command.Wait(); command.ProcessState.ExitCode() != 1 || !strings.Contains(complaints.String(), "cat: /dev/tty") {
+		t.Errorf("got %v and %q", err, &complaints)
+	}
+}
+
 func TestLostOutputEndsTheJob(t *testing.T) {
 	needLinux(t)
 	u := newUser(t)

@@ -46,6 +46,7 @@ func Main() int {
 	// Ranks are killed when the thread that started them ends.
 	runtime.LockOSThread()
 	adoptOrphans()
+	leaveTerminal()
 	children, others := make(chan os.Signal, 1), make(chan os.Signal, 4)
 	signal.Notify(children, syscall.SIGCHLD)
 	// Catching these also keeps ranks from inheriting that they are ignored.
@@ -85,6 +86,15 @@ func Main() int {
 		case <-closed:
 			return 0
 		}
+	}
+}
+
+// leaveTerminal makes /dev/tty fail to open in ranks, as it does on a remote host. They are in
+// the background, where reading it would stop them. Unlike a new session, this leaves scheduling alone.
+func leaveTerminal() {
+	if tty, err := unix.Open("/dev/tty", unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0); err == nil {
+		_ = unix.IoctlSetInt(tty, unix.TIOCNOTTY, 0) // fails only if the terminal has gone
+		unix.Close(tty)
 	}
 }
 
