@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,6 +55,19 @@ func TestFlagsOverrideTheJobFile(t *testing.T) {
 	if p := f.Programs[0]; p.Ranks != 2 || p.Args[0] != "other" || p.Dir != "/scratch" || f.Hosts != nil ||
 		options.Job.Lanes != "tcp" || !slices.Equal(options.Hosts, []plan.Host{{Name: "x"}}) {
 		t.Errorf("got %+v with %+v", options, f)
+	}
+}
+
+func TestHostsThatNoFacetTakesAreRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "job.yaml")
+	for second, refused := range map[string]bool{"{name: b, hosts: [two]}": true, "{name: b}": false} {
+		if err := os.WriteFile(path, []byte("run: app\nfacets: [{name: a, hosts: [one]}, "+second+"]\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := parse([]string{"-facets", path, "-H", "x"})
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "would be unused") {
+			t.Errorf("with %s: got %v", second, err)
+		}
 	}
 }
 

@@ -51,6 +51,10 @@ func parse(args []string) (launcher.Options, error) {
 			return *o, err
 		}
 	}
+	usesPool := func(index int) bool { return job.Facets[index].LacksHosts() }
+	if o.Hosts != nil && c.programs[0].Hosts == nil && !slices.ContainsFunc(o.Facets, usesPool) {
+		return *o, fmt.Errorf("-H or -hostfile would be unused, since every facet has its own hosts in %s: choose one with -facet to replace them", c.facets)
+	}
 	return *o, nil
 }
 

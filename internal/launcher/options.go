@@ -38,7 +38,7 @@ func shareHosts(o *Options, slurm []plan.Host) (err error) {
 			if f.Hosts, err = plan.ReadHostfile(f.Hostfile); err != nil {
 				return err
 			}
-		case f.Hosts == nil && f.Provision.Up == "":
+		case f.LacksHosts():
 			sharing = append(sharing, f)
 		}
 	}

@@ -104,3 +104,6 @@ func (j *Job) Select(names []string) ([]int, error) {
 	}
 	return chosen, nil
 }
+
+// LacksHosts says that the facet takes its hosts from the command line or the site.
+func (f *Facet) LacksHosts() bool { return f.Hosts == nil && f.Hostfile == "" && f.Provision.Up == "" }
