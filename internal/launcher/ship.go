@@ -28,7 +28,7 @@ func stage(ctx context.Context, h *host, p plan.Program, env []string) (agent.Co
 		return agent.Command{}, fmt.Errorf("finding the working directory: %w", err)
 	}
 	dir := p.Dir
-	if !filepath.IsAbs(dir) {
+	if first, _, _ := strings.Cut(dir, "/"); first != "~" && !filepath.IsAbs(dir) {
 		dir = filepath.Join(here, dir)
 	}
 	found, err := ask[agent.Located](ctx, h, agent.Locate{Program: p.Args[0], Dir: dir, AnyDir: p.Dir == "", Env: env})

@@ -44,6 +44,13 @@ func TestPlacementOnHosts(t *testing.T) {
 	u.gompirun("-H", "dead:2,one:1", "--dry-run", "app", "a b").exits(0, `0-1 +dead +ssh +app 'a b'\n2 +one`)
 }
 
+func TestATildeIsEachHostsHome(t *testing.T) {
+	u := pretendHosts(t)
+	u.start("mkdir", "-p", "x", "here/x").exits(0)
+	u.write("job.yaml", "run: printenv PWD\nwdir: ~/x\nfacets: [{name: a, hosts: [localhost, one]}]\n")
+	u.with("HOME="+filepath.Join(u.dir, "here")).gompirun("-facets", "job.yaml").exits(0, `(?m)/here/x$`, `(?m)/\d+/x$`)
+}
+
 func TestAHostsOwnSecretsDoNotReachRanks(t *testing.T) {
 	u := pretendHosts(t)
 	u.install("one", "sh", "GOMPI_KEY=key GOMPI_RELAY_TOKEN=token OTHER=kept exec /bin/sh")

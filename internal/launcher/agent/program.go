@@ -78,6 +78,13 @@ func (b Binary) Misfit(path, goos, goarch string) string {
 }
 
 func locate(q Locate) Located {
+	if rest, ok := strings.CutPrefix(q.Dir, "~"); ok {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return Located{Problem: fmt.Sprintf("cannot work in %s: %v", q.Dir, err)}
+		}
+		q.Dir = filepath.Join(home, rest)
+	}
 	found := Located{Dir: q.Dir}
 	if info, err := os.Stat(q.Dir); err != nil || !info.IsDir() {
 		if !q.AnyDir {

@@ -48,7 +48,7 @@ type Probe struct{ GPUs bool }
 // Locate asks for a program. It is answered with Located.
 type Locate struct {
 	Program string
-	Dir     string
+	Dir     string   // absolute, or under ~
 	AnyDir  bool     // use the home directory if Dir does not exist
 	Env     []string // which may set PATH
 }
