@@ -69,6 +69,7 @@ func (w *World) Finalize() error { return w.runtime().Finalize() }
 
 // Abort ends the whole job, in every facet, with an exit code. In a process it
 // does not return. Under Run it does, and every rank's calls fail with [ErrAborted].
+// The exit status is the code's low eight bits, or 1 if only they are zero.
 func (c *Comm) Abort(code int) { c.core().Runtime().Abort(code) }
 
 // Kill makes this rank die without a word, to test how a program survives. A

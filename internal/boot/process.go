@@ -197,11 +197,12 @@ func (p *process) release() {
 }
 
 func (p *process) abort(code int, reason string) {
+	status := control.ExitStatus(code)
 	if p.launcher == nil || !p.launcher.send(control.Message{Abort: &control.Abort{Code: code, Reason: reason}}) {
 		fmt.Fprintf(os.Stderr, "gompi: %v: %s\n", p.rank, reason)
 		if p.pmi != nil {
-			p.pmi.Abort(code)
+			p.pmi.Abort(status)
 		}
 	}
-	os.Exit(code)
+	os.Exit(status)
 }

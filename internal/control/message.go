@@ -61,6 +61,14 @@ type Abort struct {
 	Reason string `json:"reason"`
 }
 
+// ExitStatus fits an abort's code into a process's eight bits, where 256 must not read as success.
+func ExitStatus(code int) int {
+	if status := code & 0xff; status != 0 || code == 0 {
+		return status
+	}
+	return 1
+}
+
 // RankFailed reports the death of a rank, in any facet, to the survivors.
 type RankFailed struct {
 	Addr  wire.Addr `json:"addr"`

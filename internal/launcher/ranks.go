@@ -90,12 +90,8 @@ func (f *facet) greet(i int, hello control.Hello) {
 }
 
 func (f *facet) abort(i int, a control.Abort) {
-	code := a.Code & 0xff
-	if code == 0 && a.Code != 0 { // 256 must not read as success
-		code = 1
-	}
 	const maxReason = 64 << 10 // it must fit in a notice
-	f.fail(code, "%s aborted: %.*s", f.self.Describe(i), maxReason, cmp.Or(a.Reason, fmt.Sprintf("code %d", a.Code)))
+	f.fail(control.ExitStatus(a.Code), "%s aborted: %.*s", f.self.Describe(i), maxReason, cmp.Or(a.Reason, fmt.Sprintf("code %d", a.Code)))
 }
 
 // welcomeIfKnown answers Init once the required facets have met and said what they want.

@@ -142,6 +142,12 @@ func TestFailuresNameTheRank(t *testing.T) {
 	}
 }
 
+func TestAnAbortNeverReadsAsSuccess(t *testing.T) {
+	u := newUser(t)
+	u.start(rank, "abort256").exits(1, "code 256")
+	u.gompirun("-n", "2", rank, "abort256").exits(1, "code 256")
+}
+
 func TestAKilledRankEndsTheJob(t *testing.T) {
 	j := newUser(t).gompirun("-n", "3", rank, "hang")
 	_ = syscall.Kill(j.ready(2, 1, 0), syscall.SIGSTOP) // which must not keep it alive

@@ -125,6 +125,7 @@ static void appnum(void) {
 int main(int argc, char **argv) {
 #define IS(name) (strcmp(argv[1], name) == 0)
   if (IS("early")) MPI_Barrier(WORLD);
+  if (IS("abort before Init")) MPI_Abort(WORLD, 256);
   if (IS("survive")) setenv("GOMPI_SURVIVE", "1", 1);
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank);

@@ -16,7 +16,7 @@ import (
 
 var scenes = map[string]func(*mpi.World) error{
 	"sum": sum, "hang": hang, "abort": abort, "leave": leave, "save": save, "parent": parent,
-	"survive": survive, "host": host, "guest": guest,
+	"survive": survive, "host": host, "guest": guest, "abort256": abort256,
 }
 
 func main() {
@@ -76,6 +76,8 @@ func lastRankDoes(w *mpi.World, act func()) error {
 
 func abort(w *mpi.World) error { return lastRankDoes(w, func() { w.Abort(7) }) }
 func leave(w *mpi.World) error { return lastRankDoes(w, func() { os.Exit(0) }) }
+
+func abort256(w *mpi.World) error { return lastRankDoes(w, func() { w.Abort(256) }) }
 
 // save needs the other ranks after Ctrl-C, as a program that writes a checkpoint does.
 func save(w *mpi.World) error {

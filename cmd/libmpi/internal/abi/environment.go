@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/pmi"
 	"github.com/gompirun/gompi/mpi"
@@ -135,7 +136,7 @@ func abort(code int, reason string) {
 		(*comm.Comm)(world.Comm).Runtime().Boot().Abort(code, reason)
 	}
 	fmt.Fprintln(os.Stderr, "gompi:", reason)
-	os.Exit(code)
+	os.Exit(control.ExitStatus(code))
 }
 
 func mpiQueryThread() (int, error)   { return threadLevel, nil }
