@@ -58,7 +58,7 @@ func compose(parts ...part) (*Type, error) {
 	var data, natural, byHand interval
 	for _, p := range parts {
 		if p.count < 0 {
-			return nil, fmt.Errorf("count or block length %d is negative", p.count)
+			return nil, fmt.Errorf("count or block length %d is %w", p.count, ErrNegative)
 		}
 		item := p.item
 		if p.count > 0 && item.resized {

@@ -36,6 +36,9 @@ type part struct {
 
 type kindSet uint16
 
+// ErrNegative is in a constructor's error for a negative count or block length.
+var ErrNegative = errors.New("negative")
+
 var errTooLarge = errors.New("the datatype's size or extent overflows an int")
 
 // Size returns the bytes of one item on the wire.

@@ -2,6 +2,7 @@ package abi
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/gompirun/gompi/internal/datatype"
@@ -51,6 +52,9 @@ func (r *recipe) withAddresses(values ...int) *recipe {
 
 // makes gives a handle to the result of following r.
 func (r *recipe) makes(layout *datatype.Type, err error) (handle, error) {
+	if errors.Is(err, datatype.ErrNegative) {
+		return typeNull, errorf(classCount, "%v", err)
+	}
 	if err != nil {
 		return typeNull, errorf(classArg, "%v", err)
 	}

@@ -63,6 +63,14 @@ TEST(error_classes) {
   FAILS(MPI_ERR_COMM, MPI_Comm_free(&(MPI_Comm){WORLD}));
   FAILS(MPI_ERR_TYPE, MPI_Type_free(&(MPI_Datatype){MPI_INT}));
 
+  MPI_Datatype type;
+  FAILS(MPI_ERR_COUNT, F(Type_contiguous)(-1, MPI_INT, &type));
+  FAILS(MPI_ERR_COUNT, F(Type_vector)(-1, 1, 1, MPI_INT, &type));
+  FAILS(MPI_ERR_COUNT, F(Type_create_hvector)(-1, 1, 4, MPI_INT, &type));
+  FAILS(MPI_ERR_COUNT, MPI_Type_indexed(-1, pair, pair, MPI_INT, &type));
+  FAILS(MPI_ERR_COUNT, F(Type_vector)(1, -1, 1, MPI_INT, &type));
+  FAILS(MPI_ERR_COUNT, MPI_Type_indexed(1, (int[]){-1}, pair, MPI_INT, &type));
+
   F(Isend)(pair, 2, MPI_INT, right, 0, WORLD, &requests[0]);
   F(Irecv)(&value, 1, MPI_INT, left, 0, WORLD, &requests[1]);
   FAILS(MPI_ERR_IN_STATUS, MPI_Waitall(2, requests, statuses));
