@@ -28,6 +28,7 @@ static uintptr_t calloc_address(void) { return (uintptr_t)calloc; }
 import "C"
 
 import (
+	"time"
 	"unsafe"
 
 	"github.com/gompirun/gompi/cmd/libmpi/internal/abi"
@@ -44,7 +45,7 @@ func init() {
 		Call: func(function uintptr, args [8]uintptr) uintptr {
 			return uintptr(C.call(C.uintptr_t(function), (*C.uintptr_t)(unsafe.Pointer(&args))))
 		},
-		Flush:      func() { C.fflush(C.standard_output()) },
+		Flush:      flush,
 		Calloc:     uintptr(C.calloc_address()),
 		Free:       uintptr(C.free),
 		ThreadID:   uintptr(C.pthread_self),
@@ -52,6 +53,17 @@ func init() {
 		Environ:    unsafe.Pointer(C.environment()),
 		Known:      (*abi.Known)(unsafe.Pointer(C.known())),
 	})
+}
+
+// flush waits only so long for streams other than stdout: a thread that is blocked in a read holds its stream's lock.
+func flush() {
+	C.fflush(C.standard_output())
+	flushed := make(chan struct{})
+	go func() { C.fflush(nil); close(flushed) }()
+	select {
+	case <-flushed:
+	case <-time.After(2 * time.Second):
+	}
 }
 
 // gompiOpen returns nil to a shim from another build.

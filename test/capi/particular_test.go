@@ -25,6 +25,7 @@ func TestWhatIsParticularToGompi(t *testing.T) {
 		{"unsupported", "-n 2", 1, "MPI_File_delete: unsupported operation"},
 		{"fatal", "-n 2", 1, "MPI_Send on world (peer 9, tag 5): invalid rank"},
 		{"abort", "-n 2", 42, "last words"},
+		{"streams", "-n 1", 42, "buffered words"},
 		{"abort before Init", "-n 1", 1, "code 256"},
 		{"early", "-n 1", 1, "MPI_Barrier: MPI_Init has not been called"},
 		{"late", "-n 1", 1, "MPI_Barrier: MPI_Finalize has already been called"},

@@ -141,6 +141,7 @@ int main(int argc, char **argv) {
   if (IS("unsupported")) MPI_File_delete("absent", MPI_INFO_NULL);
   if (IS("fatal")) MPI_Send(NULL, 0, MPI_INT, 9, 5, WORLD);
   if (IS("abort") && rank == 1) printf("last words"), MPI_Abort(WORLD, 42);
+  if (IS("streams")) fputs("buffered words", fdopen(2, "w")), flockfile(stdin), MPI_Abort(WORLD, 42);
   MPI_Finalize();
   if (IS("late")) MPI_Barrier(WORLD);
   if (rank == 0) printf("passed on %d ranks\n", size);

@@ -6,7 +6,7 @@ import "unsafe"
 type Host struct {
 	// Call calls a C function of up to eight integers and pointers.
 	Call func(function uintptr, args [8]uintptr) uintptr
-	// Flush writes out what C holds of standard output.
+	// Flush writes out what C's streams hold.
 	Flush func()
 
 	Calloc, Free, ThreadID, ReduceWide uintptr // C functions
