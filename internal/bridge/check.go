@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -278,12 +279,23 @@ func flood(ctx context.Context, l *link.Link, span time.Duration) error {
 	if err != nil {
 		return err
 	}
-	defer stream.Close()
-	block := make([]byte, 64<<10)
-	for began := time.Now(); err == nil && ctx.Err() == nil && time.Since(began) < span; {
-		_, err = stream.Write(block)
+	// During a cut, a write waits until the link ends.
+	written := make(chan error, 1)
+	go func() {
+		defer stream.Close()
+		var err error
+		block := make([]byte, 64<<10)
+		for began := time.Now(); err == nil && ctx.Err() == nil && time.Since(began) < span; {
+			_, err = stream.Write(block)
+		}
+		written <- cmp.Or(err, context.Cause(ctx))
+	}()
+	select {
+	case err := <-written:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
-	return err
 }
 
 // goodput reads a stream and returns its rate in bits per second, leaving out the first third, in which lanes find their pace.

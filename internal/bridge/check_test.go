@@ -1,11 +1,15 @@
 package bridge
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/gompirun/gompi/internal/bridge/link"
 )
 
 func startChecker(t *testing.T, c Config, self int) *Checker {
@@ -118,4 +122,17 @@ func TestAWaitingJobOutlivesACheckAtTheOtherSite(t *testing.T) {
 	eventually(t, "the job to find the check", func() bool { return strings.Contains(a.awaited(), "gompirun check") })
 	_ = k.Close(deadline(t))
 	meet(a, start(t, c, 1))
+}
+
+func TestAnInterruptEndsACheckDuringACut(t *testing.T) {
+	t.Parallel()
+	cut := link.New(link.Config{Window: 1 << 20, Heartbeat: time.Second, Ended: func(error) {}, LanesChanged: func() {}})
+	defer cut.Wait()
+	defer cut.Abort(link.ErrClosed)
+	defer time.AfterFunc(patience, func() { cut.Abort(link.ErrClosed) }).Stop()
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if err := flood(ctx, cut, time.Hour); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
 }
