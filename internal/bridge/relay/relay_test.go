@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"strings"
@@ -54,6 +55,29 @@ func settle(t *testing.T, s *Session) {
 	s.Send(Message{})
 	if m, err := s.Receive(); err != nil || m.Peer != "" {
 		t.Fatalf("got %+v, %v", m, err)
+	}
+}
+
+func TestRefusedTokensAreLoggedSparingly(t *testing.T) {
+	const tries = 4 * loggedRefusals
+	lines := make(chan string, tries)
+	server, err := Listen("127.0.0.1:0", "right-secret", func(format string, args ...any) { lines <- fmt.Sprintf(format, args...) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	var serving sync.WaitGroup
+	serving.Go(func() { server.Serve(t.Context()) })
+	t.Cleanup(serving.Wait)
+	for range tries {
+		if _, err := Dial(t.Context(), server.Addr().String(), "wrong-secret", jobkey.New().RelayIdentity(), Join{ID: "a"}); err == nil {
+			t.Fatal("a wrong token was accepted")
+		}
+	}
+	if len(lines) == 0 || len(lines) == tries {
+		t.Fatalf("%d of %d refusals were logged", len(lines), tries)
+	}
+	if line := <-lines; !strings.Contains(line, "127.0.0.1 was refused: the token is wrong") || strings.Contains(line, "secret") {
+		t.Errorf("got %q", line)
 	}
 }
 

@@ -67,6 +67,8 @@ func (s *Server) serveSession(raw *net.TCPConn) {
 	w := s.checkToken(conn, m.Proof)
 	if w.Refusal == "" {
 		w = s.enter(m)
+	} else if s.refusals.Allow() {
+		s.logf("%v was refused: %s", m, w.Refusal)
 	}
 	err := record.Write(conn, w)
 	if w.Refusal != "" {

@@ -13,9 +13,14 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/gompirun/gompi/internal/bridge/jobkey"
 	"github.com/gompirun/gompi/internal/bridge/nat"
 )
+
+// Anyone can present a wrong token, so only this many refusals a minute are logged.
+const loggedRefusals = 10
 
 // Server is a relay.
 type Server struct {
@@ -25,6 +30,7 @@ type Server struct {
 	tcp       *net.TCPListener
 	udp       *net.UDPConn
 	forwarded atomic.Int64
+	refusals  *rate.Limiter
 
 	mu          sync.Mutex
 	connections int
@@ -40,6 +46,7 @@ type Server struct {
 func Listen(hostPort, token string, logf func(format string, args ...any)) (*Server, error) {
 	s := &Server{
 		token: token, logf: logf,
+		refusals: rate.NewLimiter(rate.Every(time.Minute/loggedRefusals), loggedRefusals),
 		tls: &tls.Config{
 			MinVersion:             tls.VersionTLS13,
 			Certificates:           []tls.Certificate{jobkey.New().RelayIdentity()},
@@ -134,7 +141,7 @@ func (s *Server) release(source netip.Prefix) {
 	}
 }
 
-// serveConn says nothing of connections that fail before they have joined: anyone can make those.
+// serveConn says nothing of connections that fail before they ask to join: anyone can make those.
 func (s *Server) serveConn(ctx context.Context, conn *net.TCPConn) {
 	if conn.SetDeadline(time.Now().Add(handshakeTimeout)) != nil {
 		return
