@@ -48,6 +48,11 @@ func TestEnvironment(t *testing.T) {
 	}
 }
 
+func TestAGatewaysSettingsDoNotReachRanks(t *testing.T) {
+	const name = "QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING"
+	newUser(t).with(name+"=false").gompirun("-facets", "2", "-n", "1", "printenv", name).prints("false", "false")
+}
+
 func TestBinding(t *testing.T) {
 	needLinux(t)
 	u := newUser(t)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -87,6 +88,9 @@ func (a *agent) start(s Spawn, r Rank, cpus []int) error {
 	return nil
 }
 
+// inherited is the environment before a gateway in this process has added to it.
+var inherited = os.Environ()
+
 func environment(s Spawn, r Rank, boundCPUs int) []string {
 	command := s.Commands[r.Command]
 	share := max(1, cores()/s.LocalSize)
@@ -94,7 +98,7 @@ func environment(s Spawn, r Rank, boundCPUs int) []string {
 		share = min(share, boundCPUs)
 	}
 	values := map[string]string{"GOMAXPROCS": strconv.Itoa(share)}
-	for _, setting := range append(os.Environ(), command.Env...) {
+	for _, setting := range slices.Concat(inherited, command.Env) {
 		name, value, _ := strings.Cut(setting, "=")
 		values[name] = value
 	}
