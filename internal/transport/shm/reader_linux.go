@@ -1,5 +1,9 @@
 package shm
 
+// freeingSteps is how often in a lap the reader tells the writer how far it has come.
+// Each time costs a fence, and the writer of an empty ring still sees room for any piece.
+const freeingSteps = 8
+
 type reader struct {
 	end
 	dataNext []byte // of the slot whose inline bytes Read last returned
@@ -13,8 +17,9 @@ func (r *reader) Read([]byte) ([]byte, error) {
 			return data, nil
 		}
 		r.holding = false
-		r.consumed.Store(uint64(r.slotsPassed)<<32 | uint64(r.dataPassed))
-		r.wake(&r.writerAsleep)
+		if r.slotsPassed-r.slotsFreed >= slotCount/freeingSteps || int(r.dataPassed-r.dataFreed) >= len(r.data)/freeingSteps {
+			r.free()
+		}
 	}
 	if !r.announced() {
 		// A writer may announce its last slot and close between the two looks.
@@ -33,6 +38,12 @@ func (r *reader) Read([]byte) ([]byte, error) {
 		r.dataNext = data
 	}
 	return s.inline[:s.inlineLength], nil
+}
+
+func (r *reader) free() {
+	r.slotsFreed, r.dataFreed = r.slotsPassed, r.dataPassed
+	r.consumed.Store(uint64(r.slotsFreed)<<32 | uint64(r.dataFreed))
+	r.wake(&r.writerAsleep)
 }
 
 func (r *reader) announced() bool { return r.nextSlot().number.Load() == r.slotsPassed+1 }

@@ -30,14 +30,15 @@ type slot struct {
 // shared opens a ring's memory. Groups that change at different times are two
 // lines apart, since processors fetch lines in pairs.
 type shared struct {
-	// How far the reader has come: slots in the high half, bytes of data in the low.
-	consumed atomic.Uint64
-	_        [2*cacheLine - 8]byte
-
+	// These seldom change. They must come first: the compiler's nil checks load the first byte.
 	readerAsleep, writerAsleep atomic.Uint32
 	fetchDenied                atomic.Uint32 // the reader may not read the writer's memory
 	recalls                    atomic.Uint32 // voids the loans made before it grew
 	_                          [2*cacheLine - 16]byte
+
+	// How far the reader has come: slots in the high half, bytes of data in the low.
+	consumed atomic.Uint64
+	_        [2*cacheLine - 8]byte
 
 	share share
 	_     [2*cacheLine - unsafe.Sizeof(share{})]byte
@@ -101,6 +102,8 @@ type end struct {
 
 	// How many slots and bytes of data this end has passed. Both wrap.
 	slotsPassed, dataPassed uint32
+	// What this end last stored in consumed, or loaded from it.
+	slotsFreed, dataFreed uint32
 }
 
 func newEnd(r ring, bell *poller.Watch) end {

@@ -7,9 +7,7 @@ const pieceSize = 8 << 10
 
 type writer struct {
 	end
-	// The reader's position when it was last looked at.
-	slotsFreed, dataFreed uint32
-	helpDenied            bool
+	helpDenied bool
 }
 
 // room returns how many bytes of data fit now, or -1 if no slot is free.
