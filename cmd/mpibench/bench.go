@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"time"
 	"unsafe"
 
@@ -72,6 +73,7 @@ func (b *bench) reserve(bytes int) {
 	for i := range b.out {
 		b.out[i], b.in[i] = float32(i%97+b.Rank()), 1
 	}
+	runtime.GC() // which the allocation would otherwise start beside the first timing
 }
 
 // bytesOf views the start of s as n bytes.

@@ -62,7 +62,7 @@ func (s *shared) anotherCall() *Call {
 func (c *Comm) Start(kind Kind, run func(*Call) error) Request {
 	k := c.Begin(kind)
 	k.name = kindNames[kind].nonblocking
-	done := c.engine.NewRequest(c.label(k.name))
+	done := c.engine.NewRequest(k.name)
 	if k.usable {
 		c.background(func() { done.Complete(k.End(run(k))) })
 	} else {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/collectives"
 	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/trace"
 )
@@ -45,7 +46,8 @@ type shared struct {
 	localBase, remoteBase  int      // the member that is rank 0 of each group
 	ids                    []uint64 // each member's context; nil if all equal id
 	id                     uint64
-	peers                  []atomic.Pointer[peerChunk]
+	firstPeers             peerChunk
+	peers                  []atomic.Pointer[peerChunk] // the first is firstPeers
 	freed                  atomic.Bool
 
 	members, local, remote *roster // all the same unless inter
@@ -94,8 +96,9 @@ func (rt *Runtime) newComm(name, origin string, own *engine.Context, ids []uint6
 		s.ids = ids
 	}
 	s.peers = make([]atomic.Pointer[peerChunk], (s.members.size()+peersPerChunk-1)/peersPerChunk)
+	s.peers[0].Store(&s.firstPeers)
 	s.holds.Store(1)
-	own.SetMembers(s.members.contains, s.forwardRevocation)
+	own.Describe(name, s.members.contains, s.forwardRevocation)
 	return &Comm{shared: s}
 }
 
@@ -112,11 +115,24 @@ func (s *shared) peer(member int) *engine.Peer {
 }
 
 func (s *shared) cachedPeer(member int) *engine.Peer {
+	if uint(member) < peersPerChunk {
+		return s.firstPeers[member].Load()
+	}
 	if chunk := s.peers[uint(member)/peersPerChunk].Load(); chunk != nil {
 		return chunk[uint(member)%peersPerChunk].Load()
 	}
 	return nil
 }
+
+// expressPeer returns the peer for the engine's express calls, or nil if a call to it needs the full ones.
+func (s *shared) expressPeer(rank, tag int) *engine.Peer {
+	if uint(rank) >= uint(s.remoteSize) || uint(tag) > MaxTag || s.trace != nil || s.freed.Load() {
+		return nil
+	}
+	return s.cachedPeer(s.remoteBase + rank)
+}
+
+func keyOf(source, tag int) match.Key { return match.Key{Source: int32(source), Tag: int32(tag)} }
 
 func (s *shared) findPeer(member int) *engine.Peer {
 	p := s.engine.Peer(s.members.addrs[member])
@@ -137,13 +153,11 @@ func (s *shared) idOf(member int) uint64 {
 
 func (s *shared) self() int { return s.localBase + s.rank }
 
-func (s *shared) label(call string) engine.Label { return engine.Label{Call: call, Comm: s.name} }
-
 // envelope addresses a message of the library's own, whose sender is known by its member number.
 func (s *shared) envelope(call string, channel engine.Channel, to, tag int, data []byte) engine.Send {
 	return engine.Send{
 		Context: s.context, Channel: channel, To: s.peer(to), RemoteID: s.idOf(to),
-		Source: s.self(), Tag: tag, Data: data, Label: s.label(call),
+		Source: s.self(), Tag: tag, Data: data, Call: call,
 	}
 }
 
@@ -151,7 +165,7 @@ func (s *shared) envelope(call string, channel engine.Channel, to, tag int, data
 func (s *shared) expectation(call string, channel engine.Channel, from, tag int, data []byte) engine.Recv {
 	return engine.Recv{
 		Context: s.context, Channel: channel, From: s.peer(from),
-		Source: from, Tag: tag, Data: data, Label: s.label(call),
+		Source: from, Tag: tag, Data: data, Call: call,
 	}
 }
 

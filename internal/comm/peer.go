@@ -13,15 +13,23 @@ import (
 
 func (k *Call) outgoing(s *engine.Send, to int, data []byte) {
 	s.Context, s.Channel, s.To, s.RemoteID = k.context, engine.Collective, k.peer(to), k.idOf(to)
-	s.Source, s.Tag, s.Stamp, s.Data, s.Label = k.self(), k.tag, uint64(k.stamp), data, k.label(k.name)
+	s.Source, s.Tag, s.Stamp, s.Data, s.Call = k.self(), k.tag, uint64(k.stamp), data, k.name
 }
 
 func (k *Call) incoming(r *engine.Recv, from int, data []byte) {
 	r.Context, r.Channel, r.From = k.context, engine.Collective, k.peer(from)
-	r.Source, r.Tag, r.Stamp, r.Data, r.Label = from, k.tag, uint64(k.stamp), data, k.label(k.name)
+	r.Source, r.Tag, r.Stamp, r.Data, r.Call = from, k.tag, uint64(k.stamp), data, k.name
+}
+
+func (k *Call) trySend(to int, data []byte) bool {
+	p := k.cachedPeer(to)
+	return p != nil && k.context.TrySend(p, engine.To(k.idOf(to), engine.Collective), keyOf(k.self(), k.tag), uint64(k.stamp), data)
 }
 
 func (k *Call) send(to int, data []byte) error {
+	if k.trySend(to, data) {
+		return nil
+	}
 	var s engine.Send
 	k.outgoing(&s, to, data)
 	return k.note(k.engine.Send(k.ctx, &s))
@@ -56,6 +64,9 @@ func (k *Call) irecv(from int, data []byte) *transfer {
 }
 
 func (k *Call) exchange(to int, out []byte, from int, in []byte) error {
+	if k.trySend(to, out) {
+		return k.recv(from, in)
+	}
 	var (
 		s   engine.Send
 		r   engine.Recv

@@ -57,7 +57,7 @@ func (c *Comm) canRecv(source, tag int) bool {
 }
 
 func (c *Comm) pattern(r *engine.Recv, call string, source, tag int) {
-	r.Context, r.Channel, r.Idle, r.Label.Call, r.Label.Comm = c.context, engine.PointToPoint, c.idle, call, c.name
+	r.Context, r.Channel, r.Idle, r.Call = c.context, engine.PointToPoint, c.idle, call
 	r.Source, r.Tag = engine.Any, engine.Any
 	if source != AnySource {
 		r.Source, r.From = source, c.peer(c.remoteBase+source)
@@ -101,6 +101,16 @@ func (s *shared) received(got *engine.Status) (Status, error) {
 
 // Irecv starts to receive into b.
 func (c *Comm) Irecv(call string, b buffer.Desc, source, tag int) Request {
+	data, direct := b.Direct()
+	if p := c.expressPeer(source, tag); p != nil && direct && !c.idle {
+		if transfer, ok := c.context.TryIrecv(p, keyOf(source, tag), messageStamp(b), data, call); ok {
+			return Request{transfer: transfer, comm: c}
+		}
+	}
+	return c.irecv(call, b, source, tag)
+}
+
+func (c *Comm) irecv(call string, b buffer.Desc, source, tag int) Request {
 	if !c.canRecv(source, tag) || b.Err() != nil {
 		return c.unstarted(call, source, tag, c.checkRecv(b, source, tag))
 	}
@@ -180,7 +190,7 @@ func (c *Comm) Mprobe(call string, source, tag int, block bool) (*Message, Statu
 
 // Irecv starts to receive m into b.
 func (m *Message) Irecv(call string, b buffer.Desc) Request {
-	c, r := m.comm, engine.Recv{Label: m.comm.label(call)}
+	c, r := m.comm, engine.Recv{Call: call}
 	if err := b.Err(); err != nil || m.matched == nil {
 		return c.unstarted(call, m.source, m.tag, err)
 	}

@@ -25,7 +25,7 @@ var neverStarted = new(stagedTransfer)
 // unstarted returns the request of a transfer that failed with err or, if that is nil, is with ProcNull.
 func (c *Comm) unstarted(call string, peer, tag int, err error) Request {
 	if err == nil {
-		transfer := c.engine.NewRequest(c.label(call))
+		transfer := c.engine.NewRequest(call)
 		transfer.Complete(errProcNull)
 		return Request{transfer: transfer, comm: c}
 	}
@@ -67,18 +67,22 @@ func (r Request) Wait() (Status, error) {
 	if r.comm == nil {
 		return emptyStatus, nil
 	}
+	if r.staged == nil && r.comm.trace == nil {
+		switch role, key, bytes, stamp, ok := r.transfer.TryWait(); {
+		case ok && role == engine.Receiver:
+			return Status{Source: int(key.Source), Tag: int(key.Tag), Count: stampedCount(stamp), Bytes: bytes}, nil
+		case ok:
+			return Status{Source: AnySource, Tag: AnyTag}, nil
+		}
+	}
+	return r.wait()
+}
+
+func (r Request) wait() (Status, error) {
 	begin := r.comm.trace.Begin()
 	var got engine.Status
 	err := r.collect(&got)
 	r.comm.trace.Call("Wait", begin)
-	// The usual outcomes are spelt out here: each call that hands a Status up costs as much as the wait.
-	switch {
-	case err != nil || r.staged != nil || got.Cancelled:
-	case got.Role != engine.Receiver:
-		return Status{Source: AnySource, Tag: AnyTag}, nil
-	case fitsExactly(&got):
-		return Status{Source: got.Source, Tag: got.Tag, Count: stampedCount(got.Stamp), Bytes: got.Bytes}, nil
-	}
 	return r.conclude(&got, err)
 }
 

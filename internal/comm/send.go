@@ -17,6 +17,10 @@ func stampedKind(stamp uint64) reduce.Kind {
 // Send sends b. With sync it returns only once the message is matched.
 func (c *Comm) Send(call string, b buffer.Desc, dest, tag int, sync bool) error {
 	data, direct := b.Direct()
+	if p := c.expressPeer(dest, tag); p != nil && direct && !sync &&
+		c.context.TrySend(p, c.destination(dest), keyOf(c.rank, tag), messageStamp(b), data) {
+		return nil
+	}
 	if !direct || !c.canSend(dest, tag) {
 		_, err := c.Isend(call, b, dest, tag, sync).Wait()
 		return err
@@ -37,10 +41,14 @@ func (c *Comm) canSend(dest, tag int) bool {
 	return uint(dest) < uint(c.remoteSize) && uint(tag) <= MaxTag && !c.freed.Load()
 }
 
+func (s *shared) destination(rank int) engine.Destination {
+	return engine.To(s.idOf(s.remoteBase+rank), engine.PointToPoint)
+}
+
 func (c *Comm) address(s *engine.Send, call string, dest, tag int) {
 	member := c.remoteBase + dest
 	s.Context, s.Channel, s.To, s.RemoteID = c.context, engine.PointToPoint, c.peer(member), c.idOf(member)
-	s.Source, s.Tag, s.Label.Call, s.Label.Comm = c.rank, tag, call, c.name
+	s.Source, s.Tag, s.Call = c.rank, tag, call
 }
 
 func (c *Comm) checkSend(b buffer.Desc, dest, tag int) error {
@@ -57,6 +65,16 @@ func (c *Comm) checkSend(b buffer.Desc, dest, tag int) error {
 
 // Isend starts to send b.
 func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Request {
+	data, direct := b.Direct()
+	if p := c.expressPeer(dest, tag); p != nil && direct && !sync {
+		if transfer, ok := c.context.TryIsend(p, c.destination(dest), keyOf(c.rank, tag), messageStamp(b), data); ok {
+			return Request{transfer: transfer, comm: c}
+		}
+	}
+	return c.isend(call, b, dest, tag, sync)
+}
+
+func (c *Comm) isend(call string, b buffer.Desc, dest, tag int, sync bool) Request {
 	if !c.canSend(dest, tag) || b.Err() != nil {
 		return c.unstarted(call, dest, tag, c.checkSend(b, dest, tag))
 	}

@@ -34,6 +34,7 @@ type Context struct {
 	channels [1 << channelBits]queues
 	probes   []*request
 
+	name     string
 	contains func(wire.Addr) bool
 	onRevoke func(cause string)
 
@@ -80,14 +81,14 @@ func (e *Engine) context(id uint64) *Context {
 // ID returns what senders give as Send.RemoteID.
 func (c *Context) ID() uint64 { return c.id }
 
-// SetMembers says whose death concerns the context; contains runs under the
-// engine's lock. onRevoke, if not nil, runs once on a goroutine of its own after
+// Describe names the context and says whose death concerns it; contains runs under
+// the engine's lock. onRevoke, if not nil, runs once on a goroutine of its own after
 // a local or remote revocation.
-func (c *Context) SetMembers(contains func(wire.Addr) bool, onRevoke func(cause string)) {
+func (c *Context) Describe(name string, contains func(wire.Addr) bool, onRevoke func(cause string)) {
 	e := c.engine
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	c.contains, c.onRevoke = contains, onRevoke
+	c.name, c.contains, c.onRevoke = name, contains, onRevoke
 	for _, death := range e.dead {
 		c.noteDeath(death)
 	}

@@ -105,7 +105,7 @@ func TestDeathFailsOnlyWhatInvolvesTheDead(t *testing.T) {
 func TestRevocationSparesRecovery(t *testing.T) {
 	onEachTransport(t, 2, Config{}, func(t *testing.T, ranks []*rank) {
 		told := make(chan string, 1)
-		ranks[1].world.SetMembers(func(wire.Addr) bool { return true }, func(cause string) { told <- cause })
+		ranks[1].world.Describe("world", func(wire.Addr) bool { return true }, func(cause string) { told <- cause })
 		waiting := ranks[1].Irecv(ranks[1].from(0, 0, nil))
 		ranks[0].SendRevoke(ranks[0].Peer(wire.Addr{Rank: 1}), ranks[1].world.ID(), "why")
 		if err := failsWith[*RevokedError](t, waiting); err.Cause != "why" || <-told != "why" {

@@ -34,44 +34,48 @@ func (e *Engine) snatch(d *Recv, status *Status) (snatched bool, unparsed []byte
 	for polls := 0; len(chunk) == 0 && polls < snatchPolls; polls++ {
 		chunk, _ = in.stream.Read(nil) // an error is there again for the next read
 	}
-	v := &in.envelope
-	if len(chunk) < wire.HeaderSize || v.Parse((*[wire.HeaderSize]byte)(chunk)) != nil {
+	if len(chunk) < wire.HeaderSize {
 		return false, chunk
 	}
+	size, source, tag, to, stamp, whole := wire.ParseWhole((*[wire.HeaderSize]byte)(chunk))
 	body := chunk[wire.HeaderSize:]
-	if v.Kind != wire.Message || v.ID != 0 || v.Size != len(body) || len(body) > len(d.Data) ||
-		v.Context != d.Context.id<<channelBits|uint64(d.Channel) || int(v.Source) != d.Source ||
-		int(v.Tag) != d.Tag && d.Tag != Any || d.Channel == Collective && v.Stamp != d.Stamp {
+	if !whole || size != len(body) || size > len(d.Data) || Destination(to) != To(d.Context.id, d.Channel) ||
+		int(source) != d.Source || int(tag) != d.Tag && d.Tag != Any || d.Channel == Collective && stamp != d.Stamp {
 		return false, chunk
 	}
 	copy(d.Data, body)
-	v.number++
-	v.report(status)
-	status.Call, status.Room, status.Expected = d.Label.Call, len(d.Data), d.Stamp
-	e.returnCredit(p, len(body))
+	in.envelope.number++
+	status.Role, status.Call, status.Peer, status.Source, status.Tag = Receiver, d.Call, p, int(source), int(tag)
+	status.Bytes, status.Sent, status.Room, status.Stamp, status.Expected = size, size, len(d.Data), stamp, d.Stamp
+	e.returnCredit(p, size)
 	return true, nil
 }
 
-// deliver is the fast path of a message that is all here and fits the oldest posted receive. It reports whether that was so.
-func (e *Engine) deliver(v *envelope, body []byte) bool {
-	c := e.recentContext
-	if c == nil || c.id != v.Context>>channelBits || c.freed || e.config.Trace != nil {
-		return false
+// deliver is the fast path of messages that are all in chunk and fit the oldest posted receives. It returns the rest of chunk.
+func (e *Engine) deliver(p *Peer, chunk []byte) []byte {
+	for len(chunk) >= wire.HeaderSize && e.config.Trace == nil {
+		size, source, tag, to, stamp, whole := wire.ParseWhole((*[wire.HeaderSize]byte)(chunk))
+		c, key, end := e.recentContext, match.Key{Source: source, Tag: tag}, wire.HeaderSize+size
+		if !whole || end > len(chunk) || c == nil || c.id != Destination(to).id() || c.freed {
+			break
+		}
+		posted := &c.channels[Destination(to).channel()].posted
+		entry := posted.First()
+		if entry == nil || !entry.Key.Fits(key) {
+			break
+		}
+		r := entry.Value
+		if size > r.room || r.channel == Collective && stamp != r.stamp {
+			break
+		}
+		r.peer, r.size, r.limit, r.moved, r.theirStamp = p, size, size, size, stamp
+		posted.Remove(entry)
+		entry.Key = key
+		copy(r.data, chunk[wire.HeaderSize:end])
+		p.in.envelope.number++
+		e.returnCredit(p, size)
+		e.finish(r, nil)
+		chunk = chunk[end:]
 	}
-	posted := &c.channels[v.Context%(1<<channelBits)].posted
-	entry := posted.First()
-	if entry == nil || !entry.Key.Fits(match.Key{Source: v.Source, Tag: v.Tag}) {
-		return false
-	}
-	r := entry.Value
-	if len(body) > r.room || r.channel == Collective && v.Stamp != r.stamp {
-		return false
-	}
-	posted.Remove(entry)
-	v.number++
-	r.take(v)
-	r.moved = copy(r.data, body)
-	e.returnCredit(v.from, len(body))
-	e.finish(r, nil)
-	return true
+	return chunk
 }

@@ -67,7 +67,7 @@ func (e *Engine) refuseSetAside() {
 func (e *Engine) awaitStage() {
 	for e.leaving != closed && e.holdingUp() != nil {
 		step := e.newRequest()
-		step.phase, step.label = external, Label{Call: "Finalize"}
+		step.phase, step.call = external, "Finalize"
 		e.departure.step = step
 		_ = e.complete(nil, step) //nolint:staticcheck // a nil context never ends
 	}

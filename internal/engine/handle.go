@@ -35,11 +35,11 @@ func (h Request) lock() *Engine {
 }
 
 // NewRequest returns a request for work done elsewhere, which Complete finishes.
-func (e *Engine) NewRequest(label Label) Request {
+func (e *Engine) NewRequest(call string) Request {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	r := e.newRequest()
-	r.phase, r.label = external, label
+	r.phase, r.call = external, call
 	return r.handle()
 }
 

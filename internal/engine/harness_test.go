@@ -100,7 +100,7 @@ func startJob(t testing.TB, kind string, n int, config Config) []*rank {
 			return route
 		}})
 		r.world = r.WellKnownContext(0)
-		r.world.SetMembers(func(wire.Addr) bool { return true }, nil)
+		r.world.Describe("world", func(wire.Addr) bool { return true }, nil)
 		served := make(chan error)
 		go func() { served <- serve() }()
 		t.Cleanup(func() {
@@ -131,12 +131,12 @@ func together(ranks []*rank, program func(*rank)) {
 func (r *rank) to(dest, tag int, data []byte) *Send {
 	return &Send{
 		Context: r.world, RemoteID: r.world.ID(), To: r.Peer(wire.Addr{Rank: uint32(dest)}),
-		Source: r.self, Tag: tag, Data: data, Label: Label{"Send", "world"},
+		Source: r.self, Tag: tag, Data: data, Call: "Send",
 	}
 }
 
 func (r *rank) from(source, tag int, data []byte) *Recv {
-	d := &Recv{Context: r.world, Source: source, Tag: tag, Data: data, Label: Label{"Recv", "world"}}
+	d := &Recv{Context: r.world, Source: source, Tag: tag, Data: data, Call: "Recv"}
 	if source != Any {
 		d.From = r.Peer(wire.Addr{Rank: uint32(source)})
 	}

@@ -66,6 +66,11 @@ func (e *Engine) parse(p *Peer, chunk []byte) error {
 	in := &p.in
 	for len(chunk) > 0 {
 		if in.remaining == 0 {
+			if in.headBytes == 0 {
+				if chunk = e.deliver(p, chunk); len(chunk) == 0 {
+					return nil
+				}
+			}
 			head := &in.head
 			if in.headBytes == 0 && len(chunk) >= wire.HeaderSize {
 				head, chunk = (*[wire.HeaderSize]byte)(chunk), chunk[wire.HeaderSize:]
@@ -78,10 +83,6 @@ func (e *Engine) parse(p *Peer, chunk []byte) error {
 			}
 			if err := in.envelope.Parse(head); err != nil {
 				return err
-			}
-			if v := &in.envelope; v.Kind == wire.Message && v.ID == 0 && v.Size <= len(chunk) && e.deliver(v, chunk[:v.Size]) {
-				chunk = chunk[v.Size:]
-				continue
 			}
 			in.remaining = in.envelope.Length
 			if err := e.beginFrame(p, &in.envelope.Header); err != nil {

@@ -16,10 +16,13 @@ type lock struct {
 }
 
 func (l *lock) Lock() {
-	if l.wanted.Load() != 0 || !l.held.CompareAndSwap(0, 1) {
+	if !l.TryLock() {
 		l.contend()
 	}
 }
+
+// TryLock, unlike Lock, is small enough to be inlined.
+func (l *lock) TryLock() bool { return l.wanted.Load() == 0 && l.held.CompareAndSwap(0, 1) }
 
 func (l *lock) Unlock() { release(&l.held) }
 

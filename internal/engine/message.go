@@ -130,12 +130,12 @@ func (e *Engine) Mprobe(ctx context.Context, d *Recv, block bool, status *Status
 	return m, err
 }
 
-// Imrecv starts receiving a message from Mprobe, which must not be used again. Of d it takes Data, Stamp and Label.
+// Imrecv starts receiving a message from Mprobe, which must not be used again. Of d it takes Data, Stamp and Call.
 func (e *Engine) Imrecv(m *Message, d *Recv) Request {
 	e.mu.Lock()
 	defer e.leave()
 	r := e.newReceive(d, posted)
-	r.context, r.channel = m.context, Channel(m.Context%(1<<channelBits))
+	r.context, r.channel = m.context, Destination(m.Context).channel()
 	e.claim(r, m)
 	return r.handle()
 }

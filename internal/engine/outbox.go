@@ -89,37 +89,30 @@ func (e *Engine) write(p *Peer, head, body []byte) int {
 	return n
 }
 
-// writeOrSpill sends a frame whose body the caller may reuse on return.
-func (e *Engine) writeOrSpill(p *Peer, h *wire.Header, body []byte, batch bool) {
+// writeOrSpill sends p.out.header and a body that the caller may reuse on return.
+func (e *Engine) writeOrSpill(p *Peer, body []byte) {
 	out := &p.out
-	direct := !batch && out.stream != nil && !out.frame.active() && out.spill.len() == 0
-	written := 0
-	if direct {
-		h.Put(&out.header)
-		if written = e.write(p, out.header[:], body); written == wire.HeaderSize+len(body) {
-			return
-		}
-	}
-	out.spill.add(h, body)
-	if direct {
-		out.spill.drop(written)
-	}
-	if direct || batch && out.spill.len() < p.traits.Batch {
-		e.scheduleFlush(p)
-	} else {
+	if out.stream == nil || out.frame.active() || out.spill.len() > 0 {
+		out.spill.add(&out.header, body)
 		e.flush(p)
+	} else if written := e.write(p, out.header[:], body); written < wire.HeaderSize+len(body) {
+		out.spill.add(&out.header, body)
+		out.spill.drop(written)
+		e.scheduleFlush(p)
 	}
 }
 
 // sendControl sends a frame that may overtake queued messages. It finishes no
 // request, so it is safe in the middle of any other step.
 func (e *Engine) sendControl(p *Peer, h *wire.Header, body []byte) {
-	switch out := &p.out; {
+	out := &p.out
+	h.Put(&out.header)
+	switch {
 	case p.broken || e.leaving == closed:
 	case out.stream != nil && !out.hasWork():
-		e.writeOrSpill(p, h, body, false)
+		e.writeOrSpill(p, body)
 	default:
-		out.spill.add(h, body)
+		out.spill.add(&out.header, body)
 		e.scheduleFlush(p)
 	}
 }

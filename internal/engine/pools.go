@@ -13,7 +13,8 @@ const (
 
 // pools keep steady traffic from allocating. The engine's lock makes them cheaper than sync.Pool.
 type pools struct {
-	spareRequests []*request
+	spareRequest  *request // the first of a list
+	spareRequests int
 	spareWaiters  []*waiter
 	spareMessages [][]*Message // by the size class of their buffers
 	spareBytes    int
@@ -31,19 +32,29 @@ func pop[T any](stack *[]*T) *T {
 }
 
 func (e *Engine) newRequest() *request {
-	r := pop(&e.spareRequests)
-	if r == nil {
-		r = &request{engine: e}
-		r.entry.Value = r
+	if r := e.reuseRequest(); r != nil {
+		return r
+	}
+	r := &request{engine: e}
+	r.entry.Value = r
+	return r
+}
+
+func (e *Engine) reuseRequest() *request {
+	r := e.spareRequest
+	if r != nil {
+		e.spareRequest = r.nextSpare
+		e.spareRequests--
 	}
 	return r
 }
 
 func (e *Engine) recycleRequest(r *request) {
 	r.generation++
-	if len(e.spareRequests) < maxSpareRequests && r.watchers == 0 {
+	if e.spareRequests < maxSpareRequests && r.watchers == 0 {
 		r.transfer = transfer{}
-		e.spareRequests = append(e.spareRequests, r)
+		r.nextSpare, e.spareRequest = e.spareRequest, r
+		e.spareRequests++
 	}
 }
 

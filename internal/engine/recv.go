@@ -23,8 +23,8 @@ type Recv struct {
 	Stamp uint64
 	Data  []byte
 	// Idle marks a service loop's receive. It parks at once, is never a stall, and from Any ignores deaths.
-	Idle  bool
-	Label Label
+	Idle bool
+	Call string // names it in stall reports
 }
 
 func (d *Recv) pattern() match.Key { return match.Key{Source: int32(d.Source), Tag: int32(d.Tag)} }
@@ -81,7 +81,7 @@ func (e *Engine) newReceive(d *Recv, phase phase) *request {
 	r := e.newRequest()
 	r.phase, r.role, r.context, r.channel, r.peer = phase, Receiver, d.Context, d.Channel, d.From
 	r.stamp, r.data, r.room, r.idle = d.Stamp, d.Data, len(d.Data), d.Idle
-	r.label.Call, r.label.Comm = d.Label.Call, d.Label.Comm
+	r.call = d.Call
 	r.entry.Key.Source, r.entry.Key.Tag = int32(d.Source), int32(d.Tag)
 	return r
 }
@@ -113,7 +113,8 @@ func (e *Engine) onEnvelope(p *Peer, h *wire.Header) {
 	in := &p.in
 	v := &in.envelope
 	v.number++
-	c, channel := e.context(h.Context>>channelBits), Channel(h.Context%(1<<channelBits))
+	to := Destination(h.Context)
+	c, channel := e.context(to.id()), to.channel()
 	if c == nil {
 		e.refuse(v, wire.RefusedFreed)
 		return

@@ -2,9 +2,10 @@
 
 package engine
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
-// release stores 0 with a plain move, which amd64 orders after all earlier loads and stores.
-//
-//go:noescape
-func release(word *atomic.Uint32)
+// release stores 0 with a plain move. Neither the compiler nor amd64 moves an earlier load or store past a store.
+func release(word *atomic.Uint32) { *(*uint32)(unsafe.Pointer(word)) = 0 }

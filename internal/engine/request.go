@@ -7,9 +7,6 @@ import (
 	"github.com/gompirun/gompi/internal/transport"
 )
 
-// Label names a request in stall reports.
-type Label struct{ Call, Comm string }
-
 // Role is what a request does.
 type Role uint8
 
@@ -24,7 +21,7 @@ const (
 type Status struct {
 	Role      Role
 	Cancelled bool
-	Call      string // from the Label
+	Call      string // as the Send or Recv gave it
 	Peer      *Peer  // nil for a receive from Any that took no message
 	// Source and Tag are the message's, or the pattern's if a receive took none.
 	Source, Tag int
@@ -52,6 +49,7 @@ type request struct {
 	watchers   int    // goroutines that wait for it, which must find it finished, not reused
 	engine     *Engine
 	waiters    []*waiter
+	nextSpare  *request
 	entry      match.Entry[*request] // its key is the envelope or the pattern
 	transfer
 }
@@ -75,7 +73,7 @@ type transfer struct {
 	peer     *Peer // nil while a receive from Any is unmatched
 	remoteID uint64
 	stamp    uint64
-	label    Label
+	call     string
 
 	data     []byte
 	moved    int // bytes written or arrived
@@ -154,7 +152,7 @@ func (e *Engine) abandon(r *request, cause error) {
 
 // report fills s field by field: copying a struct that was just written stalls the processor.
 func (r *request) report(s *Status) {
-	s.Role, s.Call, s.Peer, s.Cancelled = r.role, r.label.Call, r.peer, r.cancelled
+	s.Role, s.Call, s.Peer, s.Cancelled = r.role, r.call, r.peer, r.cancelled
 	s.Source, s.Tag = int(r.entry.Key.Source), int(r.entry.Key.Tag)
 	s.Bytes, s.Sent, s.Room = r.limit, r.size, r.room
 	s.Stamp, s.Expected = r.theirStamp, r.stamp

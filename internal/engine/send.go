@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -31,16 +32,16 @@ type Send struct {
 	Tag      int
 	Stamp    uint64 // comes out in Status.Stamp
 	Data     []byte
-	Sync     bool // finish only once matched
-	Staged   bool // send only as much as Request.Supply has released
-	Label    Label
+	Sync     bool   // finish only once matched
+	Staged   bool   // send only as much as Request.Supply has released
+	Call     string // names it in stall reports
 }
 
 // Send returns once s.Data may be reused. If ctx, which may be nil, ends first, it abandons the send.
 func (e *Engine) Send(ctx context.Context, s *Send) error {
 	e.mu.Lock()
 	err := e.sendError(s.Context, s.Channel, s.To)
-	if err == nil && !e.sendAtOnce(s, false) {
+	if err == nil && !s.atOnce(e, false) {
 		r := e.enqueue(s)
 		err = e.complete(ctx, r)
 		e.recycleRequest(r)
@@ -53,7 +54,7 @@ func (e *Engine) Send(ctx context.Context, s *Send) error {
 func (e *Engine) Isend(s *Send) Request {
 	e.mu.Lock()
 	var r *request
-	if err := e.sendError(s.Context, s.Channel, s.To); err != nil || e.sendAtOnce(s, e.inBurst(s)) {
+	if err := e.sendError(s.Context, s.Channel, s.To); err != nil || s.atOnce(e, true) {
 		r = e.newSend(s)
 		r.err = err
 	} else {
@@ -70,7 +71,7 @@ func (e *Engine) Exchange(ctx context.Context, s *Send, d *Recv, status *Status)
 	err := e.sendError(s.Context, s.Channel, s.To)
 	switch {
 	case err != nil:
-	case e.sendAtOnce(s, false):
+	case s.atOnce(e, false):
 		err = e.receive(ctx, d, status)
 	default:
 		r := e.enqueue(s)
@@ -85,11 +86,8 @@ func (e *Engine) Exchange(ctx context.Context, s *Send, d *Recv, status *Status)
 	return err
 }
 
-func (e *Engine) inBurst(s *Send) bool {
-	out := &s.To.out
-	if s.To.traits.Batch == 0 || len(s.Data) > batchLimit {
-		return false
-	}
+// inBurst counts a small Isend, and reports whether it should wait for more.
+func (e *Engine) inBurst(out *outbox) bool {
 	if out.burstPoll != e.callerPolls {
 		out.burstPoll, out.burst = e.callerPolls, 0
 	}
@@ -97,11 +95,15 @@ func (e *Engine) inBurst(s *Send) bool {
 	return out.burst > 2
 }
 
-// sendAtOnce is the fast path, for a small message that needs no request. It reports whether it took s.
-func (e *Engine) sendAtOnce(s *Send, batch bool) bool {
-	p, n := s.To, len(s.Data)
-	out := &p.out
-	if n > min(p.traits.EagerLimit, copyLimit) || s.Sync || s.Staged || p.broken {
+func (s *Send) atOnce(e *Engine, mayBatch bool) bool {
+	key := match.Key{Source: int32(s.Source), Tag: int32(s.Tag)}
+	return !s.Sync && !s.Staged && e.sendAtOnce(s.To, To(s.RemoteID, s.Channel), key, s.Stamp, s.Data, mayBatch)
+}
+
+// sendAtOnce sends a small message, which needs no request. It reports whether it did.
+func (e *Engine) sendAtOnce(p *Peer, to Destination, key match.Key, stamp uint64, data []byte, mayBatch bool) bool {
+	out, n := &p.out, len(data)
+	if n > min(p.traits.EagerLimit, copyLimit) || p.broken {
 		return false
 	}
 	if out.credit < n+envelopeCost {
@@ -115,10 +117,19 @@ func (e *Engine) sendAtOnce(s *Send, batch bool) bool {
 	}
 	out.credit -= n + envelopeCost
 	e.countEnvelope(p)
-	var h wire.Header
-	h.Kind, h.Size, h.Length, h.Source, h.Tag = wire.Message, n, n, int32(s.Source), int32(s.Tag)
-	h.Context, h.Stamp = s.RemoteID<<channelBits|uint64(s.Channel), s.Stamp
-	e.writeOrSpill(p, &h, s.Data, batch)
+	if mayBatch && n <= batchLimit && p.traits.Batch > 0 && e.inBurst(out) {
+		head, body := out.spill.extend(n)
+		wire.PutWhole(head, n, key.Source, key.Tag, uint64(to), stamp)
+		copy(body, data)
+		if out.spill.len() >= p.traits.Batch {
+			e.flush(p)
+		} else if !out.inBacklog {
+			e.scheduleFlush(p)
+		}
+		return true
+	}
+	wire.PutWhole(&out.header, n, key.Source, key.Tag, uint64(to), stamp)
+	e.writeOrSpill(p, data)
 	return true
 }
 
@@ -131,13 +142,13 @@ func (e *Engine) countEnvelope(p *Peer) {
 
 func (e *Engine) newSend(s *Send) *request {
 	r := e.newRequest()
-	r.role, r.peer, r.label.Call, r.entry.Key.Tag = Sender, s.To, s.Label.Call, int32(s.Tag)
+	r.role, r.peer, r.call, r.entry.Key.Tag = Sender, s.To, s.Call, int32(s.Tag)
 	return r
 }
 
 func (e *Engine) enqueue(s *Send) *request {
 	r := e.newSend(s)
-	r.phase, r.context, r.channel, r.label, r.entry.Key.Source = queued, s.Context, s.Channel, s.Label, int32(s.Source)
+	r.phase, r.context, r.channel, r.entry.Key.Source = queued, s.Context, s.Channel, int32(s.Source)
 	r.remoteID, r.stamp, r.data, r.sync, r.staged = s.RemoteID, s.Stamp, s.Data, s.Sync, s.Staged
 	if !s.Staged {
 		r.supplied = len(s.Data)
@@ -160,7 +171,7 @@ func (e *Engine) beginSend(p *Peer, r *request) {
 	size := len(r.data)
 	h := wire.Header{
 		Kind: wire.Message, Size: size, Source: r.entry.Key.Source, Tag: r.entry.Key.Tag,
-		Context: r.remoteID<<channelBits | uint64(r.channel), Stamp: r.stamp,
+		Context: uint64(To(r.remoteID, r.channel)), Stamp: r.stamp,
 	}
 	r.phase, r.limit = sending, size
 

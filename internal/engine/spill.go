@@ -15,13 +15,18 @@ type spill struct {
 func (s *spill) len() int       { return len(s.bytes) - s.written }
 func (s *spill) unsent() []byte { return s.bytes[s.written:] }
 
-// add encodes the header in place, which a bytes.Buffer cannot do.
-func (s *spill) add(h *wire.Header, body []byte) {
-	start := len(s.bytes)
-	s.bytes = slices.Grow(s.bytes, wire.HeaderSize+len(body))[:start+wire.HeaderSize+len(body)]
-	frame := s.bytes[start:]
-	h.Put((*[wire.HeaderSize]byte)(frame))
-	copy(frame[wire.HeaderSize:], body)
+// extend makes room for a frame, so that its header is encoded in place, which a bytes.Buffer cannot do.
+func (s *spill) extend(bodyLength int) (head *[wire.HeaderSize]byte, body []byte) {
+	start, n := len(s.bytes), wire.HeaderSize+bodyLength
+	if cap(s.bytes)-start < n {
+		s.bytes = slices.Grow(s.bytes, n)
+	}
+	s.bytes = s.bytes[:start+n]
+	return (*[wire.HeaderSize]byte)(s.bytes[start:]), s.bytes[start+wire.HeaderSize:]
+}
+
+func (s *spill) add(head *[wire.HeaderSize]byte, body []byte) {
+	s.bytes = append(append(s.bytes, head[:]...), body...)
 }
 
 func (s *spill) drop(n int) {

@@ -43,9 +43,9 @@ func (e *Engine) describeRequests(requests []*request) []string {
 	})
 	var calls []string
 	for _, r := range requests[:min(len(requests), maxListed)] {
-		call := r.label.Call
-		if r.label.Comm != "" {
-			call += " on " + r.label.Comm
+		call := r.call
+		if r.context != nil && r.context.name != "" {
+			call += " on " + r.context.name
 		}
 		calls = append(calls, call+" waits "+e.awaited(r))
 	}

@@ -79,6 +79,23 @@ func (h *Header) Put(b *[HeaderSize]byte) {
 	binary.LittleEndian.PutUint64(b[32:], h.Stamp)
 }
 
+// PutWhole is Put for the commonest frame: a Message whose body is all of it, and that needs no answer.
+func PutWhole(b *[HeaderSize]byte, size int, source, tag int32, context, stamp uint64) {
+	binary.LittleEndian.PutUint64(b[0:], uint64(Message)|uint64(size)<<16)
+	binary.LittleEndian.PutUint64(b[8:], uint64(uint32(source))|uint64(uint32(tag))<<32)
+	binary.LittleEndian.PutUint64(b[16:], uint64(size))
+	binary.LittleEndian.PutUint64(b[24:], context)
+	binary.LittleEndian.PutUint64(b[32:], stamp)
+}
+
+// ParseWhole reads what PutWhole wrote. For any other header, valid or not, ok is false.
+func ParseWhole(b *[HeaderSize]byte) (size int, source, tag int32, context, stamp uint64, ok bool) {
+	length := binary.LittleEndian.Uint64(b[16:])
+	source, tag = int32(binary.LittleEndian.Uint32(b[8:])), int32(binary.LittleEndian.Uint32(b[12:]))
+	ok = length <= MaxBody && binary.LittleEndian.Uint64(b[0:]) == uint64(Message)|length<<16 && source|tag >= 0
+	return int(length), source, tag, binary.LittleEndian.Uint64(b[24:]), binary.LittleEndian.Uint64(b[32:]), ok
+}
+
 // Parse decodes and checks a header.
 func (h *Header) Parse(b *[HeaderSize]byte) error {
 	h.Kind = Kind(b[0])
