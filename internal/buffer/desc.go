@@ -151,9 +151,12 @@ func (d Desc) OnDevice() bool { return d.bits&onDevice != 0 }
 // Signature returns the kind that all d's elements have, or reduce.Invalid if they may match any.
 func (d Desc) Signature() reduce.Kind { return reduce.Kind(d.bits & signatureMask) }
 
+// Like reports whether d and other differ at most in where they are.
+func (d Desc) Like(other Desc) bool { return d.typ == other.typ && d.bits == other.bits }
+
 // Same reports whether d and other are one buffer, which is how callers ask to work in place.
 func (d Desc) Same(other Desc) bool {
-	if d.typ != other.typ || d.bits != other.bits {
+	if !d.Like(other) {
 		return false
 	}
 	return d.at == other.at || d.bits&(onDevice|invalid) == onDevice && *(*deviceBase)(d.at) == *(*deviceBase)(other.at)

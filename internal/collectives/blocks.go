@@ -85,41 +85,6 @@ func (r *Runner) apply(k *reduce.Kernel, dst, left, right []byte) {
 	}
 }
 
-// combine sets dst from this rank's operand and member other's, the lower rank's on the left.
-func (r *Runner) combine(t *team, k *reduce.Kernel, dst, mine, theirs []byte, other int) {
-	if other < t.me {
-		mine, theirs = theirs, mine
-	}
-	r.apply(k, dst, mine, theirs)
-}
-
-// landing returns where to receive what will be combined with mine into dst:
-// dst itself where it is free, which keeps a third buffer out of the cache.
-func (r *Runner) landing(dst, mine []byte) []byte {
-	if same(dst, mine) {
-		return r.bytes.take(len(dst))
-	}
-	return dst
-}
-
-// absorb receives from's operand and combines it with mine into dst.
-func (r *Runner) absorb(t *team, k *reduce.Kernel, dst, mine []byte, from int) {
-	m := r.mark()
-	theirs := r.landing(dst, mine)
-	r.recv(t, from, theirs)
-	r.combine(t, k, dst, mine, theirs, from)
-	r.release(m)
-}
-
-// exchange is absorb that also sends out to the same partner.
-func (r *Runner) exchange(t *team, k *reduce.Kernel, dst, mine []byte, partner int, out []byte) {
-	used := r.bytes.used
-	theirs := r.landing(dst, mine)
-	r.sendRecv(t, partner, out, partner, theirs)
-	r.combine(t, k, dst, mine, theirs, partner)
-	r.bytes.used = used
-}
-
 // fold reduces count operands, at least one, from left to right.
 func (r *Runner) fold(k *reduce.Kernel, dst []byte, count int, operand func(i int) []byte) {
 	total := operand(0)

@@ -3,9 +3,12 @@ package collectives
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
+
+	"github.com/gompirun/gompi/internal/reduce"
 )
 
 // A layout places ranks on facets and hosts.
@@ -105,11 +108,26 @@ func (p *fakePeer) post(from, to int, data []byte) *transfer {
 func (p *fakePeer) Isend(to int, data []byte) Handle   { return p.post(p.rank, to, data) }
 func (p *fakePeer) Irecv(from int, data []byte) Handle { return p.post(from, p.rank, data) }
 func (p *fakePeer) Send(to int, data []byte) error     { return p.Wait(p.Isend(to, data)) }
-func (p *fakePeer) Recv(from int, data []byte) error   { return p.Wait(p.Irecv(from, data)) }
 
-func (p *fakePeer) SendRecv(to int, out []byte, from int, in []byte) error {
+func (p *fakePeer) Recv(from int, data []byte, fold *reduce.Fold) error {
+	defer p.offer(data, fold)
+	return p.Wait(p.Irecv(from, data))
+}
+
+func (p *fakePeer) SendRecv(to int, out []byte, from int, in []byte, fold *reduce.Fold) error {
+	defer p.offer(in, fold)
 	sent := p.Isend(to, out)
-	return errors.Join(p.Recv(from, in), p.Wait(sent))
+	return errors.Join(p.Recv(from, in, nil), p.Wait(sent))
+}
+
+// offer gives fold none, half or all of what came, by rank, as if that part had never been stored.
+func (p *fakePeer) offer(data []byte, fold *reduce.Fold) {
+	if n := len(data) * (p.rank % 3) / 2; fold != nil && n > 0 {
+		piece := slices.Clone(data[:n])
+		if clear(data[:n]); !fold.Offer(0, piece) {
+			copy(data, piece)
+		}
+	}
 }
 
 func (p *fakePeer) Wait(h Handle) error {
@@ -162,11 +180,11 @@ type lonelyPeer struct{ left int }
 
 var errBroken = errors.New("broken")
 
-func (p *lonelyPeer) Isend(int, []byte) Handle                { return p }
-func (p *lonelyPeer) Irecv(int, []byte) Handle                { return p }
-func (p *lonelyPeer) Send(int, []byte) error                  { return p.Wait(p) }
-func (p *lonelyPeer) Recv(int, []byte) error                  { return p.Wait(p) }
-func (p *lonelyPeer) SendRecv(int, []byte, int, []byte) error { return p.Wait(p) }
+func (p *lonelyPeer) Isend(int, []byte) Handle                              { return p }
+func (p *lonelyPeer) Irecv(int, []byte) Handle                              { return p }
+func (p *lonelyPeer) Send(int, []byte) error                                { return p.Wait(p) }
+func (p *lonelyPeer) Recv(int, []byte, *reduce.Fold) error                  { return p.Wait(p) }
+func (p *lonelyPeer) SendRecv(int, []byte, int, []byte, *reduce.Fold) error { return p.Wait(p) }
 
 func (p *lonelyPeer) Wait(Handle) error {
 	if p.left--; p.left < 0 {

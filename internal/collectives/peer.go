@@ -1,5 +1,7 @@
 package collectives
 
+import "github.com/gompirun/gompi/internal/reduce"
+
 // A Handle is a Peer's non-nil name for a transfer in progress. A pointer costs no allocation.
 type Handle = any
 
@@ -8,9 +10,10 @@ type Handle = any
 // whose length differs from its receive's is an error. No rank sends to itself.
 type Peer interface {
 	Send(to int, data []byte) error
-	Recv(from int, data []byte) error
-	// SendRecv does both at once.
-	SendRecv(to int, out []byte, from int, in []byte) error
+	// Recv may offer pieces to fold, which may be nil, and need not store those that it takes.
+	Recv(from int, data []byte, fold *reduce.Fold) error
+	// SendRecv does both at once. It offers nothing to fold while it still needs out.
+	SendRecv(to int, out []byte, from int, in []byte, fold *reduce.Fold) error
 	Isend(to int, data []byte) Handle
 	Irecv(from int, data []byte) Handle
 	// Wait is called once for each handle, unless the collective fails first.
@@ -28,13 +31,13 @@ func (r *Runner) send(t *team, to int, data []byte) {
 
 func (r *Runner) recv(t *team, from int, data []byte) {
 	if r.err == nil {
-		r.err = r.peer.Recv(t.rank(from), data)
+		r.err = r.peer.Recv(t.rank(from), data, nil)
 	}
 }
 
 func (r *Runner) sendRecv(t *team, to int, out []byte, from int, in []byte) {
 	if r.err == nil {
-		r.err = r.peer.SendRecv(t.rank(to), out, t.rank(from), in)
+		r.err = r.peer.SendRecv(t.rank(to), out, t.rank(from), in, nil)
 	}
 }
 

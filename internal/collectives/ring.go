@@ -31,13 +31,9 @@ func (r *Runner) allreduceRing(t *team, send, recv []byte, k *reduce.Kernel) {
 		operand, result := s.piece(send, i), s.piece(recv, i)
 		out := block(operand, 1)
 		for step := 2; step <= t.size; step++ {
-			m := r.mark()
-			mine, total := block(operand, step), block(result, step)
-			theirs := r.landing(total, mine)
-			r.sendRecv(t, next, out, previous, theirs)
-			r.apply(k, total, theirs, mine)
+			total := block(result, step)
+			r.pass(t, k, total, block(operand, step), previous, next, out)
 			out = total
-			r.release(m)
 		}
 		for step := range t.size - 1 {
 			r.sendRecv(t, next, block(result, step), previous, block(result, step+1))

@@ -12,6 +12,7 @@ type Runner struct {
 	all     *team
 	choices Choices
 	err     error
+	folding reduce.Fold
 	scratch
 }
 

@@ -15,10 +15,8 @@ func (r *Runner) allreduceStar(t *team, send, recv []byte, k *reduce.Kernel) {
 		return
 	}
 	copy(recv, send)
-	operand := r.bytes.take(len(send))
 	for member := 1; member < t.size; member++ {
-		r.recv(t, member, operand)
-		r.apply(k, recv, recv, operand)
+		r.absorb(t, k, recv, recv, member)
 	}
 	for member := 1; member < t.size; member++ {
 		r.send(t, member, recv)

@@ -28,6 +28,8 @@ type Call struct {
 	unaudited bool        // collectives with a root have run since the last audit
 	peerDied  bool        // every member is going to learn so from the engine
 	transfers []*transfer // not yet waited for
+
+	lastReduction checkedReduction
 }
 
 // Begin takes the next place in c's order of collectives.

@@ -23,7 +23,7 @@ func (k *Call) swap(out, in []byte) error {
 	if k.rank != 0 {
 		return nil
 	}
-	return k.exchange(k.remoteBase, out, k.remoteBase, in)
+	return k.exchange(k.remoteBase, out, k.remoteBase, in, nil)
 }
 
 func (k *Call) interBarrier() error {

@@ -7,6 +7,7 @@ import (
 	"github.com/gompirun/gompi/internal/collectives"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/internal/reduce"
 )
 
 // These methods move the messages of a collective between members.
@@ -35,8 +36,13 @@ func (k *Call) send(to int, data []byte) error {
 	return k.note(k.engine.Send(k.ctx, &s))
 }
 
-func (k *Call) recv(from int, data []byte) error {
-	var r engine.Recv
+func (k *Call) recv(from int, data []byte) error { return k.absorb(from, data, nil) }
+
+func (k *Call) absorb(from int, data []byte, fold *reduce.Fold) error {
+	if p := k.cachedPeer(from); p != nil && k.context.TryAbsorb(p, keyOf(from, k.tag), uint64(k.stamp), data, fold) {
+		return nil
+	}
+	r := engine.Recv{Fold: fold}
 	k.incoming(&r, from, data)
 	var got engine.Status
 	return k.check(k.engine.Recv(k.ctx, &r, &got), &got)
@@ -63,10 +69,11 @@ func (k *Call) irecv(from int, data []byte) *transfer {
 	return k.track(k.engine.Irecv(&r))
 }
 
-func (k *Call) exchange(to int, out []byte, from int, in []byte) error {
+func (k *Call) exchange(to int, out []byte, from int, in []byte, fold *reduce.Fold) error {
 	if k.trySend(to, out) {
-		return k.recv(from, in)
+		return k.absorb(from, in, fold)
 	}
+	// No fold here: its total may be out, which is still being sent.
 	var (
 		s   engine.Send
 		r   engine.Recv
@@ -132,12 +139,15 @@ func (k *Call) wrongSize(got *engine.Status) error {
 // groupPeer is a Call as the algorithms see it: the ranks of the caller's own group.
 type groupPeer Call
 
-func (p *groupPeer) Send(to int, data []byte) error   { return (*Call)(p).send(p.localBase+to, data) }
-func (p *groupPeer) Recv(from int, data []byte) error { return (*Call)(p).recv(p.localBase+from, data) }
-func (p *groupPeer) Wait(h collectives.Handle) error  { return (*Call)(p).wait(h.(*transfer)) }
+func (p *groupPeer) Send(to int, data []byte) error  { return (*Call)(p).send(p.localBase+to, data) }
+func (p *groupPeer) Wait(h collectives.Handle) error { return (*Call)(p).wait(h.(*transfer)) }
 
-func (p *groupPeer) SendRecv(to int, out []byte, from int, in []byte) error {
-	return (*Call)(p).exchange(p.localBase+to, out, p.localBase+from, in)
+func (p *groupPeer) Recv(from int, data []byte, fold *reduce.Fold) error {
+	return (*Call)(p).absorb(p.localBase+from, data, fold)
+}
+
+func (p *groupPeer) SendRecv(to int, out []byte, from int, in []byte, fold *reduce.Fold) error {
+	return (*Call)(p).exchange(p.localBase+to, out, p.localBase+from, in, fold)
 }
 
 func (p *groupPeer) Isend(to int, data []byte) collectives.Handle {

@@ -27,6 +27,20 @@ func (c *Comm) Recv(b buffer.Desc, source, tag int) (Status, error) {
 	if !direct || !c.canRecv(source, tag) {
 		return c.Irecv(call, b, source, tag).Wait()
 	}
+	pattern := keyOf(source, tag)
+	if tag == AnyTag {
+		pattern.Tag = engine.Any
+	}
+	if p := c.expressPeer(source, 0); p != nil && !c.idle {
+		switch tag, size, stamp, ok := c.context.TryRecv(p, pattern, data); {
+		case ok && size == len(data) && stamp == messageStamp(b):
+			return Status{Source: source, Tag: int(tag), Count: b.Count(), Bytes: size}, nil
+		case ok:
+			return c.received(&engine.Status{
+				Call: call, Source: source, Tag: int(tag), Bytes: size, Sent: size, Room: len(data), Stamp: stamp, Expected: messageStamp(b),
+			})
+		}
+	}
 	begin := c.trace.Begin()
 	var r engine.Recv
 	c.pattern(&r, call, source, tag)
@@ -37,9 +51,6 @@ func (c *Comm) Recv(b buffer.Desc, source, tag int) (Status, error) {
 	if err != nil {
 		return emptyStatus, c.failTransfer(call, source, tag, err)
 	}
-	if fitsExactly(&got) {
-		return Status{Source: got.Source, Tag: got.Tag, Count: b.Count(), Bytes: got.Bytes}, nil
-	}
 	return c.received(&got)
 }
 
@@ -49,8 +60,6 @@ func (c *Comm) traceWait(call string, begin int64) {
 		c.trace.Call(call, begin)
 	}
 }
-
-func fitsExactly(got *engine.Status) bool { return got.Stamp == got.Expected && got.Sent == got.Room }
 
 func (c *Comm) canRecv(source, tag int) bool {
 	return (uint(source) < uint(c.remoteSize) || source == AnySource) && (uint(tag) <= MaxTag || tag == AnyTag) && !c.freed.Load()

@@ -29,24 +29,40 @@ func checkElements(send, recv buffer.Desc) error {
 	return nil
 }
 
-// reducing stamps the call as a reduction of b.
-func (k *Call) reducing(b buffer.Desc, op Op) {
+// reducing returns what a reduction of b adds to the call's stamp.
+func (k *Call) reducing(b buffer.Desc, op Op) stamp {
 	if k.inter {
-		return
+		return 0
 	}
 	element := reduce.Invalid
 	if op.def.builtin != 0 && b.Size() > 0 {
 		element = b.Type().Kind()
 	}
-	k.stamp = k.stamp.withOp(op.def.builtin, element).withSize(b.Size())
+	return stamp(0).withOp(op.def.builtin, element).withSize(b.Size())
+}
+
+// checkedReduction spares a loop of like reductions their checks, which cost as much as a small message.
+type checkedReduction struct {
+	shape  buffer.Desc // without its memory
+	op     Op
+	kernel *reduce.Kernel
+	stamp  stamp
 }
 
 // prepare readies a reduction whose result has the shape of its input.
 func (k *Call) prepare(send, recv buffer.Desc, op Op) (in, out []byte, kernel *reduce.Kernel, err error) {
+	in, direct := send.Direct()
+	out, _ = recv.Direct()
+	if last := &k.lastReduction; direct && op == last.op && last.kernel != nil && send.Like(last.shape) && recv.Like(last.shape) &&
+		(send.Same(recv) || !overlap(in, out)) {
+		k.stamp |= last.stamp
+		return in, out, last.kernel, k.ready()
+	}
 	if kernel, err = checkReduction(send, recv, op); err != nil {
 		return nil, nil, nil, err
 	}
-	k.reducing(send, op)
+	k.lastReduction = checkedReduction{send.At(nil), op, kernel, k.reducing(send, op)}
+	k.stamp |= k.lastReduction.stamp
 	in, out = k.transform(send, recv)
 	return in, out, kernel, k.ready()
 }
@@ -56,7 +72,7 @@ func (k *Call) prepareInput(send buffer.Desc, op Op) (in []byte, kernel *reduce.
 	if kernel, err = checkReduction(send, send, op); err != nil {
 		return nil, nil, err
 	}
-	k.reducing(send, op)
+	k.stamp |= k.reducing(send, op)
 	in = k.read(send)
 	return in, kernel, k.ready()
 }
@@ -196,7 +212,7 @@ func (k *Call) prepareShare(send, recv buffer.Desc, count int, op Op) (in, out [
 	if kernel, err = op.kernel(send); err != nil {
 		return nil, nil, nil, err
 	}
-	k.reducing(send, op)
+	k.stamp |= k.reducing(send, op)
 	in, out = k.read(send), k.write(recv)
 	if len(in) > 0 && len(out) > 0 && &in[0] != &out[0] {
 		in = k.apart(in, out)

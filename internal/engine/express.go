@@ -1,8 +1,12 @@
 package engine
 
-import "github.com/gompirun/gompi/internal/match"
+import (
+	"github.com/gompirun/gompi/internal/match"
+	"github.com/gompirun/gompi/internal/reduce"
+	"github.com/gompirun/gompi/internal/wire"
+)
 
-// The calls here do the commonest case of Send, Isend, Irecv and Wait with their arguments in
+// The calls here do the commonest case of Send, Recv, Isend, Irecv and Wait with their arguments in
 // registers, since filling a Send, Recv or Status is a third of a small message's cost.
 // One that reports false has done nothing, and the caller makes the full call.
 
@@ -46,6 +50,68 @@ func (c *Context) TryIsend(p *Peer, to Destination, key match.Key, stamp uint64,
 	}
 	e.leave()
 	return h, ok
+}
+
+// peeksPerRound keeps a run of lucky receives from starving the other streams.
+const peeksPerRound = 64
+
+// TryRecv watches one rank's ring briefly, and takes a point-to-point message that fits data straight from it.
+func (c *Context) TryRecv(p *Peer, pattern match.Key, data []byte) (tag int32, size int, stamp uint64, ok bool) {
+	e := c.engine
+	if !e.mu.TryLock() {
+		return 0, 0, 0, false
+	}
+	body, tag, stamp, ok := c.peek(p, PointToPoint, pattern)
+	if ok = ok && len(body) <= len(data); ok {
+		copy(data, body)
+		e.skip(p, len(body))
+	}
+	e.leave()
+	return tag, len(body), stamp, ok
+}
+
+// TryAbsorb is TryRecv for a collective, whose message must have the stamp and fill data. fold is as in Recv.
+func (c *Context) TryAbsorb(p *Peer, key match.Key, stamp uint64, data []byte, fold *reduce.Fold) bool {
+	e := c.engine
+	if !e.mu.TryLock() {
+		return false
+	}
+	body, _, theirStamp, ok := c.peek(p, Collective, key)
+	if ok = ok && theirStamp == stamp && len(body) == len(data); ok {
+		if !fold.Offer(0, body) {
+			copy(data, body)
+		}
+		e.skip(p, len(body))
+	}
+	e.leave()
+	return ok
+}
+
+// peek shows the next frame from p if it is a whole message that a receive of pattern is bound to match.
+func (c *Context) peek(p *Peer, channel Channel, pattern match.Key) (body []byte, tag int32, stamp uint64, ok bool) {
+	e, in, q := c.engine, &p.in, &c.channels[channel]
+	e.callerPolls++
+	if in.peeker == nil || in.remaining != 0 || in.headBytes != 0 || q.posted.First() != nil || q.arrived.First() != nil ||
+		len(e.backlog) > 0 || len(e.lenders) > 0 || e.callerPolls%peeksPerRound == 0 || !c.sound(p) {
+		return nil, 0, 0, false
+	}
+	head, body := in.peeker.Peek()
+	if len(head) < wire.HeaderSize || len(head) > wire.HeaderSize && len(body) > 0 {
+		return nil, 0, 0, false
+	}
+	if len(body) == 0 {
+		body = head[wire.HeaderSize:]
+	}
+	size, source, tag, to, stamp, whole := wire.ParseWhole((*[wire.HeaderSize]byte)(head))
+	ok = whole && size == len(body) && Destination(to) == To(c.id, channel) && pattern.Fits(match.Key{Source: source, Tag: tag})
+	return body, tag, stamp, ok
+}
+
+// skip takes the message that peek showed.
+func (e *Engine) skip(p *Peer, size int) {
+	p.in.peeker.Skip()
+	p.in.envelope.number++
+	e.returnCredit(p, size)
 }
 
 // TryIrecv posts a point-to-point receive from one rank, while no message waits.

@@ -18,6 +18,7 @@ const (
 type inbox struct {
 	stream   transport.Reader
 	borrower transport.Borrower
+	peeker   transport.Peeker
 
 	// The frame being read.
 	envelope  envelope // its Header is that of any kind of frame
@@ -140,11 +141,12 @@ func (e *Engine) fill(in *inbox, body []byte) {
 	if n == 0 {
 		return
 	}
-	if &body[0] != &in.into[0] {
+	r := in.request
+	if &body[0] != &in.into[0] && (r == nil || !r.fold.Offer(r.moved, body[:n])) {
 		copy(in.into, body)
 	}
 	in.into = in.into[n:]
-	if r := in.request; r != nil {
+	if r != nil {
 		r.moved += n
 		e.advanceReceive(r)
 	}

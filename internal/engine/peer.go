@@ -94,6 +94,9 @@ func (e *Engine) Attach(a wire.Addr, r transport.Reader, w transport.Writer) {
 	if r != nil {
 		p.in.stream = r
 		p.in.borrower, _ = r.(transport.Borrower)
+		if e.config.Pace == OwnCore && e.config.Trace == nil {
+			p.in.peeker, _ = r.(transport.Peeker)
+		}
 		e.readers = append(e.readers, p)
 	}
 	if w != nil {
@@ -148,7 +151,7 @@ func (e *Engine) disconnect(p *Peer) {
 		p.out.lender.Recall()
 	}
 	closeStreams(p.in.stream, p.out.stream)
-	p.in.stream, p.in.borrower, p.out.stream, p.out.lender = nil, nil, nil, nil
+	p.in.stream, p.in.borrower, p.in.peeker, p.out.stream, p.out.lender = nil, nil, nil, nil, nil
 	// A copy, since progress may be walking the list.
 	e.readers = slices.DeleteFunc(slices.Clone(e.readers), func(q *Peer) bool { return q == p })
 	if p.suspicion != nil {

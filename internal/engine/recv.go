@@ -5,6 +5,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/match"
+	"github.com/gompirun/gompi/internal/reduce"
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/wire"
 )
@@ -22,6 +23,8 @@ type Recv struct {
 	// Stamp, on Collective, must equal that of every message with this Tag.
 	Stamp uint64
 	Data  []byte
+	// Fold, if set, is offered pieces of the message. Those that it takes do not reach Data.
+	Fold *reduce.Fold
 	// Idle marks a service loop's receive. It parks at once, is never a stall, and from Any ignores deaths.
 	Idle bool
 	Call string // names it in stall reports
@@ -50,19 +53,7 @@ func (e *Engine) Recv(ctx context.Context, d *Recv, status *Status) error {
 }
 
 func (e *Engine) receive(ctx context.Context, d *Recv, status *Status) error {
-	var chunk []byte
-	if e.canSnatch(d) {
-		var snatched bool
-		if snatched, chunk = e.snatch(d, status); snatched {
-			return nil
-		}
-	}
 	r := e.post(d)
-	if len(chunk) > 0 {
-		if err := e.parse(d.From, chunk); err != nil {
-			e.suspect(d.From, err)
-		}
-	}
 	err := e.complete(ctx, r)
 	r.report(status)
 	e.recycleRequest(r)
@@ -81,7 +72,7 @@ func (e *Engine) newReceive(d *Recv, phase phase) *request {
 	r := e.newRequest()
 	r.phase, r.role, r.context, r.channel, r.peer = phase, Receiver, d.Context, d.Channel, d.From
 	r.stamp, r.data, r.room, r.idle = d.Stamp, d.Data, len(d.Data), d.Idle
-	r.call = d.Call
+	r.call, r.fold = d.Call, d.Fold
 	r.entry.Key.Source, r.entry.Key.Tag = int32(d.Source), int32(d.Tag)
 	return r
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gompirun/gompi/internal/match"
+	"github.com/gompirun/gompi/internal/reduce"
 	"github.com/gompirun/gompi/internal/transport"
 )
 
@@ -76,6 +77,7 @@ type transfer struct {
 	call     string
 
 	data     []byte
+	fold     *reduce.Fold
 	moved    int // bytes written or arrived
 	limit    int // bytes to move in all
 	supplied int

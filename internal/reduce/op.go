@@ -47,6 +47,8 @@ type Kernel struct {
 	Apply       func(dst, left, right []byte)
 	Size        int // bytes of an element; at least 1
 	Commutative bool
+	// Builtin says that Apply runs none of the program's code, and so may run under a lock.
+	Builtin bool
 }
 
 type applyFunc = func(dst, left, right []byte)
@@ -88,7 +90,7 @@ func register(op Op, k Kind, apply applyFunc) {
 			NoOp:    {Apply: func(dst, left, _ []byte) { copy(dst, left) }, Size: size},
 		}
 	}
-	builtins[k][op] = Kernel{Apply: apply, Size: size, Commutative: true}
+	builtins[k][op] = Kernel{Apply: apply, Size: size, Commutative: true, Builtin: true}
 }
 
 // nativeKernel returns the fastest kernel for elements in this machine's byte order, or nil.

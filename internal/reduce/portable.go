@@ -60,6 +60,7 @@ func view[T, From any](s []From) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(s))), n)
 }
 
+//go:noinline
 func integerKernel[T integer](op Op) applyFunc {
 	return func(dst, left, right []byte) {
 		d := view[T](dst)
@@ -124,6 +125,9 @@ func canonical[T float](x, nan T) T {
 	return x
 }
 
+// Inlining a kernel's maker would copy its closure with nothing inlined in it: a call for each element.
+//
+//go:noinline
 func floatKernel[T float](op Op, nan T) applyFunc {
 	if op > Max {
 		return nil
@@ -152,6 +156,7 @@ func floatKernel[T float](op Op, nan T) applyFunc {
 	}
 }
 
+//go:noinline
 func complexKernel[T float](op Op, part Kind, nan T) applyFunc {
 	switch op {
 	case Sum:

@@ -21,6 +21,14 @@ type Reader interface {
 	Close()
 }
 
+// Peeker is a Reader in shared memory, where a small message can be used in place.
+type Peeker interface {
+	// Peek watches for about a microsecond, and shows the next bytes in two parts without taking them.
+	Peek() (head, rest []byte)
+	// Skip takes the bytes that Peek has just shown.
+	Skip()
+}
+
 // Writer is the sending end of a stream.
 type Writer interface {
 	// Write takes as much of head, and then of body, as there is room for. head

@@ -4,6 +4,8 @@ package shm
 // Each time costs a fence, and the writer of an empty ring still sees room for any piece.
 const freeingSteps = 8
 
+const peekPolls = 3000
+
 type reader struct {
 	end
 	dataNext []byte // of the slot whose inline bytes Read last returned
@@ -17,7 +19,7 @@ func (r *reader) Read([]byte) ([]byte, error) {
 			return data, nil
 		}
 		r.holding = false
-		if r.slotsPassed-r.slotsFreed >= slotCount/freeingSteps || int(r.dataPassed-r.dataFreed) >= len(r.data)/freeingSteps {
+		if r.stepPassed() {
 			r.free()
 		}
 	}
@@ -38,6 +40,30 @@ func (r *reader) Read([]byte) ([]byte, error) {
 		r.dataNext = data
 	}
 	return s.inline[:s.inlineLength], nil
+}
+
+func (r *reader) Peek() (head, rest []byte) {
+	if len(r.dataNext) > 0 {
+		return nil, nil
+	}
+	s, number := r.nextSlot(), r.slotsPassed+1
+	for range peekPolls {
+		if s.number.Load() == number {
+			return s.inline[:s.inlineLength], r.nextData()[:s.dataLength]
+		}
+	}
+	return nil, nil
+}
+
+func (r *reader) Skip() {
+	r.holding = false
+	if r.pass(int(r.nextSlot().dataLength)); r.stepPassed() {
+		r.free()
+	}
+}
+
+func (r *reader) stepPassed() bool {
+	return r.slotsPassed-r.slotsFreed >= slotCount/freeingSteps || int(r.dataPassed-r.dataFreed) >= len(r.data)/freeingSteps
 }
 
 func (r *reader) free() {
