@@ -1,13 +1,18 @@
 package shm
 
-import "github.com/gompirun/gompi/internal/wire"
+import (
+	"time"
+
+	"github.com/gompirun/gompi/internal/wire"
+)
 
 // pieceSize is how much is announced at a time, so that the reader copies out while the writer copies in.
-const pieceSize = 8 << 10
+const pieceSize = 16 << 10
 
 type writer struct {
 	end
 	helpDenied bool
+	trial      cacheTrial
 }
 
 // room returns how many bytes of data fit now, or -1 if no slot is free.
@@ -66,13 +71,33 @@ func (w *writer) Write(head, body []byte) (int, error) {
 		if !w.hasRoom(n) {
 			return written, w.listen()
 		}
-		copy(space, body[:n])
-		s := w.nextSlot()
-		w.announce(s, s.putHead(head), n)
+		w.writePiece(head, body[:n])
 		written += len(head) + n
 		head, body = nil, body[n:]
 	}
 	return written, nil
+}
+
+func (w *writer) writePiece(head, piece []byte) {
+	var bypass, timed bool
+	if canBypassCache && len(piece) >= bypassFrom {
+		bypass, timed = w.trial.next()
+	}
+	var start time.Time
+	if timed {
+		start = time.Now()
+	}
+	space, lines := w.nextData(), 0
+	if bypass {
+		lines = len(piece) &^ (cacheLine - 1)
+		copyPastCache(space, piece[:lines])
+	}
+	copy(space[lines:], piece[lines:])
+	s := w.nextSlot()
+	w.announce(s, s.putHead(head), len(piece)) // its fence waits for the copy
+	if timed {
+		w.trial.record(bypass, len(piece), time.Since(start))
+	}
 }
 
 func (w *writer) ArmWrite() bool {

@@ -1,0 +1,49 @@
+package shm
+
+import (
+	"math"
+	"time"
+)
+
+// Between cores that share no cache, as on different dies, a piece crosses twice as fast through
+// memory as from cache to cache; between cores that share one, it is the reverse. Ranks move, and
+// a virtual machine hides its layout, so a writer times both ways now and then.
+
+const (
+	// bypassFrom is the smallest piece for which the ways differ by much.
+	bypassFrom = 2 << 10
+	// A trial times trialPieces each way, in every trialPeriod pieces.
+	trialPieces, trialPeriod = 8, 4096
+)
+
+// cacheTrial decides whether pieces bypass the cache.
+type cacheTrial struct {
+	pieces            uint32
+	bypass            bool
+	cached, bypassing time.Duration // the best time for a KiB in this trial
+}
+
+// next says how the next piece should go, and whether to record its time.
+func (t *cacheTrial) next() (bypass, timed bool) {
+	step := t.pieces % trialPeriod
+	t.pieces++
+	switch step {
+	case 0:
+		t.cached, t.bypassing = math.MaxInt64, math.MaxInt64
+	case 2 * trialPieces:
+		// The margin is for what the writer cannot see: the reader then has to go to memory.
+		t.bypass = t.bypassing < t.cached-t.cached/10
+	}
+	if step < 2*trialPieces {
+		return t.bypass != (step >= trialPieces), true
+	}
+	return t.bypass, false
+}
+
+func (t *cacheTrial) record(bypassed bool, bytes int, took time.Duration) {
+	best := &t.cached
+	if bypassed {
+		best = &t.bypassing
+	}
+	*best = min(*best, took<<10/time.Duration(bytes))
+}
