@@ -93,6 +93,8 @@ type call struct {
 	facts facts
 	ranks int
 	bytes int // of the largest buffer
+
+	pairLimit int
 }
 
 func (t *team) describe(op collective, bytes int, commutes bool) call {
@@ -113,7 +115,7 @@ func (t *team) describe(op collective, bytes int, commutes bool) call {
 	if bytes <= gatherLimit && bytes*t.size <= gatherLimit {
 		f |= gatherable
 	}
-	return call{op, f, t.size, bytes}
+	return call{op: op, facts: f, ranks: t.size, bytes: bytes}
 }
 
 func (c call) allows(a algorithm) bool {
@@ -129,5 +131,6 @@ func (r *Runner) choose(t *team, op collective, bytes int, commutes bool) algori
 	if r.choices.Crowded && !t.spread && c.suitsStar() {
 		return star
 	}
+	c.pairLimit = r.pairLimit(t)
 	return c.fastest()
 }

@@ -53,7 +53,7 @@ func (r *Runner) Reduce(send, recv []byte, k *reduce.Kernel, root int) error {
 
 // Allreduce leaves the reduction of all ranks' send in every recv.
 func (r *Runner) Allreduce(send, recv []byte, k *reduce.Kernel) error {
-	if t := r.all; t.size == 2 && len(send) <= smallPair && r.choices.forced[allreduceOp] == automatic {
+	if t := r.all; t.size == 2 && len(send) <= r.pairLimit(t) && r.choices.forced[allreduceOp] == automatic {
 		r.exchange(t, k, recv, send, 1-t.me, send) // all of doubling, which costs less here than choosing it
 	} else {
 		r.allreduce(t, send, recv, k)

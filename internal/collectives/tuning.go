@@ -5,8 +5,8 @@ var (
 	// cacheSegment is the piece that is reduced while it is still in the second-level cache.
 	cacheSegment = 256 << 10
 	// An allreduce waits for each piece that it swaps. Through shared memory, pieces that are sent
-	// eagerly beat longer ones by a quarter; over TCP, long ones win.
-	memorySwap, networkSwap = 64 << 10, 1 << 20
+	// eagerly, and so reduced from the ring, beat longer ones; over TCP, long ones win.
+	memorySwap, networkSwap = 32 << 10, 1 << 20
 	// linkSegment is the piece that crosses between facets, and linkDepth of them are in
 	// flight: 16 MiB, which fills a round trip of 50 ms at 2.5 Gbit/s.
 	linkSegment = 256 << 10
@@ -51,7 +51,7 @@ func (c call) fastest() algorithm {
 		return tree
 	case allreduceOp:
 		switch {
-		case c.bytes <= smallReduction, c.ranks == 2 && c.bytes <= smallPair:
+		case c.bytes <= smallReduction, c.ranks == 2 && c.bytes <= c.pairLimit:
 			return doubling
 		case c.fillsRing() && (c.facts&manyHosts != 0 || c.ranks&(c.ranks-1) != 0):
 			return ring
@@ -92,6 +92,9 @@ func (r *Runner) swapSegment(t *team) int {
 	}
 	return memorySwap
 }
+
+// pairLimit returns the most bytes that two ranks exchange whole.
+func (r *Runner) pairLimit(t *team) int { return min(smallPair, r.swapSegment(t)) }
 
 // suitsStar reports whether one rank can serve all the others in less time than they take to switch.
 func (c call) suitsStar() bool {

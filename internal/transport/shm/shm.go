@@ -20,7 +20,8 @@ type Transport struct {
 
 // Traits implements transport.Transport.
 func (t *Transport) Traits() transport.Traits {
-	return transport.Traits{EagerLimit: t.ringSize() / 4, Window: transport.LocalWindow(len(t.Names)), Batch: 512}
+	// Past 32 KiB a single copy, shared by both cores, beats two through the ring.
+	return transport.Traits{EagerLimit: min(t.ringSize()/4, 32<<10), Window: transport.LocalWindow(len(t.Names)), Batch: 512}
 }
 
 // ringSize is smaller on a crowded host, where each rank may keep many rings in its cache.
