@@ -23,6 +23,7 @@ type Call struct {
 	tag       int // the sequence number
 	stamp     stamp
 	begin     int64
+	usual     bool        // it is shared.usualCall
 	usable    bool        // the communicator had not been freed
 	started   bool        // other ranks may have heard from it
 	unaudited bool        // collectives with a root have run since the last audit
@@ -34,9 +35,12 @@ type Call struct {
 
 // Begin takes the next place in c's order of collectives.
 func (c *Comm) Begin(kind Kind) *Call {
-	k := c.spareCall.Swap(nil)
-	if k == nil {
+	var k *Call
+	if !c.usualCallTaken.CompareAndSwap(false, true) {
 		k = c.anotherCall()
+	} else if k = c.usualCall; k == nil {
+		k = c.anotherCall()
+		k.usual, c.usualCall = true, k
 	}
 	k.ctx, k.name, k.stamp, k.usable = c.ctx, kindNames[kind].blocking, stamp(kind), !c.freed.Load()
 	k.tag = int(c.sequence.Add(1) & MaxTag)
@@ -114,7 +118,9 @@ func (k *Call) End(err error) error {
 	}
 	k.trace.Call(k.name, k.begin)
 	k.ctx, k.started = nil, false
-	if !k.spareCall.CompareAndSwap(nil, k) {
+	if k.usual {
+		k.usualCallTaken.Store(false)
+	} else {
 		k.otherCalls.Put(k)
 	}
 	return err
@@ -150,6 +156,10 @@ func (k *Call) abandon(err error) error {
 	}
 	k.staging.release()
 	k.trace.Call(k.name, k.begin)
+	if k.usual { // a call that failed is not reused
+		k.usualCall = nil
+		k.usualCallTaken.Store(false)
+	}
 	return e
 }
 

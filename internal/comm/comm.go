@@ -58,9 +58,11 @@ type shared struct {
 
 	sequence   atomic.Uint32 // counts collectives
 	agreements atomic.Uint32 // counts Agree and Shrink
-	spareCall  atomic.Pointer[Call]
-	otherCalls sync.Pool
-	holds      atomic.Int32 // the owner, and work on goroutines
+	holds      atomic.Int32  // the owner, and work on goroutines
+
+	usualCall      *Call // for whoever sets usualCallTaken
+	usualCallTaken atomic.Bool
+	otherCalls     sync.Pool // for collectives that overlap
 
 	announcement sync.Once // of a revocation
 

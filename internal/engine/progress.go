@@ -107,6 +107,23 @@ func (e *Engine) streamingThroughRing() bool {
 	return false
 }
 
+// lockBetweenCalls waits a tick, and then as many more as find the lock held.
+// Queueing for it would put a spinning caller to sleep, and wake it on another core.
+func (e *Engine) lockBetweenCalls(timer *time.Timer) {
+	for {
+		timer.Reset(tick)
+		select {
+		case <-timer.C:
+			if e.mu.TryLock() {
+				return
+			}
+		case <-e.wake:
+			e.mu.Lock()
+			return
+		}
+	}
+}
+
 // background moves messages when no caller does. Arming makes a neighbour pay a
 // system call for its next message, so while callers are about it only ticks.
 func (e *Engine) background() {
@@ -120,18 +137,15 @@ func (e *Engine) background() {
 		callersAbout := e.spinners > 0 || e.callerPolls != seenPolls && e.sleepers == 0
 		seenPolls = e.callerPolls
 		completions := e.completions
-		moved := e.progress()
+		moved := e.spinners == 0 && e.progress()
 		if moved {
 			lastMoved = time.Now()
 		}
 		switch {
 		case callersAbout:
 			e.mu.Unlock()
-			timer.Reset(tick)
-			select {
-			case <-timer.C:
-			case <-e.wake:
-			}
+			e.lockBetweenCalls(timer)
+			continue
 		case moved && e.sleepers > 0 && e.completions != completions:
 			e.mu.Unlock()
 			runtime.Gosched() // to the waiter that it may have woken

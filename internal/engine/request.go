@@ -53,6 +53,12 @@ type request struct {
 	nextSpare  *request
 	entry      match.Entry[*request] // its key is the envelope or the pattern
 	transfer
+
+	// These are set before each use.
+	remoteID uint64
+	supplied int
+	loan     transport.Loan
+	next     *request // in a fifo
 }
 
 // transfer is the part of a request that is cleared between uses.
@@ -70,19 +76,15 @@ type transfer struct {
 	lent      bool
 	id        uint32 // of a message whose sender waits for Accept
 
-	context  *Context
-	peer     *Peer // nil while a receive from Any is unmatched
-	remoteID uint64
-	stamp    uint64
-	call     string
+	context *Context
+	peer    *Peer // nil while a receive from Any is unmatched
+	stamp   uint64
+	call    string
 
-	data     []byte
-	fold     *reduce.Fold
-	moved    int // bytes written or arrived
-	limit    int // bytes to move in all
-	supplied int
-	loan     transport.Loan
-	next     *request
+	data  []byte
+	fold  *reduce.Fold
+	moved int // bytes written or arrived
+	limit int // bytes to move in all
 
 	size, room int // of a received message, and of its buffer
 	theirStamp uint64

@@ -150,8 +150,8 @@ func (e *Engine) enqueue(s *Send) *request {
 	r := e.newSend(s)
 	r.phase, r.context, r.channel, r.entry.Key.Source = queued, s.Context, s.Channel, int32(s.Source)
 	r.remoteID, r.stamp, r.data, r.sync, r.staged = s.RemoteID, s.Stamp, s.Data, s.Sync, s.Staged
-	if !s.Staged {
-		r.supplied = len(s.Data)
+	if r.supplied = len(s.Data); s.Staged {
+		r.supplied = 0
 	}
 	s.To.out.queue.push(r)
 	if err := e.doom(r); err != nil {

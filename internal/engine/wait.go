@@ -148,7 +148,8 @@ func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
 		if pace != OwnCore || idle > spinFor {
 			pace.yield()
 		}
-		if crowded || looks%16 == 0 {
+		// With a second processor, yielding would wake a thread and move this goroutine to it.
+		if crowded || looks%16 == 0 && runtime.GOMAXPROCS(0) == 1 {
 			yieldToGoroutines()
 		}
 		e.mu.Lock()
