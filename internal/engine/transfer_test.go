@@ -80,7 +80,6 @@ func TestMessagesDoNotOvertake(t *testing.T) {
 	})
 }
 
-// Blocking receives take the fast path, or leave it at every kind of frame that it must not take.
 func TestBlockingExchangesOutOfTurn(t *testing.T) {
 	onEachTransport(t, 2, Config{}, func(t *testing.T, ranks []*rank) {
 		together(ranks, func(r *rank) {

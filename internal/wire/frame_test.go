@@ -27,7 +27,7 @@ func TestMalformedHeadersAreRefused(t *testing.T) {
 	} {
 		var encoded [HeaderSize]byte
 		h.Put(&encoded)
-		if new(Header).Parse(&encoded) == nil {
+		if _, _, _, _, _, whole := ParseWhole(&encoded); whole || new(Header).Parse(&encoded) == nil {
 			t.Errorf("%s: accepted", name)
 		}
 	}
@@ -37,10 +37,21 @@ func FuzzHeader(f *testing.F) {
 	f.Add(append([]byte{byte(Message)}, make([]byte, HeaderSize-1)...))
 	f.Fuzz(func(t *testing.T, b []byte) {
 		var h, again Header
-		if len(b) < HeaderSize || h.Parse((*[HeaderSize]byte)(b)) != nil {
+		if len(b) < HeaderSize {
 			return
 		}
 		var encoded [HeaderSize]byte
+		err := h.Parse((*[HeaderSize]byte)(b))
+		if size, source, tag, context, stamp, whole := ParseWhole((*[HeaderSize]byte)(b)); whole {
+			PutWhole(&encoded, size, source, tag, context, stamp)
+			want := Header{Kind: Message, Size: size, Length: size, Source: source, Tag: tag, Context: context, Stamp: stamp}
+			if err != nil || h != want || encoded != [HeaderSize]byte(b) {
+				t.Fatalf("ParseWhole gave %+v, and Parse %+v, %v", want, h, err)
+			}
+		}
+		if err != nil {
+			return
+		}
 		h.Put(&encoded)
 		if err := again.Parse(&encoded); err != nil || again != h || h.Length > MaxBody {
 			t.Fatalf("%+v came back as %+v, %v", h, again, err)

@@ -176,6 +176,13 @@ var disagreementRules = []rule{
 		b := mpi.Slice(make([]int64, 5+min(c.Rank(), 1)))
 		allFail(c, c.Allreduce(b, b, mpi.Sum), mpi.ErrNotSame, "40 bytes", "48 bytes")
 	}},
+	{"error/a rank that leaves a loop of like reductions fails all", 2, func(c *mpi.Comm) {
+		var err error // the revocation may reach a slow rank a round early
+		for round := 0; round <= 100 && err == nil; round++ {
+			_, err = mpi.AllreduceValue(c, 1, []mpi.Op{mpi.Sum, mpi.Min}[round/100*c.Rank()%2])
+		}
+		allFail(c, err, mpi.ErrNotSame, "Sum", "Min")
+	}},
 	{"error/different operations fail all", 2, func(c *mpi.Comm) {
 		allFail(c, errorOf(mpi.AllreduceValue(c, 1, []mpi.Op{mpi.Sum, mpi.Max}[c.Rank()%2])), mpi.ErrNotSame, "Sum", "Max")
 	}},

@@ -64,7 +64,7 @@ func TestHost(t *testing.T) {
 		runQuietly(t, job{program: "exchange", flags: "-n 3", wrapper: []string{"unshare", "--mount", "sh", "-c", fill, "sh"}})
 	})
 	for name, j := range transports {
-		for _, j.program = range []string{"exchange", "flood", "overlap", "blocked"} {
+		for _, j.program = range []string{"exchange", "flood", "overlap", "blocked", "steady", "lockstep"} {
 			if name != "facets" || j.program == "exchange" || j.program == "flood" {
 				t.Run(j.program+" over "+name, func(t *testing.T) { runQuietly(t, j) })
 			}

@@ -26,6 +26,8 @@ var programs = map[string]func(*mpi.World) error{
 	"overlap":  overlap,
 	"flood":    flood,
 	"blocked":  blocked,
+	"steady":   steady,
+	"lockstep": lockstep,
 }
 
 var deniable = map[string]uint32{

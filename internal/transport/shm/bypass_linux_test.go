@@ -1,0 +1,78 @@
+package shm
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+func TestTrialFollowsTheFasterWay(t *testing.T) {
+	var trial cacheTrial
+	for _, c := range []struct {
+		cached, bypassing time.Duration
+		want              bool
+	}{{40, 100, false}, {160, 110, true}, {170, 70, true}, {100, 95, false}, {40, 100, false}} {
+		bypassed := 0
+		for i := range trialPeriod {
+			bypass, timed := trial.next()
+			took := c.cached
+			if bypass {
+				took = c.bypassing
+				bypassed++
+			}
+			if i%5 == 0 {
+				took = time.Millisecond // an interrupt
+			}
+			if timed {
+				trial.record(bypass, 4<<10, 4*took)
+			}
+		}
+		if want := map[bool]int{false: trialPieces, true: trialPeriod - trialPieces}[c.want]; bypassed != want {
+			t.Errorf("%+v: %d pieces bypassed the cache, want %d", c, bypassed, want)
+		}
+	}
+}
+
+// Writes of any size and alignment, either way past the cache, come out whole through Read and Peek, and never jam.
+func TestRingCarriesItsStream(t *testing.T) {
+	for _, neighbours := range []int{2, 64} {
+		rings, h, listener := listenToSelf(t, 1, func() {})
+		rings.Neighbours = neighbours
+		serve(t, rings, listener)
+		if err := rings.Connect(t.Context(), wire.Addr{}); err != nil {
+			t.Fatal(err)
+		}
+		r, w := <-h.readers, <-h.writers
+		rng, stream := rand.New(rand.NewPCG(5, 6)), make([]byte, 16<<20)
+		must(rand.NewChaCha8([32]byte{}).Read(stream))
+		for unwritten, unread := stream, stream; len(unread) > 0; {
+			w.trial.bypass = rng.IntN(2) == 0
+			for range 1 + rng.IntN(2*slotCount) {
+				frame := unwritten[:min(len(unwritten), 1+rng.IntN(1<<rng.IntN(17)))]
+				head := frame[:min(len(frame), []int{0, 13, wire.HeaderSize}[rng.IntN(3)])]
+				if len(frame) > 0 {
+					unwritten = unwritten[must(w.Write(head, frame[len(head):])):]
+				}
+			}
+			for len(unread) > len(unwritten) {
+				var got []byte
+				if rng.IntN(2) == 0 {
+					got = must(r.Read(nil))
+				} else if head, rest := r.Peek(); len(head)+len(rest) > 0 {
+					got = append(bytes.Clone(head), rest...)
+					r.Skip()
+				}
+				var ok bool
+				if unread, ok = bytes.CutPrefix(unread, got); !ok {
+					t.Fatalf("wrong bytes at %d", len(stream)-len(unread))
+				}
+			}
+			if must(r.Read(nil)); !w.hasRoom(pieceSize) {
+				t.Fatal("an empty ring has no room")
+			}
+		}
+	}
+}
