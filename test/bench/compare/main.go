@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -40,7 +41,7 @@ func main() {
 	}
 }
 
-// table holds the medians of a comparison; gompi is its first column.
+// table holds the figures of a comparison; gompi is its first column.
 type table struct {
 	title     string
 	libraries []string
@@ -49,20 +50,28 @@ type table struct {
 
 type row struct {
 	line
-	medians []float64
+	samples [][]float64 // by library, then by round
 }
 
-// ratio is gompi's speed over that of the better peer.
+// ratio is gompi's speed over that of the better peer. It compares runs of the same round,
+// since a hypervisor can change the distance between two cores, and so every figure, between rounds.
 func (r row) ratio() float64 {
-	ratio := math.Inf(1)
-	for _, peer := range r.medians[1:] {
-		if strings.HasSuffix(r.unit, "/s") {
-			ratio = min(ratio, r.medians[0]/peer)
-		} else {
-			ratio = min(ratio, peer/r.medians[0])
+	worst := math.Inf(1)
+	for _, peer := range r.samples[1:] {
+		ratios := make([]float64, len(peer))
+		for round, ours := range r.samples[0] {
+			if ratios[round] = peer[round] / ours; strings.HasSuffix(r.unit, "/s") {
+				ratios[round] = ours / peer[round]
+			}
 		}
+		worst = min(worst, median(ratios))
 	}
-	return ratio
+	return worst
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 func (t *table) print() {
@@ -71,8 +80,9 @@ func (t *table) print() {
 	logSum := 0.0
 	for _, r := range t.rows {
 		fmt.Printf("| %s | %s |", r.label(), r.unit)
-		for _, median := range r.medians {
-			fmt.Printf(" %.*f |", max(0, 2-int(math.Floor(math.Log10(median)))), median)
+		for _, values := range r.samples {
+			m := median(values)
+			fmt.Printf(" %.*f |", max(0, 2-int(math.Floor(math.Log10(m)))), m)
 		}
 		fmt.Printf(" %.2f |\n", r.ratio())
 		logSum += math.Log(r.ratio())

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -94,15 +93,12 @@ func (c comparison) run(rounds int) (*table, error) {
 		}
 	}
 	for _, l := range lines {
-		r := row{line: l}
 		for column, values := range samples[l] {
 			if len(values) != rounds {
 				return nil, fmt.Errorf("%s did not print %s in every round", t.libraries[column], l.label())
 			}
-			slices.Sort(values)
-			r.medians = append(r.medians, (values[(rounds-1)/2]+values[rounds/2])/2)
 		}
-		t.rows = append(t.rows, r)
+		t.rows = append(t.rows, row{l, samples[l]})
 	}
 	return t, nil
 }
