@@ -75,6 +75,7 @@ type Engine struct {
 
 	rounds      uint64 // of progress, by anyone
 	callerPolls uint64 // by the program's own goroutines
+	peeks       uint64 // apart from callerPolls, which a loop can keep off every multiple of peeksPerRound
 	completions uint64
 	spinners    int
 	sleepers    int

@@ -92,7 +92,10 @@ func (c *Context) peek(p *Peer, channel Channel, pattern match.Key) (body []byte
 	e, in, q := c.engine, &p.in, &c.channels[channel]
 	e.callerPolls++
 	if in.peeker == nil || in.remaining != 0 || in.headBytes != 0 || q.posted.First() != nil || q.arrived.First() != nil ||
-		len(e.backlog) > 0 || len(e.lenders) > 0 || e.callerPolls%peeksPerRound == 0 || !c.sound(p) {
+		len(e.backlog) > 0 || len(e.lenders) > 0 || !c.sound(p) {
+		return nil, 0, 0, false
+	}
+	if e.peeks++; e.peeks%peeksPerRound == 0 {
 		return nil, 0, 0, false
 	}
 	head, body := in.peeker.Peek()
