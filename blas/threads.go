@@ -53,10 +53,11 @@ func (mu *multiplier[T]) grid(p *product[T], threads int) (rows, cols cut) {
 			least, rows, cols = cost, r, c
 		}
 	}
-	// Unless A has to be packed, cutting between blocks of B costs nothing.
+	// Cutting between blocks of A costs nothing, nor between those of B unless A has to be packed.
+	rows = newCut(p.m, mu.MR, rows.pieces*ceilDiv(rows.longest(), mu.MC))
 	if !p.a.transposed {
 		_, nc := mu.blockOfB(p.k)
-		cols = newCut(p.n, mu.NR, cols.pieces*ceilDiv(cols.longest(), nc))
+		cols = newCut(p.n, mu.NR, cols.pieces*ceilDiv(cols.longest(), max(nc, mu.TaskCols)))
 	}
 	return rows, cols
 }

@@ -37,6 +37,9 @@ type Kernel[T Float] struct {
 	MR, NR int // rows and columns of a whole tile
 	KC, NC int // a block of B this large stays in the level 2 cache
 	MC     int // rows of A that one packed block of B is used for
+	// TaskCols, where it exceeds a block of B, is how many columns a thread takes at a time.
+	// Their blocks then find A in the level 3 cache.
+	TaskCols int
 
 	// Whole[r-1] computes r rows of NR columns.
 	Whole []Tile[T]

@@ -11,6 +11,7 @@ var (
 
 // A block of B takes 512 KiB with AVX-512, whose processors have 1 MiB or more
 // of level 2 cache, and 192 KiB with AVX2, where there may be only 256 KiB.
+// With AVX2, MC also keeps a page for each row of A and C within a TLB of 2,048 entries.
 
 func vector64() (kernels []*Kernel[float64]) {
 	transposers := []Transposer[float64]{{8, avx512F64Transpose}, {4, avx2F64Transpose}, {2, avxF64Transpose}}
@@ -23,7 +24,7 @@ func vector64() (kernels []*Kernel[float64]) {
 	}
 	if hasAVX2 {
 		kernels = append(kernels, &Kernel[float64]{
-			Name: "avx2", MR: 6, NR: 8, KC: 192, NC: 128, MC: 2052,
+			Name: "avx2", MR: 6, NR: 8, KC: 384, NC: 64, MC: 1026, TaskCols: 1024,
 			Whole: avx2F64Whole, Narrow: avx2F64Narrow, LaneBits: 2,
 			CopyPanels: avx2F64CopyPanels, Transposers: transposers[1:],
 		})
@@ -42,7 +43,7 @@ func vector32() (kernels []*Kernel[float32]) {
 	}
 	if hasAVX2 {
 		kernels = append(kernels, &Kernel[float32]{
-			Name: "avx2", MR: 6, NR: 16, KC: 256, NC: 192, MC: 2052,
+			Name: "avx2", MR: 6, NR: 16, KC: 512, NC: 96, MC: 1026, TaskCols: 1024,
 			Whole: avx2F32Whole, Narrow: avx2F32Narrow, LaneBits: 3,
 			CopyPanels: avx2F32CopyPanels, Transposers: transposers[1:],
 		})
