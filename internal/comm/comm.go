@@ -127,11 +127,11 @@ func (s *shared) cachedPeer(member int) *engine.Peer {
 }
 
 // expressPeer returns the peer for the engine's express calls, or nil if a call to it needs the full ones.
-func (s *shared) expressPeer(rank, tag int) *engine.Peer {
-	if uint(rank) >= uint(s.remoteSize) || uint(tag) > MaxTag || s.trace != nil || s.freed.Load() {
+func (c *Comm) expressPeer(rank, tag int) *engine.Peer {
+	if c.trace != nil || !c.canSend(rank, tag) {
 		return nil
 	}
-	return s.cachedPeer(s.remoteBase + rank)
+	return c.cachedPeer(c.remoteBase + rank)
 }
 
 func keyOf(source, tag int) match.Key { return match.Key{Source: int32(source), Tag: int32(tag)} }

@@ -123,8 +123,8 @@ func (c *Context) TryIrecv(p *Peer, pattern match.Key, stamp uint64, data []byte
 	if !e.mu.TryLock() {
 		return h, false
 	}
-	if ok = c.sound(p) && !p.heardGoodbye && q.arrived.First() == nil && e.spareRequest != nil; ok {
-		r := e.reuseRequest()
+	if ok = c.sound(p) && !p.heardGoodbye && q.arrived.First() == nil; ok {
+		r := e.newRequest()
 		r.phase, r.role, r.context, r.peer, r.call = posted, Receiver, c, p, call
 		r.entry.Key, r.stamp, r.data, r.room = pattern, stamp, data, len(data)
 		h = r.handle()

@@ -24,8 +24,6 @@ func startExpress(t *testing.T, n int) (*rank, []*rank) {
 	return r, ranks
 }
 
-func (r *rank) peerOf(n int) *Peer { return r.Peer(wire.Addr{Rank: uint32(n)}) }
-
 // persistently repeats an express call, which may decline now and then for no lasting reason.
 func persistently(try func() bool) bool {
 	for range 1 << 12 {
@@ -124,7 +122,6 @@ func TestExpressCallsDeclineAfterTrouble(t *testing.T) {
 			p, to := r.peerOf(1), To(r.world.ID(), Collective)
 			send := persistently(func() bool { return r.world.TrySend(p, to, match.Key{}, 0, nil) })
 			isend := persistently(func() bool { _, ok := r.world.TryIsend(p, to, match.Key{}, 0, nil); return ok })
-			r.wait(r.Unstarted(nil)) // TryIrecv needs a spare request
 			irecv := persistently(func() bool { _, ok := r.world.TryIrecv(p, match.Key{Source: 1}, 0, nil, "Irecv"); return ok })
 			if send != c.send || isend != c.send || irecv != c.irecv {
 				t.Errorf("TrySend gave %v, TryIsend %v and TryIrecv %v", send, isend, irecv)

@@ -128,9 +128,11 @@ func together(ranks []*rank, program func(*rank)) {
 	running.Wait()
 }
 
+func (r *rank) peerOf(n int) *Peer { return r.Peer(wire.Addr{Rank: uint32(n)}) }
+
 func (r *rank) to(dest, tag int, data []byte) *Send {
 	return &Send{
-		Context: r.world, RemoteID: r.world.ID(), To: r.Peer(wire.Addr{Rank: uint32(dest)}),
+		Context: r.world, RemoteID: r.world.ID(), To: r.peerOf(dest),
 		Source: r.self, Tag: tag, Data: data, Call: "Send",
 	}
 }
@@ -138,7 +140,7 @@ func (r *rank) to(dest, tag int, data []byte) *Send {
 func (r *rank) from(source, tag int, data []byte) *Recv {
 	d := &Recv{Context: r.world, Source: source, Tag: tag, Data: data, Call: "Recv"}
 	if source != Any {
-		d.From = r.Peer(wire.Addr{Rank: uint32(source)})
+		d.From = r.peerOf(source)
 	}
 	return d
 }

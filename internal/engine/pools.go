@@ -32,20 +32,13 @@ func pop[T any](stack *[]*T) *T {
 }
 
 func (e *Engine) newRequest() *request {
-	if r := e.reuseRequest(); r != nil {
+	if r := e.spareRequest; r != nil {
+		e.spareRequest = r.nextSpare
+		e.spareRequests--
 		return r
 	}
 	r := &request{engine: e}
 	r.entry.Value = r
-	return r
-}
-
-func (e *Engine) reuseRequest() *request {
-	r := e.spareRequest
-	if r != nil {
-		e.spareRequest = r.nextSpare
-		e.spareRequests--
-	}
 	return r
 }
 

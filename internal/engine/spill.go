@@ -18,10 +18,7 @@ func (s *spill) unsent() []byte { return s.bytes[s.written:] }
 // extend makes room for a frame, so that its header is encoded in place, which a bytes.Buffer cannot do.
 func (s *spill) extend(bodyLength int) (head *[wire.HeaderSize]byte, body []byte) {
 	start, n := len(s.bytes), wire.HeaderSize+bodyLength
-	if cap(s.bytes)-start < n {
-		s.bytes = slices.Grow(s.bytes, n)
-	}
-	s.bytes = s.bytes[:start+n]
+	s.bytes = slices.Grow(s.bytes, n)[:start+n]
 	return (*[wire.HeaderSize]byte)(s.bytes[start:]), s.bytes[start+wire.HeaderSize:]
 }
 
