@@ -41,7 +41,7 @@ func (k *Call) reducing(b buffer.Desc, op Op) stamp {
 	return stamp(0).withOp(op.def.builtin, element).withSize(b.Size())
 }
 
-// checkedReduction spares a loop of like reductions their checks, which cost as much as a small message.
+// checkedReduction spares a loop of like reductions their checks.
 type checkedReduction struct {
 	shape  buffer.Desc // without its memory
 	op     Op

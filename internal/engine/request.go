@@ -54,11 +54,11 @@ type request struct {
 	entry      match.Entry[*request] // its key is the envelope or the pattern
 	transfer
 
-	// These are set before each use.
+	// These need no clearing: next is nil outside a fifo, and the others are set before each use.
 	remoteID uint64
 	supplied int
 	loan     transport.Loan
-	next     *request // in a fifo
+	next     *request
 }
 
 // transfer is the part of a request that is cleared between uses.

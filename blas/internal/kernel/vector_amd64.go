@@ -11,7 +11,7 @@ var (
 
 // A block of B takes 512 KiB with AVX-512, whose processors have 1 MiB or more
 // of level 2 cache, and 192 KiB with AVX2, where there may be only 256 KiB.
-// With AVX2, MC also keeps a page for each row of A and C within a TLB of 2,048 entries.
+// With AVX2, MC is small so that a block's rows of A and C, a page each, about fit a TLB.
 
 func vector64() (kernels []*Kernel[float64]) {
 	transposers := []Transposer[float64]{{8, avx512F64Transpose}, {4, avx2F64Transpose}, {2, avxF64Transpose}}

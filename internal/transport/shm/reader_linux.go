@@ -4,6 +4,7 @@ package shm
 // Each time costs a fence, and the writer of an empty ring still sees room for any piece.
 const freeingSteps = 8
 
+// peekPolls is about a microsecond, for which other streams go unread.
 const peekPolls = 3000
 
 type reader struct {
