@@ -23,13 +23,13 @@ linters:
     depguard:
       rules:
         ranks-do-not-link-the-bridge:
-          files: ["**/mpi/**", "**/gpu/**", "**/blas/**", "**/internal/**", "!**/bridge/**", "!**/launcher/**", "!**/cmd/**", "!$test"]
+          files: ["**/mpi/**", "**/gpu/**", "**/blas/**", "**/internal/**", "!**/bridge/**", "!**/launcher/**", "!**/cmd/**", "!**/libmpi/**", "!$test"]
           deny:
-            - pkg: github.com/gompirun/gompi/internal/bridge
-            - pkg: github.com/gompirun/gompi/internal/launcher
+            - pkg: github.com/gompirun/gompi/bridge
+            - pkg: github.com/gompirun/gompi/launcher
             - pkg: github.com/quic-go/quic-go
         below-mpi:
-          files: ["**/blas/*.go", "**/internal/**", "!**/mpi/**", "!**/pblas/**", "!**/gpu/**", "!**/cmd/**", "!**/examples/**", "!**/test/**", "!$test"]
+          files: ["**/blas/*.go", "**/internal/**", "!**/mpi/**", "!**/pblas/**", "!**/gpu/**", "!**/cmd/**", "!**/libmpi/**", "!**/examples/**", "!**/test/**", "!$test"]
           deny:
             - pkg: github.com/gompirun/gompi/mpi
             - pkg: github.com/gompirun/gompi/gpu

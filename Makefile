@@ -1,7 +1,7 @@
 # Each part of the project keeps its own targets in mk/.
 GO ?= go
 PEERS ?= $(or $(GOMPI_PEERS),/opt/gompi-peers)
-PROGRAMS := $(filter-out ./cmd/libmpi,$(patsubst %/main.go,./%,$(wildcard cmd/*/main.go examples/*/main.go)))
+PROGRAMS := $(patsubst %/main.go,./%,$(wildcard cmd/*/main.go examples/*/main.go))
 
 .PHONY: build demo test test-full lint clean
 

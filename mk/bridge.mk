@@ -8,4 +8,4 @@ bench-wan:
 
 # Two gateways in one process, over loopback.
 bench-bridge:
-	$(GO) test -run '^$$' -bench . ./internal/bridge
+	$(GO) test -run '^$$' -bench . ./bridge

@@ -1,18 +1,18 @@
 .PHONY: libmpi bench-libmpi
 
 LIBDIR ?= lib
-SHIM := $(wildcard cmd/libmpi/shim/*.c)
+SHIM := $(wildcard libmpi/shim/*.c)
 
 # Needs a C compiler, but not MPICH.
 libmpi: $(LIBDIR)/libmpich.so.12 $(LIBDIR)/libmpi.so.12 $(LIBDIR)/gompi.h
-	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -o $(LIBDIR)/libgompi.so ./cmd/libmpi
+	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -o $(LIBDIR)/libgompi.so ./libmpi
 	@rm -f $(LIBDIR)/libgompi.h
 
-$(LIBDIR)/%.so.12: $(SHIM) cmd/libmpi/shim/shim.h cmd/libmpi/core.h
+$(LIBDIR)/%.so.12: $(SHIM) libmpi/shim/shim.h libmpi/core.h
 	@mkdir -p $(@D)
 	$(CC) -O2 -Wall -shared -fPIC -Wl,-soname,$(@F) -o $@ $(SHIM) -pthread -ldl
 
-$(LIBDIR)/gompi.h: cmd/libmpi/include/gompi.h
+$(LIBDIR)/gompi.h: libmpi/include/gompi.h
 	@mkdir -p $(@D)
 	cp $< $@
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/boot"
-	"github.com/gompirun/gompi/internal/collectives"
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/mpierr"

@@ -6,8 +6,8 @@ import (
 	"os"
 	"runtime/debug"
 
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/boot"
-	"github.com/gompirun/gompi/internal/collectives"
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/trace"

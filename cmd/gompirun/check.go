@@ -16,8 +16,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/gompirun/gompi/internal/bridge"
-	"github.com/gompirun/gompi/internal/launcher"
+	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/launcher"
 )
 
 func init() { subcommands["check"] = checkCommand }

@@ -8,8 +8,7 @@ import (
 	"time"
 
 	"github.com/gompirun/gompi/internal/lan"
-	"github.com/gompirun/gompi/internal/launcher"
-	"github.com/gompirun/gompi/internal/launcher/plan"
+	"github.com/gompirun/gompi/launcher"
 )
 
 var (
@@ -21,10 +20,10 @@ var (
 // some of which take two values and apply to one of several programs.
 type commandLine struct {
 	options  launcher.Options
-	programs []plan.Program
-	program  plan.Program // the one being read
-	facet    plan.Facet   // what applies to every facet
-	job      plan.Job     // what applies to the job
+	programs []launcher.Program
+	program  launcher.Program // the one being read
+	facet    launcher.Facet   // what applies to every facet
+	job      launcher.Job     // what applies to the job
 	facets   string
 	only     []string
 	hostFlag string   // the one that gave the program being read its hosts
@@ -53,18 +52,18 @@ func variable(names string, values int, env *[]string) option {
 	return option{names, values, func(values []string) error {
 		setting := strings.Join(values, "=")
 		*env = append(*env, setting)
-		return plan.CheckVariable(setting)
+		return launcher.CheckVariable(setting)
 	}}
 }
 
 // hosts adds up a repeated flag. A list with a file is refused, since in Open MPI one filters the other.
-func (c *commandLine) hosts(names string, parse func(string) ([]plan.Host, error)) option {
+func (c *commandLine) hosts(names string, parse func(string) ([]launcher.Host, error)) option {
 	return option{names, 1, func(values []string) error {
 		if c.program.Hosts != nil && c.hostFlag != names {
 			return errors.New("give the hosts by -H or by -hostfile, not both")
 		}
 		more, err := parse(values[0])
-		c.program.Hosts, c.hostFlag = plan.MergeHosts(append(c.program.Hosts, more...)), names
+		c.program.Hosts, c.hostFlag = launcher.MergeHosts(append(c.program.Hosts, more...)), names
 		return err
 	}}
 }
@@ -79,22 +78,22 @@ func text(s string) (string, error) {
 func (c *commandLine) table() []option {
 	o := &c.options
 	return []option{
-		value("n np c", &c.program.Ranks, plan.ParseCount),
-		c.hosts("H host hosts", plan.ParseHostList),
-		c.hosts("f hostfile machinefile", plan.ReadHostfile),
+		value("n np c", &c.program.Ranks, launcher.ParseCount),
+		c.hosts("H host hosts", launcher.ParseHostList),
+		c.hosts("f hostfile machinefile", launcher.ReadHostfile),
 		value("wdir wd", &c.program.Dir, text),
 		variable("env", 2, &c.program.Env),
 		variable("x", 1, &c.facet.Env),
 		variable("genv", 2, &c.facet.Env),
-		value("N ppn npernode perhost", &c.facet.Mapping.PerHost, plan.ParseCount),
+		value("N ppn npernode perhost", &c.facet.Mapping.PerHost, launcher.ParseCount),
 		{"map-by", 1, func(v []string) error { return c.facet.Mapping.Parse(v[0]) }},
 		value("bind-to", &o.BindTo, parseBinding),
 		toggle("oversubscribe", &c.facet.Mapping.Oversubscribe),
-		value("ssh", &c.facet.SSH, plan.SplitCommand),
+		value("ssh", &c.facet.SSH, launcher.SplitCommand),
 		value("net", &c.facet.Net, func(s string) (string, error) { _, err := lan.ParseConfig(s, ""); return s, err }),
 		value("port-range", &c.facet.PortRange, func(s string) (string, error) { _, err := lan.ParseConfig("", s); return s, err }),
 		value("host-timeout", &o.HostTimeout, func(s string) (time.Duration, error) {
-			d, err := plan.ParseDuration(s)
+			d, err := launcher.ParseDuration(s)
 			return max(d, time.Second), err
 		}),
 		value("stdin", &o.NoInput, func(s string) (bool, error) {
@@ -107,14 +106,14 @@ func (c *commandLine) table() []option {
 		value("facets", &c.facets, text),
 		{"facet", 1, func(v []string) error { c.only = append(c.only, strings.Split(v[0], ",")...); return nil }},
 		toggle("one-world", &c.job.OneWorld),
-		value("lanes", &c.job.Lanes, plan.ParseLanes),
-		value("max-rate", &c.facet.MaxRate, plan.ParseRate),
-		value("outage-limit", &c.job.OutageLimit, plan.ParseDuration),
+		value("lanes", &c.job.Lanes, launcher.ParseLanes),
+		value("max-rate", &c.facet.MaxRate, launcher.ParseRate),
+		value("outage-limit", &c.job.OutageLimit, launcher.ParseDuration),
 
 		toggle("l tag-output prepend-rank", &o.TagOutput),
 		value("trace", &o.TracePath, text),
-		value("timeout", &o.Timeout, plan.ParseDuration),
-		value("grace", &o.Grace, plan.ParseDuration),
+		value("timeout", &o.Timeout, launcher.ParseDuration),
+		value("grace", &o.Grace, launcher.ParseDuration),
 		toggle("dry-run", &o.DryRun),
 		toggle("q quiet", &o.Quiet),
 		{"h help", 0, func([]string) error { return errHelp }},
@@ -153,7 +152,7 @@ func (c *commandLine) read(args []string) (err error) {
 			end = len(args)
 		}
 		c.program.Args = args[:end]
-		c.programs, c.program = append(c.programs, c.program), plan.Program{}
+		c.programs, c.program = append(c.programs, c.program), launcher.Program{}
 		if end == 0 && (len(args) > 0 || len(c.programs) > 1) {
 			return errors.New(`a program must stand on each side of ":" (to pass ":" to a program, put -- before the program)`)
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gompirun/gompi/internal/launcher/plan"
+	"github.com/gompirun/gompi/launcher"
 )
 
 func TestCommandLines(t *testing.T) {
@@ -47,13 +47,13 @@ func TestCommandLines(t *testing.T) {
 }
 
 func TestFlagsOverrideTheJobFile(t *testing.T) {
-	options, err := parse(strings.Fields("-facets ../../internal/launcher/plan/testdata/v1.yaml -facet campus -n 2 -H x -lanes tcp other"))
+	options, err := parse(strings.Fields("-facets ../../launcher/testdata/v1.yaml -facet campus -n 2 -H x -lanes tcp other"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	f := options.Job.Facets[0]
 	if p := f.Programs[0]; p.Ranks != 2 || p.Args[0] != "other" || p.Dir != "/scratch" || f.Hosts != nil ||
-		options.Job.Lanes != "tcp" || !slices.Equal(options.Hosts, []plan.Host{{Name: "x"}}) {
+		options.Job.Lanes != "tcp" || !slices.Equal(options.Hosts, []launcher.Host{{Name: "x"}}) {
 		t.Errorf("got %+v with %+v", options, f)
 	}
 }
@@ -73,7 +73,7 @@ func TestHostsThatNoFacetTakesAreRefused(t *testing.T) {
 
 func TestRepeatedHostListsAddUp(t *testing.T) {
 	options, err := parse(strings.Fields("-H a -H b,a app"))
-	if want := []plan.Host{{Name: "a", Slots: 2}, {Name: "b"}}; err != nil || !slices.Equal(options.Hosts, want) {
+	if want := []launcher.Host{{Name: "a", Slots: 2}, {Name: "b"}}; err != nil || !slices.Equal(options.Hosts, want) {
 		t.Errorf("got %+v, %v", options.Hosts, err)
 	}
 }

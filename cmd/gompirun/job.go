@@ -10,8 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gompirun/gompi/internal/launcher"
-	"github.com/gompirun/gompi/internal/launcher/plan"
+	"github.com/gompirun/gompi/launcher"
 )
 
 // parse turns a command line into a job. Flags override what a job file says.
@@ -37,7 +36,7 @@ func parse(args []string) (launcher.Options, error) {
 		o.BindTo = ""
 	}
 	// Hosts before the first program are the job's, unless a later program has its own.
-	if !slices.ContainsFunc(c.programs[1:], func(p plan.Program) bool { return p.Hosts != nil }) {
+	if !slices.ContainsFunc(c.programs[1:], func(p launcher.Program) bool { return p.Hosts != nil }) {
 		o.Hosts, c.programs[0].Hosts = c.programs[0].Hosts, nil
 	} else {
 		o.Hosts = c.programs[0].Hosts
@@ -58,28 +57,28 @@ func parse(args []string) (launcher.Options, error) {
 	return *o, nil
 }
 
-func (c *commandLine) baseJob() (*plan.Job, error) {
+func (c *commandLine) baseJob() (*launcher.Job, error) {
 	count, err := strconv.Atoi(cmp.Or(c.facets, "1"))
 	switch {
 	case err != nil && !errors.Is(err, strconv.ErrRange):
-		return plan.ReadJobFile(c.facets)
-	case count < 1 || count > plan.MaxFacets:
-		return nil, fmt.Errorf("-facets: %s is not a job file or a number from 1 to %d", c.facets, plan.MaxFacets)
+		return launcher.ReadJobFile(c.facets)
+	case count < 1 || count > launcher.MaxFacets:
+		return nil, fmt.Errorf("-facets: %s is not a job file or a number from 1 to %d", c.facets, launcher.MaxFacets)
 	case c.only != nil:
 		return nil, errors.New("-facet chooses from a job file: add -facets job.yaml")
 	case len(c.programs[0].Args) == 0:
 		return nil, errors.New("no program to run: try gompirun -n 4 ./app, or see gompirun --help")
 	}
-	job := &plan.Job{Facets: make([]plan.Facet, count)}
+	job := &launcher.Job{Facets: make([]launcher.Facet, count)}
 	for i := range job.Facets {
-		if job.Facets[i].Programs = []plan.Program{{}}; c.facets != "" {
+		if job.Facets[i].Programs = []launcher.Program{{}}; c.facets != "" {
 			job.Facets[i].Name = strconv.Itoa(i)
 		}
 	}
 	return job, nil
 }
 
-func (c *commandLine) applyTo(f *plan.Facet) error {
+func (c *commandLine) applyTo(f *launcher.Facet) error {
 	own := f.Programs[0]
 	f.Programs = slices.Clone(c.programs)
 	if own.Args != nil {
@@ -98,7 +97,7 @@ func (c *commandLine) applyTo(f *plan.Facet) error {
 		f.Programs[i].Dir = cmp.Or(f.Programs[i].Dir, c.programs[0].Dir, own.Dir)
 	}
 	if c.options.Hosts != nil && len(c.options.Facets) == 1 {
-		f.Hosts, f.Hostfile, f.Provision = nil, "", plan.Provision{}
+		f.Hosts, f.Hostfile, f.Provision = nil, "", launcher.Provision{}
 	}
 
 	flags := c.facet

@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/gompirun/gompi/internal/bridge"
+	"github.com/gompirun/gompi/bridge"
 )
 
 func init() { subcommands["keygen"] = keygenCommand }

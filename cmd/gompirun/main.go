@@ -9,9 +9,8 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/gompirun/gompi/internal/launcher"
-	"github.com/gompirun/gompi/internal/launcher/agent"
 	"github.com/gompirun/gompi/internal/wire"
+	"github.com/gompirun/gompi/launcher"
 )
 
 const usageCode = 2
@@ -30,7 +29,7 @@ func run(args []string) int {
 		fmt.Fprint(os.Stderr, help)
 		return usageCode
 	case len(args) == 1 && args[0] == "agent":
-		return agent.Main()
+		return launcher.AgentMain()
 	case subcommands[args[0]] != nil:
 		return subcommands[args[0]](args[1:])
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gompirun/gompi/internal/collectives"
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/mpierr"
 )

@@ -3,8 +3,8 @@ package comm
 import (
 	"cmp"
 
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/buffer"
-	"github.com/gompirun/gompi/internal/collectives"
 	"github.com/gompirun/gompi/internal/mpierr"
 )
 

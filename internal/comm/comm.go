@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gompirun/gompi/internal/collectives"
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/mpierr"

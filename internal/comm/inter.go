@@ -1,7 +1,7 @@
 package comm
 
 import (
-	"github.com/gompirun/gompi/internal/collectives"
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/reduce"
 )
 

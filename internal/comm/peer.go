@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gompirun/gompi/internal/collectives"
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/reduce"

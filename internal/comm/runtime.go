@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/boot"
-	"github.com/gompirun/gompi/internal/collectives"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/wire"

@@ -3,8 +3,8 @@ package comm
 import (
 	"unsafe"
 
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/internal/buffer"
-	"github.com/gompirun/gompi/internal/collectives"
 )
 
 // staging gives one call its buffers in wire form. A failure is kept in err,

@@ -117,7 +117,7 @@ func conda(t *testing.T, compiler string, args ...string) string {
 func compile(t *testing.T, argv []string) string {
 	t.Helper()
 	dir := t.TempDir()
-	succeed(t, dir, append(argv, "-I"+source("cmd/libmpi/include"), "-o", "program")...)
+	succeed(t, dir, append(argv, "-I"+source("libmpi/include"), "-o", "program")...)
 	return filepath.Join(dir, "program")
 }
 

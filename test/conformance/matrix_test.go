@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gompirun/gompi/internal/collectives"
+	"github.com/gompirun/gompi/collectives"
 	"github.com/gompirun/gompi/mpi"
 	"github.com/gompirun/gompi/test/testkit"
 )

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/gompirun/gompi/internal/bridge"
+	"github.com/gompirun/gompi/bridge"
 )
 
 // sites writes job.yaml for facets that meet on loopback, and gives the user its key.

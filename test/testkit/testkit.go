@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -53,10 +52,19 @@ func NeedPeer(t testing.TB, name string) string {
 	return prefix
 }
 
-// Root returns the top of the checkout.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
+// Root returns the top of the checkout. It searches from the working directory, so it holds under -trimpath too.
+func Root() string { return root }
+
+var root = findRoot()
+
+func findRoot() string {
+	dir, _ := os.Getwd() // without one, the builds that use Root fail and say so
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "test", "testkit")); err == nil {
+			break
+		}
+	}
+	return dir
 }
 
 // Build compiles a main package, named from the top of the checkout, and returns
