@@ -78,6 +78,46 @@ func (d Desc) StoreAt(wire []byte, offset int) error {
 	return nil
 }
 
+// PackAt fills wire with d's wire form from byte offset on, as far as both reach. d is on the host.
+func (d Desc) PackAt(wire []byte, offset int) {
+	if data, ok := d.Direct(); ok {
+		copy(wire, data[offset:])
+		return
+	}
+	d.typ.PackAt(wire, d.at, d.count, offset)
+}
+
+// UnpackAt is the reverse of PackAt.
+func (d Desc) UnpackAt(wire []byte, offset int) {
+	if data, ok := d.Direct(); ok {
+		copy(data[offset:], wire)
+		return
+	}
+	d.typ.UnpackAt(d.at, d.count, wire, offset)
+}
+
+// pieceSize is how much of a buffer with gaps is put in wire form at a time. It stays in the first-level cache.
+const pieceSize = 16 << 10
+
+// Copy moves the first size bytes of from's wire form into to. Both are on the host.
+func Copy(to, from Desc, size int) {
+	if data, ok := from.Direct(); ok {
+		to.UnpackAt(data[:size], 0)
+		return
+	}
+	if data, ok := to.Direct(); ok {
+		from.PackAt(data[:size], 0)
+		return
+	}
+	stage := Scratch(min(size, pieceSize))
+	for at := 0; at < size; at += pieceSize {
+		piece := stage.Data[:min(pieceSize, size-at)]
+		from.PackAt(piece, at)
+		to.UnpackAt(piece, at)
+	}
+	stage.Release()
+}
+
 // Load fills wire, which has d.Size() bytes, from d.
 func (d Desc) Load(wire []byte) error {
 	switch {

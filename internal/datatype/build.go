@@ -51,9 +51,9 @@ func (v *interval) cover(lo, hi int) {
 	*v = interval{lo, hi, true}
 }
 
-// compose builds the type that sends parts in order.
+// compose builds the type that sends parts in order. It keeps the slice.
 func compose(parts ...part) (*Type, error) {
-	t := &Type{dense: true, align: 1}
+	t := &Type{dense: true, align: 1, parts: parts[:0]}
 	var c checked
 	var data, natural, byHand interval
 	for _, p := range parts {
@@ -70,6 +70,7 @@ func compose(parts ...part) (*Type, error) {
 		natural.cover(p.spread(&c, item.lo, item.hi))
 		lo, hi := p.spread(&c, item.trueLo, item.trueHi)
 		t.dense = t.dense && p.isRun() && (!data.set || lo == data.hi)
+		t.addOrder(p, data)
 		data.cover(lo, hi)
 		t.size = c.add(t.size, c.mul(p.count, item.size))
 		t.align, t.depth = max(t.align, item.align), max(t.depth, item.depth+1)
@@ -81,6 +82,10 @@ func compose(parts ...part) (*Type, error) {
 	}
 	t.trueLo, t.trueHi = data.lo, data.hi
 	c.sub(data.hi, data.lo)
+	if c.overflow {
+		return nil, errTooLarge
+	}
+	t.shape = shapeOf(t.parts)
 	t.kind = (t.even | t.odd).only()
 	t.wire = t.dense && t.trueLo == 0
 	if t.resized = byHand.set; t.resized {
@@ -99,6 +104,22 @@ func (t *Type) withBounds(c *checked, lo, hi int) (*Type, error) {
 	}
 	return t, nil
 }
+
+// addOrder notes how p's elements lie to each other, and to the data before them.
+func (t *Type) addOrder(p part, before interval) {
+	item := p.item
+	if !before.set {
+		t.first = p.offset + item.first
+	}
+	t.descends = t.descends || item.descends || p.count > 1 && p.stride+item.first < item.last ||
+		before.set && p.offset+item.first < t.last
+	t.overlaps = t.overlaps || item.overlaps || p.count > 1 && p.stride+item.first < item.trueHi ||
+		before.set && p.offset+item.first < before.hi
+	t.last = p.offset + (p.count-1)*p.stride + item.last
+}
+
+// isRun reports whether the part is adjacent bytes in wire form.
+func (p part) isRun() bool { return p.item.dense && (p.count == 1 || p.stride == p.item.size) }
 
 func (t *Type) addElements(p part) {
 	even, odd := p.item.even, p.item.odd

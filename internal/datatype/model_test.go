@@ -55,7 +55,7 @@ func randomType(random *rand.Rand, depth int) (*Type, typeMap) {
 		return Basic(kind), typeMap{{kind, 0}}
 	}
 	item, m := randomType(random, depth-1)
-	count, length, step, extent := random.IntN(4), 1+random.IntN(3), random.IntN(9)-3, item.extent()
+	count, length, step, extent := []int{0, 1, 2, 3, 3, 13}[random.IntN(6)], 1+random.IntN(3), random.IntN(9)-3, item.extent()
 	switch random.IntN(6) {
 	case 0:
 		return must(Contiguous(count, item)), m.repeated(0, count, extent)
@@ -88,6 +88,14 @@ func TestRandomTypesAgreeWithTheirTypeMaps(t *testing.T) {
 				t.Fatalf("seed %d: the layout did not survive: %v", seed, err)
 			}
 			dt = parsed
+		}
+		ordered, disjoint := true, true
+		for i := 1; i < len(m); i++ {
+			ordered = ordered && m[i].offset >= m[i-1].offset
+			disjoint = disjoint && m[i].offset >= m[i-1].offset+m[i-1].kind.Size()
+		}
+		if o, d := dt.Ascends(); o != ordered || d != disjoint {
+			t.Fatalf("seed %d: Ascends is %t, %t for %v", seed, o, d, m)
 		}
 		count := []int{1, 1, 2, 3, 5, 70}[random.IntN(6)]
 		m = m.repeated(0, count, dt.extent())
@@ -124,6 +132,29 @@ func TestRandomTypesAgreeWithTheirTypeMaps(t *testing.T) {
 		}
 		if dt.Unpack(unsafe.Pointer(&unpacked[origin]), count, wire) != len(wire) || !bytes.Equal(unpacked, wantUnpacked) {
 			t.Fatalf("seed %d: unpacking %v went wrong", seed, m)
+		}
+
+		clear(wire)
+		clear(unpacked)
+		for at := 0; at < len(wire); {
+			piece := wire[at:min(at+1+random.IntN(1<<random.IntN(10)), len(wire))]
+			dt.PackAt(piece, unsafe.Pointer(&memory[origin]), count, at)
+			at += dt.UnpackAt(unsafe.Pointer(&unpacked[origin]), count, piece, at)
+		}
+		if !bytes.Equal(wire, wantWire) || !bytes.Equal(unpacked, wantUnpacked) {
+			t.Fatalf("seed %d: moving %v in pieces went wrong", seed, m)
+		}
+		if len(order) > 0 && !cpu.IsBigEndian {
+			from := random.IntN(len(order))
+			var walked []int
+			for offset, n := range dt.Runs(from, len(order)) {
+				for i := range n {
+					walked = append(walked, offset+i)
+				}
+			}
+			if !slices.Equal(walked, order[from:]) || dt.Locate(from) != order[from] {
+				t.Fatalf("seed %d: the runs of %v from byte %d are %v", seed, m, from, walked)
+			}
 		}
 	}
 }

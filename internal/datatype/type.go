@@ -25,7 +25,11 @@ type Type struct {
 	depth          int
 	even, odd      kindSet // the kinds at even and odd positions, which reveal (value, index) pairs
 
+	first, last        int  // the offsets of the first and the last element on the wire
+	descends, overlaps bool // some element starts before the one before it does, or before that one ends
+
 	parts []part // none in a basic or empty type
+	shape shape
 }
 
 // A part is count items, stride bytes apart, the first at offset.
@@ -117,6 +121,7 @@ var basics = func() (types [reduce.KindCount]*Type) {
 		types[k] = &Type{
 			size: size, elements: 1, kind: k, dense: dense, wire: dense, seamless: dense,
 			hi: size, trueHi: size, align: k.WordSize(), even: 1 << k,
+			shape: shape{size: size, runs: 1, word: k.WordSize()},
 		}
 	}
 	for k := range reduce.Kind(reduce.KindCount) {

@@ -153,7 +153,13 @@ func checkUserKernel[T any](t *testing.T, a, b T, op func(a, b T) T) {
 
 func BenchmarkPack(b *testing.B) {
 	const count = 4096
+	picks := make([]int, 2000)
+	for i := range picks {
+		picks[i] = 3 * (i * 7919 % 20000)
+	}
 	for name, dt := range map[string]*Type{
+		"face":   must(Subarray([]int{48, 48, 48}, []int{48, 48, 2}, []int{0, 0, 1}, RowMajor, double)),
+		"atoms":  must(Indexed(slices.Repeat([]int{3}, len(picks)), picks, double)),
 		"column": must(Vector(count, 1, 4, double)),
 		"rows":   must(Vector(count/64, 64, 128, double)),
 		"struct": must(For[[count]struct {
