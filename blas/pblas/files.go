@@ -32,7 +32,7 @@ func openOnRoot(c *mpi.Comm, path string) (*npy.Reader, Header, error) {
 	if err != nil {
 		return nil, Header{}, err
 	}
-	return file, Header{file.Rows, file.Cols, file.Size == 4, file.Fortran}, nil
+	return file, Header{file.Rows, file.Cols, file.Kind == 'f' && file.Size <= 4, file.Fortran}, nil
 }
 
 func shareHeader(c *mpi.Comm, call string, h Header, root int, problem error) (Header, error) {

@@ -139,7 +139,7 @@ for i in range(7):
 func (p programs) badInput(t *testing.T) {
 	p.numpy(t, `
 a = random((40, 40))
-np.save("A.npy", a); np.save("wide.npy", a[:7]); np.save("int.npy", a.astype(int))
+np.save("A.npy", a); np.save("wide.npy", a[:7]); np.save("complex.npy", a * 1j)
 open("cut.npy", "wb").write(open("A.npy", "rb").read()[:-9])
 a[5, 6] = np.inf; np.save("inf.npy", a)`)
 	p.write(t, "C.npy", "old")
@@ -147,7 +147,7 @@ a[5, 6] = np.inf; np.save("inf.npy", a)`)
 	for args, want := range map[string]string{
 		"-a A.npy -b wide.npy":      "wide.npy, which is 7×40",
 		"-a cut.npy -b A.npy":       "cut.npy: it is cut off",
-		"-a A.npy -b int.npy":       "not float64 or float32",
+		"-a A.npy -b complex.npy":   "imaginary parts",
 		"-a A.npy -b none.npy":      "none.npy: no such file",
 		"-a inf.npy -b A.npy":       "row 5 of A holds NaN or infinity",
 		"-a A.npy":                  "-a and -b go together",

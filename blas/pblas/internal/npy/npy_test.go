@@ -1,6 +1,7 @@
 package npy
 
 import (
+	"archive/zip"
 	"bytes"
 	"io"
 	"os"
@@ -28,12 +29,17 @@ var badFiles = []struct {
 	{array("<f8", "(2, 3)", 0)[:8], "cut off inside its header"},
 	{array("<f8", "(2, 3)", 0)[:30], "cut off inside its header"},
 	{array("<f8", "(2, 3)", 47), "takes 48 bytes, and it has 47"},
-	{array("<i8", "(2, 3)", 48), `"<i8"`},
-	{array("<f8", "(6,)", 48), "two dimensions"},
+	{array("<c8", "(2, 3)", 48), "real and the imaginary parts"},
+	{array("<U2", "(2, 3)", 48), `"<U2"`},
+	{array("<f8", "(1, 2, 3)", 48), "two dimensions"},
+	{array("<f8", "(2 3)", 48), "damaged"},
+	{file("{'descr': [('x', '<f8')], 'fortran_order': False, 'shape': (1,)}", 8), "records"},
+	{file("{'descr': '<f8', 'fortran_order': False, 'shape': (1,)} 7", 8), "the end"},
+	{[]byte("\x93NUMPY\x04\x00\x02\x00\x00\x00{}"), "version 4.0"},
 	{array("<f8", "()", 8), "two dimensions"},
 	{array("<f8", "(-1, 0)", 8), "damaged"},
 	{array("<f8", "(4611686018427387904, 4)", 8), "damaged"},
-	{file("{'shape': (1, 1), 'fortran_order': False, 'descr': '<f8'}", 8), "damaged"},
+	{file("{'shape': (1, 1), 'descr': '<f8'}", 8), "needs the keys"},
 	{[]byte("\x93NUMPY\x02\x00\xff\xff\xff\xff{}"), "limit"},
 }
 
@@ -55,14 +61,77 @@ func FuzzParse(f *testing.F) {
 		f.Add(test.content)
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		h, data, err := parse(bytes.NewReader(content), int64(len(content)))
-		if err != nil {
+		r := &Reader{}
+		if r.start(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), "") != nil {
 			return
 		}
-		if rest, _ := io.ReadAll(data); h.Rows < 0 || h.Cols < 0 || len(rest) < h.Rows*h.Cols*h.Size {
-			t.Fatalf("accepted %+v with %d bytes of data", h, len(rest))
+		if err := Read(r, make([]float64, min(r.unread, len(content)))); r.Rows < 0 || r.Cols < 0 || err != nil && !r.zipped {
+			t.Fatalf("accepted %+v, and then: %v", r.Header, err)
 		}
 	})
+}
+
+// readAll writes content as the file "a", and reads the array that name gives.
+func readAll(t *testing.T, content []byte, name string) (Header, []float64, error) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "a"), content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r, err := Open(filepath.Join(dir, name))
+	if err != nil {
+		return Header{}, nil, err
+	}
+	defer r.Close()
+	elements := make([]float64, r.Rows*r.Cols)
+	return r.Header, elements, Read(r, elements)
+}
+
+func TestHeadersAsOtherLanguagesWriteThem(t *testing.T) {
+	for _, dict := range []string{
+		"{'descr': '<f8', 'fortran_order': True, 'shape': (2, 120)}",
+		`{"shape":(2,120,),"descr":"float64","fortran_order":True,}`,
+		"{u'descr': u'<f8',\r\n\t'fortran_order': True, 'shape': (2L, 120L), }\x00\x00",
+	} {
+		if h, _, err := readAll(t, file(dict, 240*8+5), "a"); err != nil || h.Rows != 2 || h.Cols != 120 || !h.Fortran || h.Surplus != 5 {
+			t.Errorf("%s: got %+v, %v", dict, h, err)
+		}
+	}
+}
+
+func TestElements(t *testing.T) {
+	for _, test := range []struct {
+		descr, data string
+		want        float64
+	}{
+		{"|b1", "\x01", 1}, {"|i1", "\xfe", -2}, {"|u1", "\xfe", 254}, {">i2", "\xff\x00", -256}, {"<u2", "\x00\xff", 65280},
+		{"<i4", "\xfd\xff\xff\xff", -3}, {">u8", "\x80\x00\x00\x00\x00\x00\x00\x00", 1 << 63}, {"<f2", "\x00\xbe", -1.5}, {">f4", "\x3f\xc0\x00\x00", 1.5},
+	} {
+		h, got, err := readAll(t, append(array(test.descr, "(1,)", 0), test.data...), "a")
+		if err != nil || !h.Vector || got[0] != test.want {
+			t.Errorf("%s: got %v, %v, want %g", test.descr, got, err, test.want)
+		}
+	}
+}
+
+func TestArchives(t *testing.T) {
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	for name, method := range map[string]uint16{"x": zip.Store, "y": zip.Deflate} {
+		member, _ := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: method})
+		member.Write(append(array("|u1", "(3,)", 0), name+"~~"...))
+	}
+	archive.Close()
+	for _, name := range []string{"x", "y"} {
+		if _, got, err := readAll(t, content.Bytes(), "a:"+name); err != nil || !slices.Equal(got, []float64{float64(name[0]), '~', '~'}) {
+			t.Errorf("member %s: got %v, %v", name, got, err)
+		}
+	}
+	spoilt := bytes.Replace(content.Bytes(), []byte("x~~"), []byte("x~!"), 1)
+	for name, want := range map[string]string{"a": `"y"`, "a:z": `"x"`, "a:x": "checksum"} {
+		if _, _, err := readAll(t, spoilt, name); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", name, err, want)
+		}
+	}
 }
 
 func TestFileAppearsOnlyOnCommit(t *testing.T) {

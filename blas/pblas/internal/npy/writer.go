@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"codeberg.org/sbinet/npyio/npy"
 	"github.com/google/renameio/v2"
 )
 
@@ -17,8 +16,8 @@ type Writer[T Float] struct {
 	raw  []byte
 }
 
-// Create starts a file for a rows×cols matrix. The caller must Close it.
-func Create[T Float](path string, rows, cols int) (*Writer[T], error) {
+// Create starts a file for an array with the lengths in shape. The caller must Close it.
+func Create[T Float](path string, shape ...int) (*Writer[T], error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
@@ -31,19 +30,23 @@ func Create[T Float](path string, rows, cols int) (*Writer[T], error) {
 		return nil, err
 	}
 	w := &Writer[T]{file: file}
-	if _, err := file.Write(header(rows, cols, binary.Size(T(0)))); err != nil {
+	if _, err := file.Write(header(shape, binary.Size(T(0)))); err != nil {
 		w.Close()
 		return nil, err
 	}
 	return w, nil
 }
 
-// header returns a header of version 1.0. The library writes one only together with a whole array.
-func header(rows, cols, size int) []byte {
+// header returns a header of version 1.0.
+func header(shape []int, size int) []byte {
 	const prefix, alignment = 10, 64
-	text := fmt.Sprintf("{'descr': '<f%d', 'fortran_order': False, 'shape': (%d, %d), }", size, rows, cols)
+	lengths := fmt.Sprint(shape[0], ",")
+	if len(shape) > 1 {
+		lengths += fmt.Sprint(" ", shape[1])
+	}
+	text := fmt.Sprintf("{'descr': '<f%d', 'fortran_order': False, 'shape': (%s), }", size, lengths)
 	text += strings.Repeat(" ", alignment-1-(prefix+len(text))%alignment) + "\n"
-	start := binary.LittleEndian.AppendUint16(append(npy.Magic[:], 1, 0), uint16(len(text)))
+	start := binary.LittleEndian.AppendUint16(append([]byte(magic), 1, 0), uint16(len(text)))
 	return append(start, text...)
 }
 
