@@ -2,6 +2,7 @@ package lan
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -11,8 +12,12 @@ import (
 	"time"
 )
 
-// headStart is how long an address has to itself before the next is tried beside it.
-const headStart = 100 * time.Millisecond
+const (
+	// headStart is how long an address has to itself before the next is tried beside it.
+	headStart = 100 * time.Millisecond
+	// connectTimeout waits for the other host's kernel, not for its process.
+	connectTimeout = 20 * time.Second
+)
 
 type attempt struct {
 	addr  netip.AddrPort
@@ -22,8 +27,10 @@ type attempt struct {
 }
 
 // Dial connects to the first of addrs at which hello.To answers and proves secret.
+// Once a host has accepted the connection there is no time limit: the process may be stopped, as under a debugger.
+// The error matches [syscall.ECONNREFUSED] if some address refused.
 func Dial(ctx context.Context, addrs []netip.AddrPort, secret []byte, hello Hello) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
+	ctx, cancel := context.WithCancel(ctx)
 	results := make(chan attempt, len(addrs))
 	var running sync.WaitGroup
 	defer func() {
@@ -38,7 +45,7 @@ func Dial(ctx context.Context, addrs []netip.AddrPort, secret []byte, hello Hell
 	}()
 
 	untried := foreignFirst(addrs)
-	var failures []string
+	var failures attemptErrors
 	for len(failures) < len(addrs) {
 		var next <-chan time.Time
 		if len(untried) > 0 {
@@ -56,18 +63,26 @@ func Dial(ctx context.Context, addrs []netip.AddrPort, secret []byte, hello Hell
 				}
 				r.conn.Close()
 			}
-			failures = append(failures, fmt.Sprintf("%v: %v", r.addr, r.err))
+			failures = append(failures, fmt.Errorf("%v: %w", r.addr, Explain(r.err)))
 		}
 	}
-	return nil, fmt.Errorf("cannot connect (%s): if a firewall is in the way, choose the network and ports with %s and %s",
-		strings.Join(failures, "; "), EnvNet, EnvPorts)
+	return nil, fmt.Errorf("cannot connect (%w): if a firewall is in the way, choose the network and ports with %s and %s",
+		failures, EnvNet, EnvPorts)
 }
+
+// attemptErrors is errors.Join on one line.
+type attemptErrors []error
+
+func (e attemptErrors) Error() string {
+	return strings.ReplaceAll(fmt.Sprint(errors.Join(e...)), "\n", "; ")
+}
+func (e attemptErrors) Unwrap() []error { return e }
 
 func try(ctx context.Context, addr netip.AddrPort, secret []byte, hello Hello) attempt {
 	a := attempt{addr: addr}
-	var dialer net.Dialer
+	dialer := net.Dialer{Timeout: connectTimeout}
 	if a.conn, a.err = dialer.DialContext(ctx, "tcp", addr.String()); a.err == nil {
-		a.err = Guard(ctx, a.conn, func() (err error) {
+		a.err = Await(ctx, a.conn, func() (err error) {
 			a.proof, err = greet(a.conn, secret, hello)
 			return err
 		})

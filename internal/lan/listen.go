@@ -66,20 +66,20 @@ func (c Config) addresses() (netip.Addr, []netip.Addr, error) {
 
 // Serve accepts connections until ctx ends, and then closes listener. It calls
 // handle, on a goroutine of its own, with each that proves secret and asks for
-// self; handle owns the connection. Serve returns once every handle has, with
-// an error if accepting failed.
+// self; handle owns the connection. When ctx ends, Serve returns once every
+// handle has. If accepting fails, it returns the error at once.
 func Serve(ctx context.Context, listener net.Listener, secret []byte, self wire.Addr, handle func(net.Conn, Hello)) error {
 	var running sync.WaitGroup
-	defer running.Wait()
 	defer listener.Close()
 	defer context.AfterFunc(ctx, func() { listener.Close() })()
 	for {
 		conn, err := listener.Accept()
 		if err != nil {
 			if ctx.Err() != nil {
+				running.Wait()
 				return nil
 			}
-			return fmt.Errorf("accepting a connection: %w (if descriptors ran out, raise ulimit -n)", err)
+			return Explain(fmt.Errorf("accepting a connection: %w", err))
 		}
 		running.Go(func() {
 			var hello Hello
@@ -94,10 +94,15 @@ func Serve(ctx context.Context, listener net.Listener, secret []byte, self wire.
 	}
 }
 
-// Guard runs an exchange on conn under ctx and the handshake's time limit, and closes conn if it fails.
+// Guard is Await with a time limit, for an exchange with somebody who may be a stranger.
 func Guard(ctx context.Context, conn net.Conn, exchange func() error) error {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
+	return Await(ctx, conn, exchange)
+}
+
+// Await runs an exchange on conn under ctx, and closes conn if it fails.
+func Await(ctx context.Context, conn net.Conn, exchange func() error) error {
 	stop := context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Unix(1, 0)) })
 	err := exchange()
 	if !stop() {
