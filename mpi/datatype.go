@@ -99,6 +99,24 @@ func (t *Datatype) Subarray(sizes, subsizes, starts []int) *Datatype {
 	})
 }
 
+// Distribution deals one dimension of an array, of Size items, out to the Ranks ranks along one dimension
+// of a grid. Blocks of Block items go to each in turn. If Block is 0, each gets one block.
+type Distribution struct {
+	Size, Ranks, Block int
+}
+
+// Darray returns rank's share of a row-major array of t that is distributed over a grid of ranks.
+// As the filetype of [File.SetView], it lets each rank read or write its share of one file.
+func (t *Datatype) Darray(rank int, dims ...Distribution) *Datatype {
+	own := make([]datatype.Distribution, len(dims))
+	for i, d := range dims {
+		own[i] = datatype.Distribution(d)
+	}
+	return t.derive(func(old *datatype.Type) (*datatype.Type, error) {
+		return datatype.Darray(rank, own, datatype.RowMajor, old)
+	})
+}
+
 // Resized returns t with another lower bound and extent, in bytes. The extent is the step from one item to the next.
 func (t *Datatype) Resized(lb, extent int) *Datatype {
 	return t.derive(func(old *datatype.Type) (*datatype.Type, error) { return datatype.Resized(lb, extent, old) })

@@ -130,6 +130,13 @@ func (t *Type) addElements(p part) {
 		even, odd = odd, even
 	}
 	t.even, t.odd = t.even|even, t.odd|odd
+	if t.elements == 0 {
+		t.element = p.item.element
+	} else if t.element != p.item.element {
+		t.element = nil
+	}
+	t.formats |= p.item.formats
+	t.externalSize += p.count * p.item.externalSize
 	t.elements += p.count * p.item.elements
 }
 

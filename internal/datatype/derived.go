@@ -69,7 +69,7 @@ func Resized(lb, extent int, t *Type) (*Type, error) {
 	resized := *t
 	resized.resized = true
 	if t.isBasic() {
-		resized.parts, resized.depth = []part{{0, 1, t.size, t}}, 1
+		resized.parts, resized.depth, resized.format = []part{{0, 1, t.size, t}}, 1, plain
 	}
 	var c checked
 	return resized.withBounds(&c, lb, c.add(lb, extent))

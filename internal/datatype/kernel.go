@@ -15,6 +15,8 @@ func (t *Type) Kernel(op reduce.Op) (*reduce.Kernel, error) {
 	switch {
 	case t.size == 0:
 		op = reduce.NoOp
+	case t.formats&wideFormats != 0 && op != reduce.Replace && op != reduce.NoOp:
+		return t.wideKernel(op)
 	case op == reduce.MinLoc || op == reduce.MaxLoc:
 		kind = reduce.PairOf(t.even.only(), t.odd.only())
 		if kind == reduce.Invalid || t.elements%2 != 0 {

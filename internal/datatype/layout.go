@@ -10,22 +10,34 @@ import (
 
 // A layout is a sequence of signed varints. A type in it is one of:
 //
-//	a basic kind
+//	a basic kind, or formatCodes plus a format
 //	-n, for the nth derived type that was completed before
 //	0, lower bound, upper bound, number of parts, and for each: offset, count, stride, type
 //
 // References keep a type that uses another many times as small as it is in memory.
 
+const formatCodes = int(reduce.Complex128)
+
 var errLayout = errors.New("the datatype's layout is malformed or cut short")
 
 // AppendLayout appends a description of t from which another rank can pack and unpack as t does.
 func (t *Type) AppendLayout(b []byte) []byte {
+	if t.isBasic() {
+		return appendInts(b, t.code())
+	}
 	return t.appendLayout(b, map[*Type]int{})
+}
+
+func (t *Type) code() int {
+	if t.format != plain {
+		return formatCodes + int(t.format)
+	}
+	return int(t.kind)
 }
 
 func (t *Type) appendLayout(b []byte, written map[*Type]int) []byte {
 	if t.isBasic() {
-		return appendInts(b, int(t.kind))
+		return appendInts(b, t.code())
 	}
 	if n, ok := written[t]; ok {
 		return appendInts(b, -n)
@@ -74,8 +86,10 @@ func (p *layoutParser) next() int {
 
 func (p *layoutParser) parse(depth int) (*Type, error) {
 	switch code := p.next(); {
-	case p.malformed || code > int(reduce.Complex128) || code < -len(p.completed):
+	case p.malformed || code >= formatCodes+int(formatCount) || code < -len(p.completed):
 		return nil, errLayout
+	case code > formatCodes:
+		return Formatted(Format(code - formatCodes)), nil
 	case code > 0:
 		return Basic(reduce.Kind(code)), nil
 	case code < 0:

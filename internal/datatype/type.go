@@ -25,6 +25,11 @@ type Type struct {
 	depth          int
 	even, odd      kindSet // the kinds at even and odd positions, which reveal (value, index) pairs
 
+	element      *Type  // the basic type of all elements; nil if they differ
+	format       Format // of a basic type
+	formats      formatSet
+	externalSize int
+
 	first, last        int  // the offsets of the first and the last element on the wire
 	descends, overlaps bool // some element starts before the one before it does, or before that one ends
 
@@ -58,6 +63,9 @@ func (t *Type) TrueExtent() (lb, extent int) { return t.trueLo, t.trueHi - t.tru
 
 // Kind returns the kind of all t's basic elements, or Invalid if they differ or there are none.
 func (t *Type) Kind() reduce.Kind { return t.kind }
+
+// Element returns the basic type of all t's elements, or nil if they differ or there are none.
+func (t *Type) Element() *Type { return t.element }
 
 // IsWire reports whether the bytes at the base address already are the wire form of count items.
 func (t *Type) IsWire(count int) bool {
@@ -107,22 +115,34 @@ func (t *Type) Elements(bytes int) (n int, whole bool) {
 }
 
 func (t *Type) String() string {
-	if t.isBasic() {
-		return t.kind.String()
+	name := t.kind.String()
+	if t.element != nil && t.element.format != plain {
+		name = formatNames[t.element.format]
 	}
-	return fmt.Sprintf("datatype of %d %v elements in %d bytes", t.elements, t.kind, t.size)
+	if t.isBasic() {
+		return name
+	}
+	return fmt.Sprintf("datatype of %d %s elements in %d bytes", t.elements, name, t.size)
 }
 
 func (t *Type) isBasic() bool { return t.size > 0 && len(t.parts) == 0 }
 
+func newBasic(k reduce.Kind, f Format, size, align int) *Type {
+	dense := !cpu.IsBigEndian || size == 1
+	t := &Type{
+		size: size, externalSize: size, elements: 1, kind: k, format: f, formats: 1 << f,
+		dense: dense, wire: dense, seamless: dense, hi: size, trueHi: size, align: align, even: 1 << k,
+		shape: shape{size: size, runs: 1, word: k.WordSize()},
+	}
+	if t.element = t; t.formats&halvedFormats != 0 {
+		t.externalSize /= 2
+	}
+	return t
+}
+
 var basics = func() (types [reduce.KindCount]*Type) {
 	for k := reduce.Bool; k <= reduce.Complex128; k++ {
-		size, dense := k.Size(), !cpu.IsBigEndian || k.Size() == 1
-		types[k] = &Type{
-			size: size, elements: 1, kind: k, dense: dense, wire: dense, seamless: dense,
-			hi: size, trueHi: size, align: k.WordSize(), even: 1 << k,
-			shape: shape{size: size, runs: 1, word: k.WordSize()},
-		}
+		types[k] = newBasic(k, plain, k.Size(), k.WordSize())
 	}
 	for k := range reduce.Kind(reduce.KindCount) {
 		if value, index := k.Parts(); reduce.PairOf(value, index) != reduce.Invalid {
