@@ -1,9 +1,9 @@
-// Package launcher is gompirun: it starts a job's facets, watches them, and ends them.
+// Package launcher starts MPI jobs from a Go program, as gompirun does from a shell.
 //
-// The facets that one gompirun starts are its site. For each facet it starts an
-// agent on each host (host.go, prepare.go). Agents only act and report. Every
-// decision is taken here, on the site's one goroutine (site.go), by a state machine
-// for each facet: about its own ranks (ranks.go), about the other facets (peers.go),
-// and about its end (ending.go). Facets tell each other in notices, which go through
-// their gateways unless both are of this site.
+// Describe a job with [ParseArgs] or [ParseJob], and run it with [Start]. Each run has
+// its own input, output, directory and environment, so a program may have many at once.
+// The package catches no signal and touches none of the process's standard streams.
+//
+// Ranks are children of an agent on each host, which is the gompirun command. Install it
+// from the same release as this package. When the calling program dies, agents kill their ranks.
 package launcher

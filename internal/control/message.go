@@ -22,6 +22,7 @@ type Message struct {
 	Abort      *Abort      `json:"abort,omitempty"`
 	Waiting    *Waiting    `json:"waiting,omitempty"`
 	Trace      *TraceBatch `json:"trace,omitempty"`
+	Suspect    *Suspect    `json:"suspect,omitempty"`
 	Finalizing bool        `json:"finalizing,omitempty"` // all its sends have arrived
 	Finalized  bool        `json:"finalized,omitempty"`  // its exit is no longer a failure
 
@@ -67,6 +68,14 @@ func ExitStatus(code int) int {
 		return status
 	}
 	return 1
+}
+
+// Suspect says that the path to a rank of the sender's facet broke, and could not be made again.
+// Only the launcher decides who is dead. Within a few seconds it ends the job, or announces
+// RankFailed for that rank, or kills the sender.
+type Suspect struct {
+	Addr  wire.Addr `json:"addr"`
+	Cause string    `json:"cause"` // such as "connection reset by peer"
 }
 
 // RankFailed reports the death of a rank, in any facet, to the survivors.

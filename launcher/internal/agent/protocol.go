@@ -43,7 +43,10 @@ type Ping struct {
 }
 
 // Probe asks what the host has. It is answered with a plan.Platform.
-type Probe struct{ GPUs bool }
+type Probe struct {
+	GPUs bool
+	Env  []string // the facet's, which may hide GPUs
+}
 
 // Locate asks for a program. It is answered with Located.
 type Locate struct {

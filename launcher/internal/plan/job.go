@@ -107,3 +107,17 @@ func (j *Job) Select(names []string) ([]int, error) {
 
 // LacksHosts says that the facet takes its hosts from the command line or the site.
 func (f *Facet) LacksHosts() bool { return f.Hosts == nil && f.Hostfile == "" && f.Provision.Up == "" }
+
+// GiveProgram gives a facet the job's command, unless it has its own.
+func (j *Job) GiveProgram(index int) error {
+	f := &j.Facets[index]
+	if len(f.Programs[0].Args) > 0 {
+		return nil
+	}
+	if j.Run == nil {
+		return fmt.Errorf("facet %s has no program: add run to the job file, or name one on the command line", f.Name)
+	}
+	f.Programs = slices.Clone(f.Programs)
+	f.Programs[0].Args = j.Run
+	return nil
+}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -32,6 +33,24 @@ func ReadJobFile(path string) (*Job, error) {
 	}
 	return parseJobFile(path, text)
 }
+
+// ParseJobText is ReadJobFile for a job that is in no file. The paths in it stay relative.
+func ParseJobText(data []byte) (*Job, error) {
+	const source = "job"
+	text, err := decodeText(source, bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return parseJobFile(source, text)
+}
+
+// A file that adds keys appends to one of these in its init. The last is for
+// keys that may stand at the top, for all facets, and in a facet, for that one.
+var (
+	jobKeys       []func(f *jobFile) map[string]reader
+	facetKeys     []func(f *jobFile, facet *Facet) map[string]reader
+	inheritedKeys []func(f *jobFile, facet *Facet) map[string]reader
+)
 
 func parseJobFile(path, text string) (*Job, error) {
 	var root, extra yaml.Node
@@ -96,7 +115,7 @@ func (f *jobFile) readJob(root *yaml.Node) error {
 	job := &f.job
 	defaults := Facet{Programs: []Program{{}}}
 	var facets, ports *yaml.Node
-	readers := f.inheritedKeys(&defaults)
+	readers := f.inheritedReaders(&defaults)
 	maps.Copy(readers, map[string]reader{
 		"version":      func(*yaml.Node) error { return nil },
 		"name":         scalar(&job.Name, verbatim),
@@ -110,6 +129,9 @@ func (f *jobFile) readJob(root *yaml.Node) error {
 		"facets":       func(node *yaml.Node) error { facets = node; return nil },
 		"ports":        func(node *yaml.Node) error { ports = node; return nil },
 	})
+	for _, more := range jobKeys {
+		maps.Copy(readers, more(f))
+	}
 	if err := f.fields(root, readers); err != nil {
 		return err
 	}
@@ -126,9 +148,8 @@ func (f *jobFile) readJob(root *yaml.Node) error {
 	return f.pairs(ports, f.readPort)
 }
 
-// inheritedKeys may stand at the top, for all facets, and in a facet.
-func (f *jobFile) inheritedKeys(facet *Facet) map[string]reader {
-	return map[string]reader{
+func (f *jobFile) inheritedReaders(facet *Facet) map[string]reader {
+	readers := map[string]reader{
 		"np":       scalar(&facet.Programs[0].Ranks, ParseCount),
 		"ppn":      scalar(&facet.Mapping.PerHost, ParseCount),
 		"wdir":     scalar(&facet.Programs[0].Dir, verbatim),
@@ -145,11 +166,15 @@ func (f *jobFile) inheritedKeys(facet *Facet) map[string]reader {
 			return text, err
 		}),
 	}
+	for _, more := range inheritedKeys {
+		maps.Copy(readers, more(f, facet))
+	}
+	return readers
 }
 
 func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 	facet.Programs, facet.Env = slices.Clone(facet.Programs), slices.Clone(facet.Env)
-	readers := f.inheritedKeys(&facet)
+	readers := f.inheritedReaders(&facet)
 	maps.Copy(readers, map[string]reader{
 		"name":     scalar(&facet.Name, parseName),
 		"optional": scalar(&facet.Optional, parseBool),
@@ -172,6 +197,9 @@ func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 			return err
 		},
 	})
+	for _, more := range facetKeys {
+		maps.Copy(readers, more(f, &facet))
+	}
 	if err := f.fields(node, readers); err != nil {
 		return err
 	}

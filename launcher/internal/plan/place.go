@@ -48,8 +48,8 @@ func (m *Mapping) Parse(text string) error {
 	return err
 }
 
-// Seat is where one rank runs, and what.
-type Seat struct {
+// Placement is where one rank runs, and what.
+type Placement struct {
 	Host    string
 	Program int
 }
@@ -61,8 +61,8 @@ func (f *Facet) NeedsCores(hosts []Host) bool {
 		slices.ContainsFunc(hosts, func(h Host) bool { return h.Slots == 0 && h.PerCore })
 }
 
-// Place seats the facet's ranks, in order, on hosts.
-func (f *Facet) Place(hosts []Host, cores func(host string) int) ([]Seat, error) {
+// Place puts the facet's ranks, in order, on hosts.
+func (f *Facet) Place(hosts []Host, cores func(host string) int) ([]Placement, error) {
 	sharing, asked := false, 0
 	for _, p := range f.Programs {
 		if p.Hosts == nil {
@@ -79,7 +79,7 @@ func (f *Facet) Place(hosts []Host, cores func(host string) int) ([]Seat, error)
 			return nil, err
 		}
 	}
-	var seats []Seat
+	var placements []Placement
 	for i, p := range f.Programs {
 		names := shared
 		if p.Hosts != nil {
@@ -90,10 +90,10 @@ func (f *Facet) Place(hosts []Host, cores func(host string) int) ([]Seat, error)
 			names, shared = shared[:p.Ranks], shared[p.Ranks:]
 		}
 		for _, name := range names {
-			seats = append(seats, Seat{Host: name, Program: i})
+			placements = append(placements, Placement{Host: name, Program: i})
 		}
 	}
-	return seats, nil
+	return placements, nil
 }
 
 // Spread returns the host of each of n ranks. If n is 0, it fills every slot.

@@ -26,9 +26,13 @@ func ReadText(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxFileSize+1))
+	return decodeText(path, file)
+}
+
+func decodeText(source string, r io.Reader) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxFileSize+1))
 	if len(text) > MaxFileSize {
-		return "", fmt.Errorf("%s is larger than the limit of %d MiB", path, MaxFileSize>>20)
+		return "", fmt.Errorf("%s is larger than the limit of %d MiB", source, MaxFileSize>>20)
 	}
 	return string(text), err
 }

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/gompirun/gompi/launcher/internal/supervisor"
+)
+
+// runInForeground runs a job with this process's streams and signals, and returns the exit code.
+func runInForeground(settings supervisor.Settings) int {
+	signals := make(chan os.Signal, 8)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGTSTP, syscall.SIGPIPE)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	self, err := os.Executable()
+	var run *supervisor.Run
+	if err == nil {
+		run, err = supervisor.Start(context.Background(), settings, supervisor.Process{
+			Gompirun: self, Env: os.Environ(), Stdin: foregroundInput{}, Stdout: os.Stdout, Stderr: os.Stderr,
+		})
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "gompirun:", err)
+		return 1
+	}
+	go func() {
+		for received := range signals {
+			switch sig := received.(syscall.Signal); sig {
+			case syscall.SIGPIPE: // the write that failed says more
+			case syscall.SIGTSTP:
+				suspend(run)
+			default:
+				_ = run.Signal(sig) // fails only once the job is over
+			}
+		}
+	}()
+	code, _ := run.Wait()
+	return code
+}
+
+// suspend stops the ranks with gompirun, as Ctrl-Z should.
+func suspend(run *supervisor.Run) {
+	continued := make(chan os.Signal, 1)
+	signal.Notify(continued, syscall.SIGCONT)
+	defer signal.Stop(continued)
+	_ = run.Signal(syscall.SIGTSTP)
+	select {
+	case <-continued:
+	case <-time.After(100 * time.Millisecond): // for the orders to leave
+		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP)
+		<-continued
+	}
+	_ = run.Signal(syscall.SIGCONT)
+}
+
+// foregroundInput is standard input. While gompirun is in its terminal's background, Read waits.
+type foregroundInput struct{}
+
+func (foregroundInput) Read(b []byte) (int, error) {
+	// Otherwise the read would stop gompirun. Children would inherit this, so it is left until they have started.
+	signal.Ignore(syscall.SIGTTIN)
+	for {
+		n, err := os.Stdin.Read(b)
+		if !errors.Is(err, syscall.EIO) || !term.IsTerminal(syscall.Stdin) {
+			return n, err
+		}
+		time.Sleep(time.Second)
+	}
+}

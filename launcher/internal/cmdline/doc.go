@@ -1,0 +1,2 @@
+// Package cmdline reads the command lines of gompirun, which include those of other launchers.
+package cmdline

@@ -1,0 +1,236 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/pmi"
+	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/plan"
+)
+
+// facet is the state of one facet of the site. It belongs to the site's goroutine.
+type facet struct {
+	site   *site
+	index  int
+	spec   *plan.Facet
+	phase  phase
+	cancel context.CancelFunc // stops its preparation
+	layout *layout
+
+	agents       []*agentConn // whose agents still run
+	gatewayAgent *agentConn
+	gateway      *agent.GatewayUp
+	links        []bridge.LinkStats
+
+	// Its ranks.
+	self        control.Facet
+	ranks       []rank
+	pmi         *pmi.Server
+	living      int
+	working     int               // living ranks that are not finalizing
+	firstInInit string            // the first rank to call Init
+	skippedInit string            // a rank, of any required facet, that ended without doing so
+	needsAll    bool              // a rank did not ask to survive
+	welcome     *control.Welcome  // once the job is known
+	news        []control.Message // for ranks yet to be welcomed
+	finalizing  bool
+	released    bool
+	facetReport *facetReport
+
+	// The other facets.
+	met     []control.Facet
+	others  []otherFacet
+	history []notice // told to all, and so to those that come later
+
+	// Its end.
+	ending        *ending
+	firstDeath    *failure // the first death that the job has outlived
+	jobOver       bool     // an optional facet has heard that the others are done
+	lateFailure   failure  // after Finalize, which ends nothing
+	releaseFailed bool
+}
+
+func newFacet(s *site, index int) *facet {
+	spec := &s.Job.Facets[index]
+	ctx, cancel := context.WithCancel(context.Background())
+	f := &facet{
+		site: s, index: index, spec: spec, cancel: cancel, others: make([]otherFacet, len(s.Job.Facets)),
+		self: control.Facet{Index: index, Name: spec.Name, Optional: spec.Optional},
+	}
+	go func() {
+		layout, err := s.prepare(ctx, spec)
+		s.post(func() {
+			f.layout = layout
+			f.enter(prepared)
+			if err != nil {
+				cause := failure{code: 1}
+				errors.As(err, &cause)
+				f.fail(cause.code, "%s%v", prefix(f.spec), err)
+			}
+		})
+	}()
+	return f
+}
+
+// prefix begins a message about a facet.
+func prefix(f *plan.Facet) string {
+	if f.Name == "" {
+		return ""
+	}
+	return "facet " + f.Name + ": "
+}
+
+func (f *facet) staysLocal() bool {
+	return f.spec.Hosts != nil && (f.spec.Gateway == "" || isLocal(f.spec.Gateway)) &&
+		!slices.ContainsFunc(f.spec.Hosts, func(h plan.Host) bool { return !isLocal(h.Name) })
+}
+
+// numberRanks numbers the facet's ranks on their hosts.
+func (f *facet) numberRanks() {
+	for _, place := range f.layout.placements {
+		h := f.layout.agents[place.Host]
+		f.ranks = append(f.ranks, rank{agent: h, local: f.site.ranksOn[h.label]})
+		f.self.Hosts = append(f.self.Hosts, h.label)
+		f.site.ranksOn[h.label]++
+	}
+	for _, h := range f.layout.agents {
+		f.agents = append(f.agents, h)
+	}
+	f.living, f.working = len(f.ranks), len(f.ranks)
+	f.enter(running)
+	f.pmi = pmi.NewServer(len(f.ranks), func(rank int, line string) {
+		f.ranks[rank].agent.conn.Send(agent.PMILine{Rank: rank, Line: line})
+	})
+	f.pmi.Share = func(pairs map[string]string) { f.tellAgents(agent.PMIPairs{Pairs: pairs}) }
+}
+
+func (f *facet) tellAgents(m agent.Message) {
+	for _, h := range f.agents {
+		h.conn.Send(m)
+	}
+}
+
+func (f *facet) launch() {
+	s := f.site
+	if f.layout.gateway == "" {
+		f.met = []control.Facet{f.self}
+	} else {
+		f.startGateway()
+	}
+	takesInput := f == s.facets[0] && !s.NoInput && s.Stdin != nil
+	ranksOf := map[*agentConn][]agent.Rank{}
+	for i, r := range f.ranks {
+		ranksOf[r.agent] = append(ranksOf[r.agent], agent.Rank{
+			Rank: i, LocalRank: r.local, Command: f.layout.placements[i].Program, TakesInput: takesInput && i == 0,
+		})
+	}
+	alone := len(s.facets) == 1 && len(f.ranks) == 1
+	terminal := s.console.terminal
+	for _, h := range f.agents {
+		h.conn.Send(agent.Spawn{
+			Commands: f.layout.commands[h], Ranks: ranksOf[h], FacetSize: len(f.ranks), LocalSize: s.ranksOn[h.label],
+			Terminal: terminal, Prompt: [2]bool{alone || terminal[agent.Stdout], alone || terminal[agent.Stderr]},
+			Binding: agent.Binding{Unit: s.BindTo, Width: f.spec.Mapping.CoresPerRank},
+		})
+		go f.listenTo(h)
+	}
+	if takesInput {
+		s.forwardInput(f.ranks[0].agent)
+	}
+	f.tellAll(notice{Hello: &hello{OneWorld: s.Job.OneWorld, WantsTrace: s.timeline != nil && f == s.facets[0]}})
+}
+
+func (f *facet) startGateway() {
+	f.gatewayAgent = f.layout.agents[f.layout.gateway]
+	order := f.site.orders[f.index]
+	order.Hosts = f.self.Hosts
+	order.LAN, _ = lanConfig(f.layout.env) // checked by prepare
+	order.LAN.Local = !slices.ContainsFunc(f.agents, func(h *agentConn) bool { return h.label != f.gatewayAgent.label })
+	order.Loopback = order.Loopback && !slices.ContainsFunc(f.site.facets, func(g *facet) bool { return !g.staysLocal() })
+	f.gatewayAgent.conn.Send(order)
+}
+
+// listenTo runs on a goroutine of its own, so that output does not wait for decisions.
+func (f *facet) listenTo(h *agentConn) {
+	s := f.site
+	for m := range h.inbox {
+		output, isOutput := m.(agent.Output)
+		if !isOutput {
+			s.post(func() { f.hear(h, m) })
+			continue
+		}
+		p := chunk{stream: output.Stream, text: output.Data, author: fmt.Sprintf("[%d] ", output.Rank)}
+		if len(s.Job.Facets) > 1 {
+			p.author = fmt.Sprintf("[%s:%d] ", f.spec.Name, output.Rank)
+		}
+		if s.TagOutput {
+			p.tag = p.author
+		}
+		p.taken = func() { h.conn.Send(agent.OutputTaken{Bytes: len(output.Data)}) }
+		s.console.write(p)
+	}
+	s.post(func() { f.agentEnded(h) })
+}
+
+func (f *facet) hear(h *agentConn, message agent.Message) {
+	switch m := message.(type) {
+	case agent.PMILine:
+		f.hearPMI(m.Rank, m.Line)
+	case agent.Control:
+		f.hearRank(m.Rank, m.Message)
+	case agent.Exited:
+		f.rankEnded(m.Rank, failure{m.Code, m.Cause})
+	case agent.InputTaken:
+		<-f.site.inputCredit
+	case agent.Remark:
+		if len(f.site.facets) > 1 {
+			m.Text = prefix(f.spec) + m.Text
+		}
+		if f.ending == nil {
+			f.site.console.say("%s", m.Text)
+		}
+	case agent.GatewayUp:
+		f.gatewayUp(m)
+	case agent.Met:
+		f.meet(m)
+	case bridge.Event:
+		f.hearGateway(m)
+	case agent.Closed:
+		f.links = append(f.links, m.Links...)
+		h.saidClosed = true
+	}
+}
+
+func (f *facet) gatewayUp(up agent.GatewayUp) {
+	f.gateway = &up
+	for _, other := range f.site.facets {
+		if other.gateway != nil && needsIntroduction(f.site.Job, f.index, other.index) {
+			f.gatewayAgent.conn.Send(agent.Introduce{Facet: other.index, Addresses: other.gateway.Addresses})
+			other.gatewayAgent.conn.Send(agent.Introduce{Facet: f.index, Addresses: up.Addresses})
+		}
+	}
+}
+
+func (f *facet) agentEnded(h *agentConn) {
+	f.agents = slices.DeleteFunc(f.agents, func(other *agentConn) bool { return other == h })
+	if h.saidClosed {
+		return
+	}
+	lost := fmt.Sprintf("lost the connection to host %s: %v", h.label, h.loss)
+	if f.phase == closing && f.ending == nil {
+		f.failLate(failure{1, prefix(f.spec) + lost + "; its last output may be missing"})
+	}
+	if h == f.gatewayAgent && f.phase.live() {
+		f.end(ending{failure: failure{1, lost}, alone: true})
+	}
+	for i, r := range f.ranks {
+		if r.agent == h && f.phase.live() {
+			f.rankEnded(i, failure{1, "is gone: " + lost})
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package supervisor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/plan"
+)
+
+// GatewayConfigs returns the gateway of the named facet of a job file or, if facet
+// is "", the gateways of all its facets, to be run on this host.
+func GatewayConfigs(p Process, jobFile, facet string) ([]bridge.Config, error) {
+	job, err := plan.ReadJobFile(jobFile)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	if facet != "" {
+		names = []string{facet}
+	}
+	chosen, err := job.Select(names)
+	if err != nil {
+		return nil, err
+	}
+	orders, err := p.gatewayOrders(job, chosen)
+	if err != nil {
+		return nil, err
+	}
+	configs := make([]bridge.Config, len(chosen))
+	for i, index := range chosen {
+		order := orders[index]
+		order.Hosts, order.LAN.Local = []string{ownName()}, true
+		if configs[i], err = order.Config(); err != nil {
+			return nil, err
+		}
+	}
+	return configs, nil
+}
+
+// gatewayOrders fills in all that is known before hosts are, for the chosen facets.
+func (p *Process) gatewayOrders(job *plan.Job, chosen []int) (map[int]agent.StartGateway, error) {
+	facets := make([]bridge.Facet, len(job.Facets))
+	whole, listening := len(chosen) == len(facets), false
+	for i, f := range job.Facets {
+		facets[i] = bridge.Facet{Name: f.Name, Optional: f.Optional, Listen: f.Listen}
+		listening = listening || f.Listen != ""
+	}
+	var stated string // the key of the first facet that has one
+	orders := map[int]agent.StartGateway{}
+	for _, self := range chosen {
+		f := &job.Facets[self]
+		for other, g := range job.Facets {
+			if !slices.Contains(chosen, other) && needsIntroduction(job, self, other) && (!f.Optional || !g.Optional) {
+				return nil, fmt.Errorf("facets %s and %s have no way to meet: give the job a relay, or one of them a listen address", f.Name, g.Name)
+			}
+		}
+		key, err := p.readKey(f)
+		switch {
+		case err != nil:
+			return nil, err
+		case key == "" && !whole:
+			return nil, fmt.Errorf("sites need the job's key: make one with gompirun keygen, and give it to every site as %s or key_file", plan.EnvKey)
+		}
+		stated = cmp.Or(stated, key)
+		orders[self] = agent.StartGateway{
+			Key: key, JobName: job.Name, JobDigest: job.Digest(), Facets: facets, Self: self,
+			Relay: job.Relay, RelayToken: cmp.Or(p.getenv(plan.EnvRelayToken), job.RelayToken), STUN: job.STUN,
+			Lanes: cmp.Or(job.Lanes, "auto"), MaxRate: f.MaxRate, OutageLimit: job.OutageLimit,
+			Loopback: whole && !listening && job.Relay == "" && job.STUN == nil,
+		}
+	}
+	common := cmp.Or(stated, bridge.NewKey().Reveal())
+	for self, order := range orders {
+		order.Key = cmp.Or(order.Key, common)
+		orders[self] = order
+	}
+	return orders, nil
+}
+
+func needsIntroduction(job *plan.Job, a, b int) bool {
+	return a != b && job.Relay == "" && job.Facets[a].Listen == "" && job.Facets[b].Listen == ""
+}
+
+func (p *Process) readKey(f *plan.Facet) (string, error) {
+	source, text := plan.EnvKey, p.getenv(plan.EnvKey)
+	if text == "" {
+		if f.KeyFile == "" {
+			return "", nil
+		}
+		var err error
+		if text, err = plan.ReadText(p.path(f.KeyFile)); err != nil {
+			return "", fmt.Errorf("reading key_file: %w", err)
+		}
+		source = f.KeyFile
+	}
+	key, err := bridge.ParseKey(text)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", source, err)
+	}
+	return key.Reveal(), nil
+}

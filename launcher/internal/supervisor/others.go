@@ -1,0 +1,296 @@
+package supervisor
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/timeline"
+)
+
+const (
+	// lossGrace lets calls that involve a lost facet fail, and the program say so, before it is ended.
+	lossGrace    = 1500 * time.Millisecond
+	lastDataWait = 3 * time.Second
+	// maxNoticeText keeps a notice within the gateway's limit even if JSON escapes every byte.
+	maxNoticeText = bridge.MaxNotice / 8
+	// leaveGrace is how long an optional facet's ranks have to end once the job is over.
+	leaveGrace = 10 * time.Second
+)
+
+// notice is what one facet's launcher tells another's. It has one field set.
+type notice struct {
+	Hello       *hello       `json:"hello,omitempty"`
+	SkippedInit string       `json:"skipped_init,omitempty"` // a rank that ended without calling Init
+	Death       *deathNotice `json:"death,omitempty"`
+	Loss        *lossNotice  `json:"loss,omitempty"`
+	Abort       *abortNotice `json:"abort,omitempty"`
+	Finalizing  bool         `json:"finalizing,omitempty"` // all its living ranks are
+	Finished    bool         `json:"finished,omitempty"`   // its last notice
+
+	AskReport bool         `json:"ask_report,omitempty"`
+	Report    []string     `json:"report,omitempty"`
+	Trace     *traceNotice `json:"trace,omitempty"`
+	Clock     *clockNotice `json:"clock,omitempty"`
+}
+
+type hello struct {
+	OneWorld   bool `json:"one_world,omitempty"`
+	WantsTrace bool `json:"wants_trace,omitempty"`
+}
+
+// deathNotice tells of a rank that its own facet has outlived.
+type deathNotice struct {
+	Rank control.RankFailed `json:"rank"`
+	Code int                `json:"code"`
+	Text string             `json:"text"`
+}
+
+// lossNotice says that a facet, perhaps the sender, is out of the job.
+type lossNotice struct {
+	Facet int    `json:"facet"`
+	Cause string `json:"cause"`
+}
+
+type abortNotice struct {
+	Code   int           `json:"code"`
+	Text   string        `json:"text"`
+	Signal string        `json:"signal,omitempty"`
+	Grace  time.Duration `json:"grace,omitempty"`
+}
+
+// otherFacet is what a facet knows of another, or of its latest incarnation.
+type otherFacet struct {
+	linked      bool // the gateway can reach it
+	incarnation int
+	hello       *hello
+	finalizing  bool
+	finished    bool
+	lost        bool
+	clock       *timeline.Clock
+}
+
+// anyRequired tests the other required facets.
+func (f *facet) anyRequired(test func(*otherFacet) bool) bool {
+	for i := range f.others {
+		if i != f.index && !f.site.Job.Facets[i].Optional && test(&f.others[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// withinSite returns the facet if notices go straight to it. Those of an optional
+// facet never do, since they must follow the news that it has joined.
+func (f *facet) withinSite(index int) *facet {
+	if f.spec.Optional {
+		return nil
+	}
+	return f.site.local(index)
+}
+
+func (f *facet) tell(index int, n notice) {
+	if other := f.withinSite(index); other != nil {
+		f.site.soon = append(f.site.soon, func() { other.hearNotice(f.index, n) })
+	} else if f.others[index].linked {
+		payload, _ := json.Marshal(n) // it holds nothing that can fail
+		f.gatewayAgent.conn.Send(agent.Notify{Facet: index, Payload: payload})
+	}
+}
+
+func (f *facet) tellAll(n notice) {
+	f.history = append(f.history, n)
+	for index := range f.others {
+		if index != f.index {
+			f.tell(index, n)
+		}
+	}
+}
+
+func (f *facet) link(index int) {
+	f.others[index].linked, f.others[index].clock = true, &timeline.Clock{}
+	if f.withinSite(index) == nil {
+		for _, n := range f.history {
+			f.tell(index, n)
+		}
+	}
+	if f.site.timeline != nil && f == f.site.facets[0] && f.site.local(index) == nil {
+		f.askClock(index, clockSamples)
+	}
+}
+
+func (f *facet) meet(m agent.Met) {
+	if m.Problem != "" {
+		f.fail(1, "%s%s", prefix(f.spec), m.Problem)
+		return
+	}
+	f.met, f.self = m.Facets, m.Facets[f.index]
+	for index, other := range f.met {
+		if index != f.index && !other.Optional {
+			f.link(index)
+		}
+	}
+}
+
+func (f *facet) hearGateway(e bridge.Event) {
+	p := &f.others[e.Facet]
+	switch {
+	case e.Joined != nil:
+		*p = otherFacet{incarnation: e.Joined.Incarnation}
+		f.link(e.Facet)
+		f.announce(control.Message{FacetJoined: e.Joined})
+		if f.ending == nil && !f.released && f.site.local(e.Facet) == nil {
+			f.site.sayOnce(fmt.Sprintf("%s has joined", f.describeOther(e.Facet)))
+		}
+	case e.Lost != nil && e.Lost.Incarnation == p.incarnation:
+		p.linked = false
+		f.lose(e.Facet, e.Lost.Cause)
+	case e.Notice != nil:
+		var n notice
+		if err := json.Unmarshal(e.Notice, &n); err != nil {
+			f.fail(1, "cannot read a notice of %s (%v): run one release of gompirun at all sites", f.describeOther(e.Facet), err)
+			return
+		}
+		f.hearNotice(e.Facet, n)
+	}
+}
+
+func (f *facet) describeOther(index int) string {
+	name := "facet " + f.site.Job.Facets[index].Name
+	if f.site.Job.Facets[index].Optional {
+		name = "optional " + name
+	}
+	if incarnation := f.others[index].incarnation; incarnation > 1 {
+		name += fmt.Sprintf(" (run %d)", incarnation)
+	}
+	return name
+}
+
+func (f *facet) hearNotice(from int, n notice) {
+	p, required := &f.others[from], !f.site.Job.Facets[from].Optional
+	switch {
+	case n.Trace != nil:
+		f.recordRemote(from, n.Trace)
+	case n.Clock != nil:
+		f.hearClock(from, *n.Clock)
+	case n.Finished:
+		p.finished = true
+	case p.lost:
+	case n.Hello != nil:
+		if p.hello = n.Hello; required && n.Hello.OneWorld != f.site.Job.OneWorld {
+			f.fail(1, "only one of facets %s and %s was started with -one-world: give it at every site or none", f.spec.Name, f.site.Job.Facets[from].Name)
+		}
+	case n.SkippedInit != "":
+		f.skippedInit = cmp.Or(f.skippedInit, n.SkippedInit)
+		f.checkSkippedInit()
+	case n.Death != nil:
+		f.survive(failure{n.Death.Code, n.Death.Text}, required, control.Message{RankFailed: &n.Death.Rank})
+	case n.Loss != nil:
+		f.hearLoss(from, *n.Loss)
+	case n.Abort != nil && required:
+		f.end(ending{failure: failure{n.Abort.Code, n.Abort.Text}, signal: n.Abort.Signal, grace: n.Abort.Grace})
+	case n.Finalizing:
+		p.finalizing = true
+	case n.AskReport:
+		f.ask(reportWait, func(lines []string) { f.tell(from, notice{Report: abridge(lines)}) })
+	case n.Report != nil:
+		f.site.printReport(n.Report)
+		f.site.reported(from)
+	}
+}
+
+// hearLoss lets the first facet settle who is out, so that when two others lose
+// only each other, the survivors agree on which of them that is.
+func (f *facet) hearLoss(from int, loss lossNotice) {
+	switch {
+	case loss.Facet < 0 || loss.Facet >= len(f.others):
+	case loss.Facet == f.index:
+		if from == 0 {
+			f.end(ending{failure: failure{1, fmt.Sprintf("the job goes on without facet %s: %s", f.spec.Name, loss.Cause)}, alone: true})
+		}
+	case loss.Facet == from, from == 0, f.index == 0:
+		f.lose(loss.Facet, loss.Cause)
+	}
+}
+
+func (f *facet) lose(index int, cause string) {
+	p, optional := &f.others[index], f.site.Job.Facets[index].Optional
+	if f.jobOver && !optional {
+		f.announceJobOver(index)
+	}
+	if p.lost || f.ending != nil && f.ending.alone || !optional && (p.finished || f.released) {
+		return
+	}
+	p.lost = true
+	news := control.Message{FacetLost: &control.FacetLost{Index: index, Incarnation: p.incarnation, Cause: cause}}
+	loss := failure{1, fmt.Sprintf("lost %s: %s", f.describeOther(index), cause)}
+	switch {
+	case optional && p.finished:
+		news.FacetLost.Cause = "it left the job"
+		f.announce(news)
+		if f.ending == nil && !f.released && f.site.local(index) == nil {
+			f.site.sayOnce(f.describeOther(index) + " has left")
+		}
+	case f.ending != nil || f.released:
+		f.announce(news)
+	case optional:
+		f.survive(loss, false, news)
+	case index == 0 || f.needsAll || f.firstInInit == "" || f.met == nil:
+		// Whether the job ends is for the side with the first facet to say.
+		f.announce(news)
+		f.end(ending{failure: loss, delay: lossGrace, alone: f.index != 0 && (index == 0 || f.spec.Optional)})
+	default:
+		if !f.spec.Optional {
+			f.tellAll(notice{Loss: &lossNotice{Facet: index, Cause: cause}})
+		}
+		f.survive(loss, true, news)
+	}
+}
+
+// othersFinalizing reports whether the other required facets have all come to the fence.
+func (f *facet) othersFinalizing() bool {
+	return !f.anyRequired(func(p *otherFacet) bool { return !p.finalizing && !p.lost })
+}
+
+// leaveIfJobOver tells an optional facet's ranks when the required facets are done.
+func (f *facet) leaveIfJobOver() {
+	if !f.spec.Optional || f.ending != nil || f.phase >= closing {
+		return
+	}
+	// One that has not joined can learn it only from its own site.
+	first := f.site.facets[0]
+	if !f.jobOver && (f.othersFinalizing() || !first.spec.Optional && first.released && first.ending == nil) {
+		f.leave()
+	}
+	if f.jobOver && f.welcome == nil && (f.firstInInit != "" || f.phase < running) {
+		f.end(ending{})
+	}
+}
+
+func (f *facet) leave() {
+	f.jobOver = true
+	for index, other := range f.site.Job.Facets {
+		// Notices overtake data, so the ranks are told when the link closes, unless that is long in coming.
+		if !other.Optional && f.others[index].linked {
+			f.site.after(lastDataWait, func() { f.announceJobOver(index) })
+		} else if !other.Optional {
+			f.announceJobOver(index)
+		}
+	}
+	f.site.after(leaveGrace, func() {
+		if !f.released {
+			f.fail(0, "the job has finished, and its ranks did not end within %v", leaveGrace)
+		}
+	})
+}
+
+func (f *facet) announceJobOver(index int) {
+	if !f.others[index].lost {
+		f.others[index].lost = true
+		f.announce(control.Message{FacetLost: &control.FacetLost{Index: index, Cause: "the job has finished"}})
+	}
+}

@@ -1,0 +1,232 @@
+package supervisor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/pmi"
+	"github.com/gompirun/gompi/internal/wire"
+	"github.com/gompirun/gompi/launcher/internal/agent"
+)
+
+// rank is what is known of one rank.
+type rank struct {
+	agent *agentConn
+	local int
+
+	calledInit bool // it has begun Init
+	saidHello  bool
+	survives   bool
+	finalizing bool
+	finalized  bool
+	gone       string // how it ended
+	code       int    // its exit code
+}
+
+func (r *rank) state() string {
+	switch {
+	case r.gone != "":
+		return "exited"
+	case r.finalizing:
+		return "finalizing"
+	case r.calledInit:
+		return "running"
+	}
+	return "started"
+}
+
+func (f *facet) hearPMI(i int, line string) {
+	switch event := f.pmi.Handle(i, line); event.Kind {
+	case pmi.Joined:
+		f.noteInit(i)
+	case pmi.ForeignJoined:
+		f.fail(1, "%s has loaded the real MPICH rather than gompi's library: run make libmpi or set %s to its directory, "+
+			"link MPI dynamically, and let LD_PRELOAD reach the program", f.self.Describe(i), envLibrary)
+	case pmi.Aborted:
+		f.abort(i, control.Abort{Code: event.Code})
+	case pmi.Finalized:
+		f.ranks[i].finalized = f.ranks[i].finalized || !f.ranks[i].saidHello
+	}
+}
+
+func (f *facet) hearRank(i int, m control.Message) {
+	switch r := &f.ranks[i]; {
+	case m.Hello != nil:
+		f.greet(i, *m.Hello)
+	case m.Abort != nil:
+		f.abort(i, *m.Abort)
+	case m.Waiting != nil:
+		f.answered(i, m.Waiting.Calls)
+	case m.Trace != nil:
+		f.record(i, m.Trace.Events)
+	case m.Finalizing && !r.finalizing:
+		r.finalizing = true
+		f.working--
+	case m.Finalized:
+		r.finalized = true
+	}
+}
+
+func (f *facet) noteInit(i int) {
+	f.ranks[i].calledInit = true
+	f.firstInInit = cmp.Or(f.firstInInit, f.self.Describe(i))
+	f.checkSkippedInit()
+}
+
+func (f *facet) checkSkippedInit() {
+	if f.firstInInit != "" && f.skippedInit != "" {
+		f.fail(1, "%s exited without calling Init, but %s waits for it: every rank must call Init", f.skippedInit, f.firstInInit)
+	}
+}
+
+func (f *facet) greet(i int, hello control.Hello) {
+	r := &f.ranks[i]
+	switch {
+	case hello.Version != wire.Version:
+		f.fail(1, "%s speaks version %d of gompi's protocol, and this gompirun version %d: build both from one release",
+			f.self.Describe(i), hello.Version, wire.Version)
+		return
+	case r.saidHello:
+		f.fail(1, "%s called Init a second time: give each MPI program a gompirun of its own", f.self.Describe(i))
+		return
+	}
+	r.saidHello, r.survives, f.needsAll = true, hello.Survive, f.needsAll || !hello.Survive
+	f.noteInit(i)
+	if f.needsAll && f.firstDeath != nil {
+		f.end(ending{failure: *f.firstDeath})
+	}
+	if f.welcome != nil {
+		f.admit(i)
+	}
+}
+
+func (f *facet) abort(i int, a control.Abort) {
+	const maxReason = 64 << 10 // it must fit in a notice
+	f.fail(control.ExitStatus(a.Code), "%s aborted: %.*s", f.self.Describe(i), maxReason, cmp.Or(a.Reason, fmt.Sprintf("code %d", a.Code)))
+}
+
+// welcomeIfKnown answers Init once the required facets have met and said what they want.
+func (f *facet) welcomeIfKnown() {
+	if f.welcome != nil || f.met == nil || f.anyRequired(func(p *otherFacet) bool { return p.hello == nil && !p.lost }) {
+		return
+	}
+	job := f.site.Job
+	f.tellAgents(agent.Describe{Job: control.Job{Name: job.Name, Facets: f.met, Ports: job.Ports, OneWorld: job.OneWorld}})
+	f.welcome = &control.Welcome{Trace: f.tracing()}
+	if f.gateway != nil {
+		f.welcome.Gateway, f.welcome.GatewaySecret = f.gateway.ForRanks, f.gateway.Secret
+	}
+	for i, r := range f.ranks {
+		if r.saidHello {
+			f.admit(i)
+		}
+	}
+}
+
+func (f *facet) admit(i int) {
+	welcome := *f.welcome
+	welcome.Self = f.self.Addr(i)
+	f.tellRank(i, control.Message{Welcome: &welcome})
+	for _, m := range f.news {
+		f.tellRank(i, m)
+	}
+}
+
+func (f *facet) tellRank(i int, m control.Message) {
+	if r := &f.ranks[i]; r.gone == "" {
+		r.agent.conn.Send(agent.Control{Rank: i, Message: m})
+	}
+}
+
+// announce tells every rank, now or when it is welcomed.
+func (f *facet) announce(m control.Message) {
+	f.news = append(f.news, m)
+	for i, r := range f.ranks {
+		if r.saidHello && f.welcome != nil {
+			f.tellRank(i, m)
+		}
+	}
+}
+
+// releaseIfDone is the fence of Finalize.
+func (f *facet) releaseIfDone() {
+	if f.working > 0 || f.released {
+		return
+	}
+	if !f.finalizing {
+		f.finalizing = true
+		f.tellAll(notice{Finalizing: true})
+	}
+	if f.spec.Optional || f.othersFinalizing() {
+		f.released = true
+		f.announce(control.Message{Released: true})
+	}
+}
+
+func (f *facet) rankEnded(i int, how failure) {
+	r := &f.ranks[i]
+	if r.gone != "" {
+		return
+	}
+	if how.code == 0 && r.calledInit && !r.finalized {
+		how = failure{1, "exited without calling Finalize"}
+	}
+	r.gone, r.code = how.text, how.code
+	f.living--
+	if !r.finalizing {
+		f.working--
+	}
+	f.answered(i, nil)
+
+	who := f.self.Describe(i)
+	death := failure{how.code, who + " " + how.text}
+	switch {
+	case f.ending != nil:
+	case how.code == 0 && !r.calledInit:
+		if f.skippedInit == "" && !f.spec.Optional {
+			f.tellAll(notice{SkippedInit: who})
+		}
+		f.skippedInit = cmp.Or(f.skippedInit, who)
+		f.checkSkippedInit()
+	case how.code == 0:
+	case r.finalized:
+		// The others are past the fence too, and may have results to write.
+		if !f.jobOver {
+			f.failLate(death)
+		}
+	case r.survives && !f.needsAll:
+		failed := control.RankFailed{Addr: f.self.Addr(i), Cause: how.text}
+		f.pmi.Leave(i)
+		if f.gatewayAgent != nil {
+			f.gatewayAgent.conn.Send(agent.RankGone{Rank: i})
+		}
+		f.tellAll(notice{Death: &deathNotice{Rank: failed, Code: death.code, Text: death.text}})
+		f.survive(death, true, control.Message{RankFailed: &failed})
+	default:
+		f.end(ending{failure: death})
+	}
+}
+
+// survive goes on after a loss, unless it is binding and a rank has not asked to survive.
+func (f *facet) survive(loss failure, binding bool, news control.Message) {
+	if binding && f.needsAll {
+		f.end(ending{failure: loss})
+		return
+	}
+	if binding && f.firstDeath == nil {
+		f.firstDeath = &loss
+	}
+	f.announce(news)
+	// A facet of this site that cannot go on will have said so by then.
+	f.site.after(0, func() {
+		if f.ending == nil {
+			f.site.sayOnce("warning: " + loss.text + "; the job goes on")
+		}
+	})
+}
+
+func (f *facet) hasSurvivor() bool {
+	return slices.ContainsFunc(f.ranks, func(r rank) bool { return r.finalized })
+}

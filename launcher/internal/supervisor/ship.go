@@ -1,0 +1,175 @@
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/plan"
+)
+
+// envLibrary names the directory of gompi's MPI library, where it is not installed beside gompirun.
+// In the environment of ranks, "none" keeps the library from them.
+const envLibrary = "GOMPI_LIBMPI"
+
+// stage makes a program runnable on a host, shipping what the host lacks.
+func (s *site) stage(ctx context.Context, h *agentConn, p plan.Program, env []string) (agent.Command, error) {
+	dir := p.Dir
+	if first, _, _ := strings.Cut(dir, "/"); first != "~" && !filepath.IsAbs(dir) {
+		dir = filepath.Join(s.Dir, dir)
+	}
+	found, err := ask[agent.Located](ctx, h, agent.Locate{Program: p.Args[0], Dir: dir, AnyDir: p.Dir == "", Env: env})
+	if err != nil {
+		return agent.Command{}, err
+	}
+	if found.Path == "" && found.Problem == "" {
+		found.Path, found.Problem = agent.Find(p.Args[0], s.Dir, s.getenv("PATH"))
+		found.Binary = agent.Inspect(found.Path)
+		if found.Path != "" && h.route != direct {
+			if misfit := found.Binary.Misfit(p.Args[0], h.platform.OS, h.platform.Arch); misfit != "" {
+				return agent.Command{}, failure{126, misfit}
+			}
+			if found.Path, err = s.ship(ctx, h, found.Path, ""); err != nil {
+				return agent.Command{}, err
+			}
+		}
+	}
+	switch {
+	case found.Problem != "":
+		return agent.Command{}, failure{126, found.Problem}
+	case found.Path == "" && strings.Contains(p.Args[0], "/"):
+		return agent.Command{}, failure{127, fmt.Sprintf("program %s not found: there is no such file", p.Args[0])}
+	case found.Path == "":
+		return agent.Command{}, failure{127, fmt.Sprintf("program %q not found on PATH or in %s", p.Args[0], found.Dir)}
+	}
+	command := agent.Command{Path: found.Path, Dir: found.Dir, Args: p.Args, Env: env}
+	command.Library, err = s.stageLibrary(ctx, h, p.Args[0], found.Binary, env)
+	return command, err
+}
+
+// stageLibrary returns the directory of the library to load under a program that
+// uses MPICH or, like Python or a script, may come to.
+func (s *site) stageLibrary(ctx context.Context, h *agentConn, program string, b agent.Binary, env []string) (string, error) {
+	if b.SelfContained {
+		return "", nil
+	}
+	if b.OpenMPI != "" {
+		return "", fmt.Errorf("%s needs Open MPI (%s), but gompi stands in for MPICH: build it with MPICH's mpicc, "+
+			"which Debian calls mpicc.mpich", program, b.OpenMPI)
+	}
+	if strings.EqualFold(lastValue(env, envLibrary), "none") {
+		return "", nil
+	}
+	dir, err := s.findLibrary(h.platform.OS, cmp.Or(b.Arch, h.platform.Arch))
+	switch {
+	case err != nil && b.MPICH != "":
+		return "", fmt.Errorf("%s needs MPICH (%s), and %w", program, b.MPICH, err)
+	case err != nil:
+		return "", nil //nolint:nilerr // if it loads the real MPICH after all, its PMI greeting gives it away
+	case h.route == direct:
+		return dir, nil
+	}
+	// The files must lie together, so they share one digest.
+	sum := sha256.New()
+	for _, name := range agent.LibraryFiles {
+		digest, _, err := s.digestOf(filepath.Join(dir, name))
+		if err != nil {
+			return "", err
+		}
+		sum.Write([]byte(digest))
+	}
+	var shipped string
+	for _, name := range agent.LibraryFiles {
+		if shipped, err = s.ship(ctx, h, filepath.Join(dir, name), digestName(sum)); err != nil {
+			return "", err
+		}
+	}
+	return filepath.Dir(shipped), nil
+}
+
+func (s *site) findLibrary(goos, goarch string) (dir string, err error) {
+	core := agent.LibraryFiles[len(agent.LibraryFiles)-1]
+	dir = s.getenv(envLibrary)
+	if dir == "" {
+		path := s.installed(core, "../lib/gompi", "../lib", ".")
+		if path == "" {
+			return "", fmt.Errorf("gompi's stand-in is not installed beside gompirun: run make libmpi, or set %s to its directory", envLibrary)
+		}
+		dir = filepath.Dir(path)
+	}
+	dir = s.path(dir)
+	for _, name := range agent.LibraryFiles {
+		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+			return "", fmt.Errorf("gompi's stand-in is not in %s (%w): run make libmpi, or correct %s", dir, err, envLibrary)
+		}
+	}
+	if b := agent.Inspect(filepath.Join(dir, core)); b.OS != goos || b.Arch != goarch {
+		return "", fmt.Errorf("gompi's stand-in in %s is not for %s/%s: run make libmpi on such a host, and set %s to a copy", dir, goos, goarch, envLibrary)
+	}
+	return dir, nil
+}
+
+func digestName(sum hash.Hash) string { return fmt.Sprintf("sha256-%.16x", sum.Sum(nil)) }
+
+// ship copies a file into a host's cache, unless it is there, and returns its path there.
+// It is filed under bundle or, if that is "", its own digest.
+func (s *site) ship(ctx context.Context, h *agentConn, path, bundle string) (string, error) {
+	digest, left, err := s.digestOf(path)
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	part := agent.Store{Digest: cmp.Or(bundle, digest), Name: filepath.Base(path)}
+	for {
+		stored, err := ask[agent.Stored](ctx, h, part)
+		if err == nil && stored.Problem != "" {
+			err = errors.New(stored.Problem)
+		}
+		if err != nil {
+			return "", fmt.Errorf("copying %s there: %w", path, err)
+		}
+		if stored.Path != "" {
+			return stored.Path, nil
+		}
+		part.Data = make([]byte, min(left, 1<<20))
+		if _, err := io.ReadFull(file, part.Data); err != nil {
+			return "", fmt.Errorf("reading %s: %w", path, err)
+		}
+		left -= int64(len(part.Data))
+		part.Last = left == 0
+	}
+}
+
+type fileDigest struct {
+	name string
+	size int64
+}
+
+// digestOf reads a file once for all hosts.
+func (s *site) digestOf(path string) (name string, size int64, err error) {
+	once, _ := s.digests.LoadOrStore(path, sync.OnceValues(func() (fileDigest, error) {
+		file, err := os.Open(path)
+		if err != nil {
+			return fileDigest{}, err
+		}
+		defer file.Close()
+		sum := sha256.New()
+		size, err := io.Copy(sum, file)
+		return fileDigest{digestName(sum), size}, err
+	}))
+	digest, err := once.(func() (fileDigest, error))()
+	return digest.name, digest.size, err
+}

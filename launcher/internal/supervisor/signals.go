@@ -1,0 +1,115 @@
+package supervisor
+
+import (
+	"fmt"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gompirun/gompi/launcher/internal/agent"
+)
+
+const (
+	// echoWindow is for programs such as timeout, which signal both a process and its group.
+	echoWindow = 300 * time.Millisecond
+	// forceAfter ends an interrupted job whose hosts or reader do not respond.
+	forceAfter = 15 * time.Second
+)
+
+func (s *site) signalled(sig syscall.Signal) {
+	switch sig {
+	case syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGKILL:
+		s.interrupt(sig)
+	case syscall.SIGQUIT:
+		if !s.DryRun {
+			s.report(func() {})
+		}
+	case syscall.SIGTSTP, syscall.SIGSTOP:
+		s.pause(true)
+		s.signalAll("SIGSTOP")
+	case syscall.SIGCONT:
+		s.signalAll("SIGCONT")
+		s.pause(false)
+	default:
+		s.signalAll(unix.SignalName(sig))
+	}
+}
+
+func (s *site) signalAll(name string) {
+	for _, f := range s.facets {
+		f.signal(name)
+	}
+}
+
+func (s *site) interrupt(sig syscall.Signal) {
+	if !s.interrupted.IsZero() {
+		if time.Since(s.interrupted) > echoWindow || sig == syscall.SIGKILL {
+			s.signalAll("SIGKILL")
+			s.after(time.Second, s.force)
+		}
+		return
+	}
+	text := fmt.Sprintf("interrupted by %s on %s", unix.SignalName(sig), ownName())
+	s.interrupted, s.interruption = time.Now(), failure{128 + int(sig), text}
+	if sig != syscall.SIGKILL {
+		s.said[text] = true
+		s.console.say("%s: ranks have %v to end, or interrupt again to kill them now", text, s.Grace)
+	}
+	s.endAll(ending{failure: s.interruption, signal: unix.SignalName(sig), grace: s.Grace})
+	s.after(s.Grace+forceAfter, s.hangUp)
+}
+
+// hangUp stops waiting for agents, which then clean up alone, and for the output's reader.
+func (s *site) hangUp() {
+	s.forced = true
+	for _, f := range s.facets {
+		for _, h := range f.agents {
+			h.hangUp()
+		}
+	}
+}
+
+// force also stops waiting for provision commands.
+func (s *site) force() {
+	s.hangUp()
+	for _, f := range s.facets {
+		if f.spec.Provision.Up != "" && (f.phase == preparing || f.phase == releasing) {
+			s.console.say("facet %s: provision's down will finish in the background", f.spec.Name)
+			f.enter(closed)
+		}
+	}
+}
+
+// pause tells agents whether to wait for ever, since gompirun may be about to stop. Gateways keep their links up.
+func (s *site) pause(paused bool) {
+	for _, f := range s.facets {
+		for _, h := range f.agents {
+			if h.paused.Store(paused); h.route != direct {
+				h.ping(s.HostTimeout)
+			}
+		}
+	}
+}
+
+// forwardInput sends standard input to an agent, a few pieces ahead of its rank.
+func (s *site) forwardInput(to *agentConn) {
+	const window = 4
+	credit := make(chan struct{}, window)
+	s.inputCredit = credit
+	go func() {
+		for {
+			data := make([]byte, 64<<10)
+			n, err := s.Stdin.Read(data)
+			select {
+			case credit <- struct{}{}:
+			case <-s.done:
+				return
+			}
+			to.conn.Send(agent.Input{Data: data[:n], End: err != nil})
+			if err != nil {
+				return
+			}
+		}
+	}()
+}

@@ -1,0 +1,255 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/gompirun/gompi/internal/awake"
+	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/plan"
+	"github.com/gompirun/gompi/launcher/internal/timeline"
+)
+
+// timeoutCode is the exit code of timeout(1).
+const timeoutCode = 124
+
+// site is the facets that this gompirun starts.
+type site struct {
+	Settings
+	Process
+	console *console
+	slurm   []plan.Host
+	orders  map[int]agent.StartGateway
+	logins  chan struct{} // a place for each ssh that is logging in
+	events  chan func()
+	done    chan struct{} // closed when events are run no more
+	digests sync.Map      // by path, a function that returns the file's digest
+
+	// The rest belongs to the goroutine that runs events.
+	facets       []*facet       // required ones first; the first speaks for the site
+	soon         []func()       // run before the next event
+	ranksOn      map[string]int // by host, of all facets
+	timeline     *timeline.Timeline
+	inputCredit  chan struct{}
+	timers       []func() bool // stop those that after has set
+	said         map[string]bool
+	jobReport    *jobReport
+	interrupted  time.Time
+	interruption failure
+	forced       bool
+}
+
+func newSite(settings Settings, process Process) *site {
+	s := &site{
+		Settings: settings, Process: process, logins: make(chan struct{}, parallelLogins),
+		events: make(chan func(), 256), done: make(chan struct{}), ranksOn: map[string]int{}, said: map[string]bool{},
+	}
+	s.console = newConsole(s.Stdout, s.Stderr, func() { go s.post(s.outputBroke) })
+	return s
+}
+
+func (s *site) plan() (err error) {
+	for _, warning := range s.Warnings {
+		s.console.say("%s", warning)
+	}
+	for _, index := range s.Facets {
+		if err := s.Job.GiveProgram(index); err != nil {
+			return err
+		}
+	}
+	if s.slurm, err = s.slurmHosts(); err != nil {
+		return err
+	}
+	if err := s.shareHosts(); err != nil || s.DryRun {
+		return err
+	}
+	if len(s.Job.Facets) > 1 {
+		if s.orders, err = s.gatewayOrders(s.Job, s.Facets); err != nil {
+			return err
+		}
+	}
+	return s.planTrace()
+}
+
+func (s *site) run() failure {
+	if s.DryRun {
+		return s.dryRun()
+	}
+	if s.Timeout > 0 {
+		s.after(s.Timeout, func() {
+			s.report(func() {
+				s.endAll(ending{failure: failure{timeoutCode, fmt.Sprintf("the job timed out after %v", s.Timeout)}})
+			})
+		})
+	}
+	for _, optional := range []bool{false, true} {
+		for _, index := range s.Facets {
+			if s.Job.Facets[index].Optional == optional {
+				s.facets = append(s.facets, newFacet(s, index))
+			}
+		}
+	}
+	for slices.ContainsFunc(s.facets, func(f *facet) bool { return f.phase != closed }) {
+		s.soon = append(s.soon, <-s.events)
+		for len(s.soon) > 0 {
+			event := s.soon[0]
+			s.soon = s.soon[1:]
+			event()
+			s.launchPrepared()
+			for _, f := range s.facets {
+				f.advance()
+			}
+		}
+	}
+	s.reportLinks()
+	result := s.result()
+	if err := s.writeTrace(); err != nil {
+		s.console.say("%v", err)
+		result = result.or(failure{1, err.Error()})
+	}
+	return result
+}
+
+// post runs event on the site's goroutine, from another.
+func (s *site) post(event func()) {
+	select {
+	case s.events <- event:
+	case <-s.done:
+	}
+}
+
+// call also waits for it, and reports whether it ran. If not, the site is done.
+func (s *site) call(event func()) bool {
+	ran := make(chan struct{})
+	s.post(func() { event(); close(ran) })
+	select {
+	case <-ran:
+	case <-s.done:
+	}
+	select {
+	case <-ran:
+		return true
+	default:
+		return false
+	}
+}
+
+// after posts event later. Time for which the site is suspended does not count.
+func (s *site) after(d time.Duration, event func()) {
+	s.timers = append(s.timers, awake.AfterFunc(d, func() { s.post(event) }))
+}
+
+// startChild starts a command from another goroutine than the site's. A child that is
+// tied to its parent dies with the thread that forked it, and only the site's is sure to last.
+func (s *site) startChild(command *exec.Cmd) error {
+	err := context.Canceled
+	s.call(func() { err = command.Start() })
+	return err
+}
+
+// local returns a facet of this site, or nil.
+func (s *site) local(index int) *facet {
+	if i := slices.IndexFunc(s.facets, func(f *facet) bool { return f.index == index }); i >= 0 {
+		return s.facets[i]
+	}
+	return nil
+}
+
+// launchPrepared starts facets together, so that each knows how many ranks share its hosts.
+// Nobody waits for an optional facet that has to reach other hosts.
+func (s *site) launchPrepared() {
+	if slices.ContainsFunc(s.facets, func(f *facet) bool { return f.phase == preparing && (!f.spec.Optional || f.staysLocal()) }) {
+		return
+	}
+	ready := slices.DeleteFunc(slices.Clone(s.facets), func(f *facet) bool { return f.phase != prepared || f.ending != nil })
+	if len(ready) == 0 || len(s.soon) > 0 { // a notice may yet call the launch off
+		return
+	}
+	for _, f := range ready {
+		f.numberRanks()
+	}
+	for _, f := range ready {
+		f.launch()
+	}
+}
+
+func (s *site) endAll(e ending) {
+	for _, f := range s.facets {
+		f.end(e)
+	}
+}
+
+// sayOnce prints news that several facets hear.
+func (s *site) sayOnce(text string) {
+	if text != "" && !s.said[text] {
+		s.said[text] = true
+		s.console.say("%s", text)
+	}
+}
+
+// result is the first facet's, then that of any other that still counted.
+func (s *site) result() failure {
+	first := s.facets[0]
+	counted := slices.DeleteFunc(slices.Clone(s.facets), func(f *facet) bool {
+		return f != first && (f.spec.Optional && !first.spec.Optional || first.others[f.index].lost)
+	})
+	for _, f := range counted {
+		if f.ending != nil && f.ending.code != 0 {
+			return f.ending.failure
+		}
+	}
+	for _, f := range s.facets {
+		if f.lateFailure.code != 0 && (slices.Contains(counted, f) || f.releaseFailed) {
+			return f.lateFailure
+		}
+	}
+	// With no survivor here, the deaths are the result.
+	if first.ending == nil && first.firstDeath != nil && !slices.ContainsFunc(counted, (*facet).hasSurvivor) {
+		return *first.firstDeath
+	}
+	return s.interruption
+}
+
+func (s *site) outputBroke() { s.endAll(ending{failure: outputFailure(s.console.err)}) }
+
+func outputFailure(err error) failure {
+	if errors.Is(err, syscall.EPIPE) {
+		return failure{128 + int(syscall.SIGPIPE), "the reader of gompirun's output has gone"}
+	}
+	return failure{1, fmt.Sprintf("output is being lost: %v", err)}
+}
+
+// flush waits for the output to be read, unless the user has lost timeout.
+func (s *site) flush(result failure) failure {
+	defer func() {
+		for _, stop := range s.timers {
+			stop()
+		}
+	}()
+	flushed := make(chan error, 1)
+	go func() { flushed <- s.console.flush() }()
+	for {
+		var limit <-chan time.Time
+		if s.forced {
+			limit = time.After(time.Second)
+		}
+		select {
+		case event := <-s.events:
+			event()
+		case <-limit:
+			return result.or(failure{1, "gompirun did not wait for its output to be read"})
+		case err := <-flushed:
+			if err == nil || result.code != 0 {
+				return result
+			}
+			fmt.Fprintln(s.console.writers[agent.Stderr], "gompirun:", outputFailure(err))
+			return outputFailure(err)
+		}
+	}
+}
