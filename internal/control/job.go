@@ -15,6 +15,8 @@ type Job struct {
 	Ports map[string][]int `json:"ports,omitempty"`
 	// OneWorld makes the world communicator span all required facets.
 	OneWorld bool `json:"one_world,omitempty"`
+	// World, if set, reorders that world: its rank r is number World[r] when ranks are counted facet by facet.
+	World []int `json:"world,omitempty"`
 }
 
 // Facet describes one incarnation of a facet.

@@ -54,6 +54,7 @@ type Welcome struct {
 	Gateway       []netip.AddrPort `json:"gateway,omitempty"`
 	GatewaySecret []byte           `json:"gateway_secret,omitempty"`
 	Trace         bool             `json:"trace,omitempty"`
+	Profile       bool             `json:"profile,omitempty"`
 }
 
 // Abort ends the whole job. The launcher prints Reason, once, beside the rank's name.
@@ -94,30 +95,6 @@ type FacetLost struct {
 // Waiting lists a rank's unfinished calls, a sentence each.
 type Waiting struct {
 	Calls []string `json:"calls"`
+	// Running lists the spans that the program has open.
+	Running []Running `json:"running,omitempty"`
 }
-
-// TraceBatch carries events that a rank recorded since its last batch.
-type TraceBatch struct {
-	Events []TraceEvent `json:"events"`
-}
-
-// TraceEvent is a span on a rank's timeline, or one end of a message arrow.
-type TraceEvent struct {
-	Kind     TraceKind `json:"k"`
-	Name     string    `json:"n,omitempty"`
-	Detail   string    `json:"a,omitempty"`
-	Start    int64     `json:"t"`           // Unix nanoseconds on the host's clock
-	Duration int64     `json:"d,omitempty"` // nanoseconds
-	Arrow    uint64    `json:"i,omitempty"` // the same at both ends of one message, unique in the job
-}
-
-// TraceKind says what a TraceEvent records.
-type TraceKind uint8
-
-// Spans of one rank may overlap without nesting, since goroutines share it.
-const (
-	TraceCall    TraceKind = iota // an MPI call
-	TraceSpan                     // a span of the program's own
-	TraceSend                     // an arrow's tail
-	TraceReceive                  // an arrow's head
-)
