@@ -23,7 +23,9 @@ require (
 )
 
 require (
+	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/campoy/embedmd v1.0.0 // indirect
+	github.com/hashicorp/yamux v0.1.2 // indirect
 	github.com/pmezard/go-difflib v1.0.0 // indirect
 )
 
