@@ -36,6 +36,20 @@ const (
 	ProcFailed
 	Revoked
 	Aborted
+	NoMem
+	RMAAttach
+	RMAFlavor
+	File
+	Amode
+	BadFile
+	NoSuchFile
+	FileExists
+	Access
+	ReadOnly
+	NoSpace
+	Quota
+	IO
+	UnsupportedOperation
 )
 
 var classNames = map[Class]string{
@@ -61,6 +75,21 @@ var classNames = map[Class]string{
 	ProcFailed: "rank failed",
 	Revoked:    "communicator revoked",
 	Aborted:    "job aborted",
+
+	NoMem:                "out of memory",
+	RMAAttach:            "memory cannot be attached",
+	RMAFlavor:            "wrong kind of window",
+	File:                 "invalid file",
+	Amode:                "invalid access mode",
+	BadFile:              "invalid file name",
+	NoSuchFile:           "no such file",
+	FileExists:           "file exists",
+	Access:               "access denied",
+	ReadOnly:             "file is read-only",
+	NoSpace:              "disk full",
+	Quota:                "quota exceeded",
+	IO:                   "input/output error",
+	UnsupportedOperation: "not possible on this file",
 }
 
 func (c Class) Error() string { return classNames[c] }
