@@ -69,27 +69,28 @@ func (t *Timeline) Add(rank wire.Addr, name string, clock *Clock, events []contr
 }
 
 type record struct {
-	Phase    string            `json:"ph"`
-	Name     string            `json:"name"`
-	Category string            `json:"cat,omitempty"`
-	Process  int               `json:"pid"`
-	Thread   int               `json:"tid"`
-	Time     float64           `json:"ts"` // microseconds
-	Duration *float64          `json:"dur,omitempty"`
-	ID       string            `json:"id,omitempty"`
-	Binding  string            `json:"bp,omitempty"`
-	Args     map[string]string `json:"args,omitempty"`
+	Phase    string         `json:"ph"`
+	Name     string         `json:"name"`
+	Category string         `json:"cat,omitempty"`
+	Process  int            `json:"pid"`
+	Thread   int            `json:"tid"`
+	Time     float64        `json:"ts"` // microseconds
+	Duration *float64       `json:"dur,omitempty"`
+	ID       string         `json:"id,omitempty"`
+	Binding  string         `json:"bp,omitempty"`
+	Args     map[string]any `json:"args,omitempty"`
 }
 
-// Write writes the timeline, with each rank as a process, and time starting at the first event.
+// Write writes the timeline, with each rank as a process, and time starting at the first event. It is called once.
 func (t *Timeline) Write(w io.Writer) error {
+	t.align()
 	origin := int64(math.MaxInt64)
 	for _, track := range t.ranks {
 		slices.SortStableFunc(track.events, func(a, b control.TraceEvent) int {
 			return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.Duration, a.Duration))
 		})
 		if len(track.events) > 0 {
-			origin = min(origin, track.events[0].Start-int64(track.clock.Ahead()))
+			origin = min(origin, track.events[0].Start)
 		}
 	}
 	out := bufio.NewWriter(w) // keeps the first error for Flush
@@ -102,7 +103,7 @@ func (t *Timeline) Write(w io.Writer) error {
 	})
 	for i, addr := range addrs {
 		track := t.ranks[addr]
-		threads += track.write(origin+int64(track.clock.Ahead()), func(r record) {
+		threads += t.write(track, origin, func(r record) {
 			r.Process, r.Thread = i+1, r.Thread+threads+1
 			fmt.Fprint(out, separator)
 			separator = ","
@@ -114,13 +115,13 @@ func (t *Timeline) Write(w io.Writer) error {
 }
 
 // write returns the number of rows that the track took.
-func (t *track) write(origin int64, emit func(record)) int {
-	emit(record{Phase: "M", Name: "process_name", Args: map[string]string{"name": t.name}})
+func (t *Timeline) write(track *track, origin int64, emit func(record)) int {
+	emit(record{Phase: "M", Name: "process_name", Args: map[string]any{"name": track.name}})
 	var rows rows
-	for _, e := range t.events {
+	for _, e := range track.events {
 		r := record{Phase: "X", Name: e.Name, Category: "mpi", Time: float64(e.Start-origin) / 1e3, Duration: new(float64(e.Duration) / 1e3)}
 		if e.Detail != "" {
-			r.Args = map[string]string{"detail": e.Detail}
+			r.Args = map[string]any{"detail": e.Detail}
 		}
 		r.Thread = rows.place(e.Start, e.Start+e.Duration)
 		switch e.Kind {
@@ -136,12 +137,16 @@ func (t *track) write(origin int64, emit func(record)) int {
 				name, phase = "receive", "f"
 			}
 			r.Name, r.Category = cmp.Or(e.Name, name), "message"
+			r.Args = map[string]any{"bytes": e.Size, "tag": e.Tag, "peer": fmt.Sprint("rank ", e.Peer.Rank)}
+			if peer := t.ranks[e.Peer]; peer != nil {
+				r.Args["peer"] = peer.name
+			}
 			emit(r)
 			emit(record{Phase: phase, Name: "message", Category: "message", Thread: r.Thread, Time: r.Time, ID: "0x" + strconv.FormatUint(e.Arrow, 16), Binding: "e"})
 		}
 	}
 	for row := range rows {
-		emit(record{Phase: "M", Name: "thread_name", Thread: row, Args: map[string]string{"name": fmt.Sprintf("row %d", row)}})
+		emit(record{Phase: "M", Name: "thread_name", Thread: row, Args: map[string]any{"name": fmt.Sprintf("row %d", row)}})
 	}
 	return max(1, len(rows))
 }

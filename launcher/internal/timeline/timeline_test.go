@@ -63,3 +63,37 @@ func TestSpansOfARowNest(t *testing.T) {
 		t.Errorf("%d of %d spans were written", len(spans), len(events))
 	}
 }
+
+func TestNoArrowEndsBeforeItStarts(t *testing.T) {
+	const ranks, messages = 5, 2000
+	random := rand.New(rand.NewPCG(5, 6))
+	var line Timeline
+	// Each clock is off by up to a millisecond, and drifts.
+	read := func(rank int, time int64) int64 { return time + int64(rank%3-1)*1e6 + time*int64(rank)/1000 }
+	for i := range int64(messages) {
+		from := random.IntN(ranks)
+		to, time := (from+1+random.IntN(ranks-1))%ranks, i*10_000
+		sender, receiver := wire.Addr{Rank: uint32(from)}, wire.Addr{Rank: uint32(to)}
+		line.Add(sender, "sender", &Clock{}, []control.TraceEvent{{Kind: control.TraceSend, Start: read(from, time), Arrow: uint64(i), Peer: receiver, Size: 8, Tag: 3}})
+		line.Add(receiver, "receiver", &Clock{}, []control.TraceEvent{
+			{Kind: control.TraceReceive, Start: read(to, time+2000), Arrow: uint64(i), Peer: sender, Size: 8, Tag: 3},
+			{Name: "Recv", Start: read(to, time+1000), Duration: 2000},
+		})
+	}
+	flights := map[string]float64{}
+	for _, r := range written(t, &line) {
+		switch {
+		case r.Phase == "s":
+			flights[r.ID] -= r.Time
+		case r.Phase == "f":
+			flights[r.ID] += r.Time
+		case r.Category == "message" && (r.Args["bytes"] != 8.0 || r.Args["tag"] != 3.0 || r.Args["peer"] == ""):
+			t.Fatalf("a message is %+v", r)
+		}
+	}
+	for id, flight := range flights {
+		if flight <= 0 || len(flights) != messages {
+			t.Fatalf("arrow %s of %d takes %v µs", id, len(flights), flight)
+		}
+	}
+}
