@@ -13,8 +13,10 @@
 //		})
 //	}
 //
-// A task may take futures as arguments, submit tasks of its own, and ask for
-// several [Ranks]. Package journal lets a job that has died resume.
+// A task may take futures and files as arguments, submit tasks of its own, and ask for
+// several [Ranks]. Large results stay where they were made, and tasks go to them.
+// Package journal lets a job be steered, and resume once it has died. Package program
+// runs other programs as tasks.
 //
 // Tasks must be safe to repeat. Those of a lost rank or facet run again, though
 // each future gets only one result.

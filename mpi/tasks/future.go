@@ -12,6 +12,7 @@ import (
 // Future is the result of a call. It belongs to the task or driver that
 // submitted the call, and reaches others only as part of an argument.
 // The pool keeps the result for as long as the program keeps the Future.
+// A large result stays on the rank that made it until another needs it.
 type Future[T any] struct{ reference }
 
 // Get waits for the result and returns a copy of it. While a task waits, its rank runs others.
@@ -29,7 +30,32 @@ func (f Future[T]) Get() (value T, err error) {
 	if err := codec.Decode(encoded, &value); err != nil {
 		return value, fmt.Errorf("decoding a task's result, which a different program may have made or journalled: %w", err)
 	}
+	if t := f.future.Reader(); t != nil {
+		bindFiles(&value, t, f.future)
+	}
 	return value, nil
+}
+
+// Cancel stops the call and all that it has started, unless it has finished. It does not
+// wait. Get then fails with [ErrCancelled], as do the calls that take the future.
+// Only the submitter can cancel a call.
+func (f Future[T]) Cancel() {
+	if f.future != nil {
+		f.future.Cancel()
+	}
+}
+
+// Put returns a future whose result is a copy of value. Pass it to the tasks that share a
+// large input: the value then reaches each facet and rank at most once.
+func Put[T any](t *Task, value T) Future[T] {
+	var result pool.Result
+	h, err := inspect[T]()
+	if h.futures {
+		err = errors.New("it holds a future: pass that in an argument")
+	} else if err == nil {
+		result, err = encode(&value, h)
+	}
+	return Future[T]{reference{t.core().Put(result, err)}}
 }
 
 var errZeroFuture = errors.New("the future is the zero value: it did not come from Submit")

@@ -58,11 +58,19 @@ func Reduce[T any](t *Task, combine *Func[[]T, T], futures []Future[T], opts ...
 	return gather(futures)
 }
 
+// readAhead is how many large results GetAll fetches together, to hide the round trips.
+const readAhead = 8
+
 // GetAll waits for all the futures, and returns their results and the first of their errors.
 func GetAll[T any](futures []Future[T]) ([]T, error) {
 	values := make([]T, len(futures))
 	var first error
 	for i, f := range futures {
+		for _, soon := range futures[i:min(len(futures), i+readAhead)] {
+			if soon.future != nil {
+				soon.future.Prefetch()
+			}
+		}
 		var err error
 		if values[i], err = f.Get(); first == nil {
 			first = err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/gompirun/gompi/mpi/tasks/internal/pool"
 )
@@ -36,6 +37,23 @@ func Retries(n int) CallOption {
 			r.Invalid = fmt.Errorf("it asks for %d retries", n)
 		}
 	}}
+}
+
+// TimeLimit stops each attempt, and all that it has started, once it has run for d.
+// The attempt fails with [ErrTimeLimit], and [Retries] applies.
+func TimeLimit(d time.Duration) CallOption {
+	return CallOption{func(r *pool.Request) {
+		if r.TimeLimit = d; d <= 0 {
+			r.Invalid = fmt.Errorf("its time limit is %v", d)
+		}
+	}}
+}
+
+// Transient leaves a call's files, and its result if that is large, where they were made, even at an
+// optional facet or with a journal. If they are gone when they are needed, the call runs again,
+// and must give the same bytes.
+func Transient() CallOption {
+	return CallOption{func(r *pool.Request) { r.Transient = true }}
 }
 
 // On runs a task only on ranks that meet all the conditions. If too few do, it fails with [ErrNoFit].

@@ -15,6 +15,12 @@ var (
 	ErrPanic = pool.ErrPanic
 	// ErrLost means that four ranks have died while they held the task, so it is taken for the cause.
 	ErrLost = pool.ErrLost
+	// ErrCancelled means that the call was stopped by Cancel, or by a request in the journal.
+	ErrCancelled = pool.ErrCancelled
+	// ErrTimeLimit means that the task ran for longer than its TimeLimit.
+	ErrTimeLimit = pool.ErrTimeLimit
+	// ErrDataLost means that a result or file was lost with its rank, and could not be made again with the same bytes.
+	ErrDataLost = pool.ErrDataLost
 )
 
 // Main is mpi.Main around Run, for a job that survives the loss of ranks and facets.
@@ -56,9 +62,13 @@ func (t *Task) core() *pool.Task { return (*pool.Task)(t) }
 // returns. For a task of one rank, and for the driver, it is World.Self.
 func (t *Task) Comm() *mpi.Comm { return t.core().Comm() }
 
-// Context ends when the task should give up: the pool has ended, the facet's
-// scheduler has died, or another of the task's ranks has failed.
+// Context ends when the task should give up: it has been cancelled or has passed its time limit,
+// the pool has ended, the facet's scheduler has died, or another of the task's ranks has failed.
 func (t *Task) Context() context.Context { return t.core().Context() }
+
+// Dir returns a folder of the task's own on this host, which is removed when the task returns.
+// It is empty at first, and lies under TMPDIR.
+func (t *Task) Dir() (string, error) { return t.core().Dir() }
 
 // Attempt is 1, plus the number of times that the call has failed or been lost with a rank.
 func (t *Task) Attempt() int { return t.core().Attempt() }

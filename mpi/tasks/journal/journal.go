@@ -16,6 +16,7 @@ import (
 
 	"github.com/gompirun/gompi/mpi/tasks"
 	"github.com/gompirun/gompi/mpi/tasks/internal/pool"
+	"github.com/gompirun/gompi/mpi/tasks/internal/store"
 )
 
 // File keeps a journal at path, and resumes from it if it exists. Only the
@@ -44,8 +45,10 @@ type journal struct {
 	lastID  int64
 	writer  *writer
 
-	mu    sync.Mutex
-	index map[pool.Key]location
+	mu          sync.Mutex
+	index       map[pool.Key]location
+	blobs       map[int64][]store.Blob // of the rows in index that have any
+	largeValues map[store.Blob]int64   // their rows
 }
 
 // location has a result's value, or else its row.
@@ -55,7 +58,7 @@ type location struct {
 }
 
 func open(path string) (pool.Journal, error) {
-	j := &journal{path: path, index: map[pool.Key]location{}}
+	j := &journal{path: path, index: map[pool.Key]location{}, blobs: map[int64][]store.Blob{}, largeValues: map[store.Blob]int64{}}
 	if err := j.open(); err != nil {
 		return nil, j.wrap(errors.Join(err, j.release()))
 	}
@@ -80,7 +83,7 @@ func (j *journal) open() error {
 	if j.lock, err = lock(path + "-lock"); err != nil {
 		return err
 	}
-	name := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(30000)&_pragma=synchronous(normal)"}
+	name := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(30000)&_pragma=synchronous(normal)&_txlock=immediate"}
 	if j.db, err = sql.Open("sqlite", name.String()); err != nil {
 		return err
 	}
@@ -90,8 +93,12 @@ func (j *journal) open() error {
 	if err := j.load(); err != nil {
 		return err
 	}
+	if err := j.clearPending(); err != nil {
+		return err
+	}
 	command, _ := json.Marshal(os.Args) // strings always encode
-	err = j.db.QueryRow("INSERT INTO runs (command, started) VALUES (?, ?) RETURNING id", string(command), seconds(time.Now().UnixNano())).Scan(&j.run)
+	err = j.db.QueryRow("INSERT INTO runs (command, build, started) VALUES (?, ?, ?) RETURNING id",
+		string(command), build(), seconds(time.Now().UnixNano())).Scan(&j.run)
 	if err != nil {
 		return err
 	}
@@ -137,7 +144,7 @@ func (j *journal) load() error {
 	if err := j.db.QueryRow("SELECT coalesce(max(id), 0) FROM tasks").Scan(&j.lastID); err != nil {
 		return err
 	}
-	rows, err := j.db.Query("SELECT id, key, iif(length(value) <= ?, value, NULL) FROM tasks WHERE outcome = 'done'", smallValue)
+	rows, err := j.db.Query("SELECT id, key, iif(length(value) <= ?, value, NULL), blobs FROM tasks WHERE outcome = 'done'", smallValue)
 	if err != nil {
 		return err
 	}
@@ -145,32 +152,52 @@ func (j *journal) load() error {
 	for rows.Next() {
 		var at location
 		var text string
-		if err := rows.Scan(&at.row, &text, &at.value); err != nil {
+		var list []byte
+		if err := rows.Scan(&at.row, &text, &at.value, &list); err != nil {
 			return err
 		}
 		key, err := pool.ParseKey(text)
+		var blobs []store.Blob
+		if err == nil && list != nil {
+			err = json.Unmarshal(list, &blobs)
+		}
 		if err != nil {
 			return fmt.Errorf("row %d: %w", at.row, err)
 		}
-		j.index[key], j.resumed = at, true
+		j.resumed = true
+		j.note(key, at, blobs)
 	}
 	return rows.Err()
 }
 
 func (j *journal) Resumed() bool { return j.resumed }
 
-func (j *journal) Lookup(key pool.Key) (value []byte, found bool, err error) {
+// note adds a result to the index.
+func (j *journal) note(key pool.Key, at location, blobs []store.Blob) {
+	if j.index[key] = at; len(blobs) > 0 {
+		j.blobs[at.row] = blobs
+	}
+	if body, large := store.Value(blobs); large {
+		j.largeValues[body] = at.row
+	}
+}
+
+func (j *journal) Lookup(key pool.Key) (value []byte, blobs []store.Blob, found bool, err error) {
 	j.mu.Lock()
 	at, found := j.index[key]
+	blobs = j.blobs[at.row]
 	j.mu.Unlock()
+	if _, large := store.Value(blobs); large { // it is read only if something needs it
+		return nil, blobs, true, nil
+	}
 	if !found || at.value != nil {
-		return at.value, found, nil
+		return at.value, blobs, found, nil
 	}
 	err = j.db.QueryRow("SELECT value FROM tasks WHERE id = ?", at.row).Scan(&value)
 	if errors.Is(err, sql.ErrNoRows) {
-		return nil, false, nil // the user has deleted it
+		return nil, nil, false, nil // the user has deleted it
 	}
-	return value, err == nil, j.wrap(err)
+	return value, blobs, err == nil, j.wrap(err)
 }
 
 // repeatable reports whether this run may ask for r, as it does when a parent runs again.
@@ -180,7 +207,7 @@ func (j *journal) Append(r pool.Record) error {
 	j.lastID++
 	if repeatable(&r) {
 		j.mu.Lock()
-		j.index[r.Key] = location{j.lastID, r.Value}
+		j.note(r.Key, location{j.lastID, r.Value}, r.Blobs)
 		j.mu.Unlock()
 	}
 	return j.wrap(j.writer.add(row{j.lastID, r}))
@@ -197,8 +224,19 @@ func (j *journal) committed(rows []row) {
 	}
 }
 
+func (j *journal) Show(tasks []pool.Pending)        { j.writer.show(tasks) }
+func (j *journal) Instructions() []pool.Instruction { return j.writer.instructions() }
+
+func (j *journal) clearPending() error {
+	_, err := j.db.Exec("DELETE FROM pending")
+	return err
+}
+
 func (j *journal) Close() error {
 	err := j.writer.close()
+	if err == nil {
+		err = j.clearPending()
+	}
 	if err == nil {
 		_, err = j.db.Exec("UPDATE runs SET ended = ? WHERE id = ?", seconds(time.Now().UnixNano()), j.run)
 	}

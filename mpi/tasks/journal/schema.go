@@ -5,19 +5,25 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 const (
 	// version covers the tables, the encoding of values and the hashing of keys.
-	version = 1
+	version = 2
 	// applicationID is "gmpt".
 	applicationID = 0x676d7074
 )
 
-//go:embed schema.sql
-var schema string
+// The statements that make each version from the one before.
+var (
+	//go:embed schema1.sql
+	schema1 string
+	//go:embed schema2.sql
+	schema2 string
+)
 
-// prepare creates the tables in an empty database. It leaves any other untouched, unless it is a journal of this version.
+// prepare creates the tables in an empty database, or adds those that an older journal lacks. It leaves any other database untouched.
 func prepare(db *sql.DB) error {
 	var application, found, objects int
 	err := db.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
@@ -26,14 +32,17 @@ func prepare(db *sql.DB) error {
 	case err != nil:
 		return err
 	case application == 0 && objects == 0:
-		create := fmt.Sprintf("BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT;", schema, applicationID, version)
-		if _, err := db.Exec(create); err != nil {
-			return err
-		}
+		found = 0
 	case application != applicationID:
 		return errors.New("it is another program's database: name a new file")
-	case found != version:
-		return fmt.Errorf("it has version %d, and this program knows only version %d: use the gompi that wrote it, or name a new file", found, version)
+	case found < 1 || found > version:
+		return fmt.Errorf("it has version %d, and this program knows only up to version %d: use the gompi that wrote it, or name a new file", found, version)
+	}
+	if missing := strings.Join([]string{schema1, schema2}[found:], ""); missing != "" {
+		upgrade := fmt.Sprintf("BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT;", missing, applicationID, version)
+		if _, err := db.Exec(upgrade); err != nil {
+			return err
+		}
 	}
 	// With a write-ahead log, readers and the job never wait for each other.
 	_, err = db.Exec("PRAGMA journal_mode = WAL")

@@ -69,8 +69,8 @@ func JSON(encoded []byte) (text string, ok bool) {
 	return text, json.Valid([]byte(text))
 }
 
-// Check returns why values of type t cannot travel, or nil. It reports whether they can hold a type that special accepts.
-func Check(t reflect.Type, special func(reflect.Type) bool) (holdsSpecial bool, err error) {
+// Check returns why values of type t cannot travel, or nil. It does not look into a type that special accepts.
+func Check(t reflect.Type, special func(reflect.Type) bool) error {
 	seen := map[reflect.Type]bool{}
 	var check func(t reflect.Type) error
 	check = func(t reflect.Type) error {
@@ -78,7 +78,6 @@ func Check(t reflect.Type, special func(reflect.Type) bool) (holdsSpecial bool, 
 			return nil
 		}
 		if seen[t] = true; special(t) {
-			holdsSpecial = true
 			return nil
 		}
 		if t.Kind() != reflect.Pointer && encodesItself(t) {
@@ -102,8 +101,7 @@ func Check(t reflect.Type, special func(reflect.Type) bool) (holdsSpecial bool, 
 		}
 		return nil
 	}
-	err = check(t)
-	return holdsSpecial, err
+	return check(t)
 }
 
 func checkFields(t reflect.Type, check func(reflect.Type) error) error {

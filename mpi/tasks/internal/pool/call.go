@@ -6,8 +6,10 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/gompirun/gompi/mpi"
+	"github.com/gompirun/gompi/mpi/tasks/internal/store"
 )
 
 // Key names a call in futures and in the journal. With a journal it is a hash
@@ -31,7 +33,7 @@ func keyOf(raw []byte) Key {
 	return Key{binary.BigEndian.Uint64(raw), binary.BigEndian.Uint64(raw[8:])}
 }
 
-// owner is the worker that holds a call's future. The driver's term is 0.
+// owner is the worker that holds a call's future, or a copy of a blob. The driver's term is 0.
 type owner struct{ Term, Rank int32 }
 
 // callID is unique in the pool. A Key is not: a parent that runs again repeats its children's.
@@ -56,15 +58,23 @@ type call struct {
 
 // spec is what consecutive calls tend to share.
 type spec struct {
-	Func    string
-	Need    Need
-	Retries int
-	Owner   owner
-	Parent  Key
-	Depth   int32
-	Gather  bool // the argument is the list of the inputs' values
-	Replay  bool // the call, or one of its descendants, may be in the journal
-	Gang    gangPlan
+	Func string
+	Terms
+	Owner  owner
+	Parent Key
+	Depth  int32
+	Replay bool // the call, or one of its descendants, may be in the journal
+	Remake bool // it runs again for a result that was lost
+	Gang   gangPlan
+}
+
+// Terms are the options of a call, but for its priority.
+type Terms struct {
+	Need      Need
+	Retries   int
+	TimeLimit time.Duration
+	Gather    bool // the argument is the list of the inputs' values
+	Transient bool // a large result may stay where it can be lost
 }
 
 // gangPlan says which ranks of the pool's communicator run a parallel task. It is empty until they are chosen.
@@ -73,12 +83,20 @@ type gangPlan struct {
 	Tag   int
 }
 
-type inputs struct{ List []Input }
+type inputs struct {
+	List []Input
 
-// Input is the result of a future among a call's arguments.
+	// These are set where the call was submitted, and guarded by node.mu.
+	missing int
+	sources []*Future // keep the inputs pinned until the call has its result
+}
+
+// Input is the result of a future among a call's arguments, or else a file, which has no Key.
 type Input struct {
-	Key   Key
-	Value []byte
+	Key    Key
+	Value  []byte // nil if it is large, until the task has fetched it
+	Blobs  []store.Blob
+	Shared bool // it comes from Put or NewFile
 }
 
 // tries counts the attempts that have come to nothing.
@@ -98,6 +116,22 @@ func (c *call) inputs() []Input {
 		return nil
 	}
 	return c.Inputs.List
+}
+
+func (c *call) blobs() (blobs []store.Blob) {
+	for _, input := range c.inputs() {
+		blobs = append(blobs, input.Blobs...)
+	}
+	return blobs
+}
+
+// light reports whether the call is small enough to send to the root as a recipe.
+func (c *call) light() bool {
+	size := len(c.Args)
+	for _, input := range c.inputs() {
+		size += len(input.Value)
+	}
+	return size < largeValue
 }
 
 func (c *call) withTries(t tries) *call {
@@ -130,7 +164,8 @@ const (
 type outcome struct {
 	ID       callID
 	Verdict  verdict
-	Value    []byte
+	Value    []byte       // nil if it is large
+	Blobs    []store.Blob // a large value, then the files that the value names
 	Failure  *Failure
 	Attempts int
 	// These are set only with a journal.

@@ -26,6 +26,7 @@ type channel struct {
 	streams map[int]*outStream
 	sending []mpi.Request
 	hangUp  context.CancelFunc // ends the receiving from an optional facet, at the root
+	closed  bool               // that facet has left
 }
 
 type address struct {

@@ -1,6 +1,11 @@
 package pool
 
-import "github.com/gompirun/gompi/mpi"
+import (
+	"io"
+
+	"github.com/gompirun/gompi/mpi"
+	"github.com/gompirun/gompi/mpi/tasks/internal/store"
+)
 
 // Config is one rank's settings.
 type Config struct {
@@ -8,7 +13,7 @@ type Config struct {
 	// OpenJournal, if set, is called at the root.
 	OpenJournal func() (Journal, error)
 	// Find returns the function of a name, or nil.
-	Find func(name string) Body
+	Find func(name string) *Function
 }
 
 // Option changes a Config. It hides its function, through which users of package tasks could reach Config's fields.
@@ -24,17 +29,42 @@ func (o Option) Apply(cfg *Config) {
 	}
 }
 
-// Body runs a task, from encoded arguments to an encoded result.
-type Body func(t *Task, args []byte, inputs []Input) ([]byte, error)
+// Function is a registered function. It has either Run, or RunBatch and BatchSize.
+type Function struct {
+	Run       func(*Task, Argument) (Result, error)
+	RunBatch  func(*Task, []Argument) ([]Result, error)
+	BatchSize int
+	// AtOnce, if above 1, is how many calls or batches may share a rank.
+	AtOnce int
+}
 
-// Journal remembers finished tasks. Its methods are not called concurrently.
+// Argument is what a call is given.
+type Argument struct {
+	Encoded []byte
+	Inputs  []Input
+	Gather  bool // the argument is the list of the inputs' values
+}
+
+// Result is an encoded value, and the files that it names.
+type Result struct {
+	Encoded []byte
+	Files   []*File
+}
+
+// Journal remembers finished tasks. Only Read is called concurrently with its other methods.
 type Journal interface {
 	// Resumed reports whether an earlier run left results.
 	Resumed() bool
 	// Lookup finds the result of an earlier run's task, or of a nested task of this run.
-	Lookup(Key) (value []byte, found bool, err error)
+	Lookup(Key) (value []byte, blobs []store.Blob, found bool, err error)
+	// Read copies out a blob, or fails with fs.ErrNotExist.
+	Read(b store.Blob, to io.Writer) error
 	// Append may return before the record is safe, but keeps records in order.
 	Append(Record) error
+	// Show replaces the list of unfinished tasks, and does not wait.
+	Show([]Pending)
+	// Instructions returns those that users have given since the last call. The first call has earlier runs' too.
+	Instructions() []Instruction
 	Close() error
 }
 
@@ -47,20 +77,29 @@ type Record struct {
 	Ranks       int
 	Place       *mpi.Place // of its first rank; nil if it did not run
 	Attempts    int
-	Value       []byte
+	Value       []byte // nil if it is large and Transient
+	Blobs       []store.Blob
+	Transient   bool
 	Failure     *Failure
 
 	Submitted, Started, Ended int64 // Unix nanoseconds
+
+	files map[store.Blob]store.Reader
 }
+
+// Files returns the open files of the result. The journal closes them.
+func (r *Record) Files() map[store.Blob]store.Reader { return r.files }
 
 func newRecord(c *call, o *outcome) Record {
 	r := Record{
 		Key: c.Key, Parent: c.Spec.Parent, Name: c.Spec.Func, Args: c.Args, Ranks: c.width(),
-		Place: o.Place, Attempts: o.Attempts, Value: o.Value, Failure: o.Failure,
+		Place: o.Place, Attempts: o.Attempts, Value: o.Value, Blobs: o.Blobs, Transient: c.Spec.Transient, Failure: o.Failure,
 		Submitted: c.Submitted, Started: o.Started, Ended: o.Ended,
 	}
 	for _, input := range c.inputs() {
-		r.Inputs = append(r.Inputs, input.Key)
+		if input.Key != (Key{}) {
+			r.Inputs = append(r.Inputs, input.Key)
+		}
 	}
 	return r
 }

@@ -17,6 +17,12 @@
 // The root alone appoints schedulers, each for a numbered term. Workers drop all
 // they hold when they hear of a later term, since the root has taken it back.
 //
+// Large results and files are blobs, which stay on the rank that made them while
+// outcomes and calls carry only their digests. Whoever needs one pulls it, through
+// the schedulers and the root if it is in another facet, and each keeps a copy.
+// The root's catalog frees blobs that no future has pinned, and runs again the
+// call that made one that is lost.
+//
 // One lock per rank guards all three roles. Handlers only change state and fill
 // outboxes; node.settle then lends, reports and sends.
 package pool

@@ -3,7 +3,10 @@ package pool
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync/atomic"
+
+	"github.com/gompirun/gompi/mpi/tasks/internal/store"
 )
 
 // Future is the result of a call, held by the task that submitted it.
@@ -12,11 +15,34 @@ type Future struct {
 	key      Key
 	result   atomic.Pointer[result]
 	watchers *watcher // guarded by node.mu
+	call     *call    // likewise; nil once it is resolved
 }
 
 type result struct {
-	value   []byte
+	value   []byte // nil if it is large, and has not been fetched
 	failure *Failure
+	stored  *stored // nil if it has no blobs
+}
+
+type stored struct {
+	blobs  []store.Blob
+	shared bool
+	reader *Task // fetches them
+}
+
+func (r *result) blobs() []store.Blob {
+	if r.stored == nil {
+		return nil
+	}
+	return r.stored.blobs
+}
+
+func (r *result) input(key Key) Input {
+	in := Input{Key: key, Blobs: r.blobs(), Shared: r.stored != nil && r.stored.shared}
+	if _, large := store.Value(in.Blobs); !large {
+		in.Value = r.value
+	}
+	return in
 }
 
 // watcher is something to do, with node.mu held, once a future is resolved.
@@ -28,8 +54,22 @@ type watcher struct {
 // Awaiting returns the future of a task's input, which needs Supply before any other use.
 func Awaiting(key Key) *Future { return &Future{key: key} }
 
-// Supply gives a task's input its value.
-func (f *Future) Supply(value []byte) { f.result.Store(&result{value: value}) }
+// Supply gives one of t's inputs its value.
+func (f *Future) Supply(t *Task, in Input) {
+	r := &result{value: in.Value}
+	if len(in.Blobs) > 0 {
+		r.stored = &stored{in.Blobs, in.Shared, t}
+	}
+	f.result.Store(r)
+}
+
+// Reader returns the task that has the future's files, once Get has succeeded. It is nil if there are none.
+func (f *Future) Reader() *Task {
+	if s := f.result.Load().stored; s != nil {
+		return s.reader
+	}
+	return nil
+}
 
 // Key returns the key of the future's call.
 func (f *Future) Key() Key { return f.key }
@@ -44,11 +84,30 @@ func (f *Future) Get() ([]byte, error) {
 		}
 	}
 	r := f.result.Load()
-	if r.failure == nil {
+	if r.failure != nil {
+		f.watchLocking(f.heed)
+		return nil, r.failure
+	}
+	body, large := store.Value(r.blobs())
+	if !large || r.value != nil {
 		return r.value, nil
 	}
-	f.watchLocking(f.heed)
-	return nil, r.failure
+	defer runtime.KeepAlive(f)
+	content, err := r.stored.reader.fetch(body)
+	if err != nil {
+		return nil, fmt.Errorf("fetching a task's result: %w", err)
+	}
+	return content.Bytes(), nil
+}
+
+// Prefetch starts to fetch the result, if it is there and large.
+func (f *Future) Prefetch() {
+	if r := f.result.Load(); r != nil && r.value == nil && r.stored != nil {
+		n := r.stored.reader.node
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		n.search(r.stored.blobs[0], inJob)
+	}
 }
 
 // InTurn yields the index of each future as it is resolved. If the owner is
@@ -101,7 +160,18 @@ func (f *Future) heed() { delete(f.owner.family.unheeded, f) }
 // resolve sets a future's result. Watchers may resolve others, which take their
 // turn here, so that a long chain needs no deep stack.
 func (n *node) resolve(f *Future, o *outcome) {
-	f.result.Store(&result{o.Value, o.Failure})
+	r := &result{value: o.Value, failure: o.Failure}
+	if len(o.Blobs) > 0 {
+		r.stored = &stored{blobs: o.Blobs, reader: f.owner}
+		f.owner.hold(f, o)
+	} else if o.Failure != nil && o.Attempts > 0 && f.call != nil && f.call.width() > 1 {
+		f.owner.unpin(o.ID) // its first rank may have succeeded
+	}
+	if f.call != nil && f.call.Inputs != nil {
+		f.call.Inputs.sources = nil
+	}
+	f.call = nil
+	f.result.Store(r)
 	family := f.owner.family
 	if o.Failure != nil {
 		family.failures++

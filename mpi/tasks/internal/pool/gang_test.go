@@ -7,7 +7,7 @@ import "testing"
 func TestCancellationDoesNotReachTheNextAttempt(t *testing.T) {
 	l := newLender(nil, true)
 	first, second := l.adopt(1, address{}, false), l.adopt(1, address{}, false)
-	c := &call{Seq: 1, Spec: &spec{Need: Need{Ranks: 2}, Retries: 1}}
+	c := &call{Seq: 1, Spec: &spec{Terms: Terms{Need: Need{Ranks: 2}, Retries: 1}}}
 	shares := []share{{first, []int{0}}, {second, []int{1}}}
 	l.startGang(l.arrive(c), planGang(shares, 0), shares)
 

@@ -8,6 +8,9 @@ type message struct {
 	Down *orders
 	Up   *report
 	Stop *stop
+
+	Question *question
+	Answer   *answer
 }
 
 // orders go from a parent to a child. The first ones appoint a scheduler, or enlist a worker.
@@ -16,8 +19,10 @@ type orders struct {
 	Calls   []*call
 	Results []*outcome // of calls that were submitted below
 	Recall  *recall
-	Yield   []callID      // gangs in which some member waits for a future
-	Cancel  []callID      // gangs that have lost a member
+	Yield   []callID // gangs in which some member waits for a future
+	Cancel  []callID // gangs that have lost a member
+	Changes []change
+	Drop    []replica
 	Echo    time.Duration // the last report's Clock, plus the time since it came
 }
 
@@ -34,15 +39,25 @@ func (r *recall) wants(need Need) bool {
 
 // report goes from a child to its parent.
 type report struct {
-	Members   []member // when they have changed
-	Status    status
-	Records   []Record // of nested tasks that never left their facet
-	Outcomes  []*outcome
-	Submitted []*call
-	Yield     []callID
-	Returned  []returned // loans that it cannot run
-	Loot      *loot      // answers a recall
-	Clock     time.Duration
+	Members    []member // when they have changed
+	Status     status
+	Records    []Record // of nested tasks that never left their facet
+	Outcomes   []*outcome
+	Submitted  []*call
+	Yield      []callID
+	Returned   []returned // loans that it cannot run
+	Loot       *loot      // answers a recall
+	Changes    []change   // from the owners of futures
+	Data       *dataNews
+	Activities []activity
+	Clock      time.Duration
+}
+
+func (r *report) data() *dataNews {
+	if r.Data == nil {
+		r.Data = &dataNews{}
+	}
+	return r.Data
 }
 
 type returned struct {

@@ -19,7 +19,7 @@ type node struct {
 	alone     *mpi.Comm
 	near, far *channel
 	self      member
-	find      func(name string) Body
+	find      func(name string) *Function
 
 	ctx     context.Context // ends with the pool
 	end     context.CancelCauseFunc
@@ -27,11 +27,13 @@ type node struct {
 	timer   *time.Timer // when to settle unasked
 	serving sync.WaitGroup
 	working sync.WaitGroup
+	moving  sync.WaitGroup // what background has started
 
 	mu        sync.Mutex
 	root      *root      // nil elsewhere
 	scheduler *scheduler // nil unless appointed
 	worker    worker
+	blobs     blobs
 	guests    []*channel // to optional facets, at the root
 	unsettled bool       // a role has had a message from another on this rank
 	lastSeq   uint64
@@ -40,6 +42,13 @@ type node struct {
 
 // fail ends the pool on this rank, unless it has ended already.
 func (n *node) fail(cause error) { n.end(cause) }
+
+// background runs do without node.mu, unless the pool has ended. Its caller holds that lock.
+func (n *node) background(do func()) {
+	if n.ctx.Err() == nil {
+		n.moving.Go(do)
+	}
+}
 
 func (n *node) send(to address, m *message) {
 	if to.isSelf() {
@@ -64,6 +73,10 @@ func (n *node) handle(from address, m *message) {
 		n.end(m.Stop.Failure)
 	case m.Stop != nil:
 		n.end(errFinished)
+	case m.Question != nil:
+		n.onQuestion(from, m.Question)
+	case m.Answer != nil:
+		n.blobs.onAnswer(m.Answer)
 	case near && m.Down != nil:
 		n.worker.onOrders(from, m.Term, m.Down)
 	case near:
@@ -115,6 +128,7 @@ func (n *node) tend() {
 		n.mu.Lock()
 		if deaths == nil {
 			deaths = n.world.Failures()
+			n.blobs.noticeDeaths()
 			if n.root != nil {
 				n.root.noticeDeaths()
 			}

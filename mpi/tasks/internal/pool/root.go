@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gompirun/gompi/mpi"
+	"github.com/gompirun/gompi/mpi/tasks/internal/store"
 )
 
 // root lends calls to facets, and keeps the journal.
@@ -19,10 +20,14 @@ type root struct {
 	gangCount int
 	crowded   bool          // a gang waits for ranks, during this round of lending
 	assembled chan struct{} // closed once the required facets are ready
+	changes   []change      // for the next step
+	catalog   catalog
+	board     board
 }
 
 // facet is one incarnation of a facet, through all its schedulers' terms.
 type facet struct {
+	name   string
 	via    *channel
 	living map[int32]int // from a rank of the facet to one of the channel
 	child  *child
@@ -31,6 +36,11 @@ type facet struct {
 func newRoot(n *node, journal Journal) *root {
 	r := &root{node: n, journal: journal, terms: map[int32]*facet{}, assembled: make(chan struct{})}
 	r.lender = newLender(r, false)
+	r.catalog = catalog{pins: map[callID][]store.Blob{}, blobs: map[store.Blob]*listing{}, maker: &Task{node: n, taskContext: taskContext{ctx: n.ctx}}}
+	r.board = board{waiting: map[*Future]bool{}, activities: map[owner]activity{}, instructions: map[Key]Instruction{}}
+	if journal != nil {
+		r.takeInstructions()
+	}
 	return r
 }
 
@@ -39,7 +49,7 @@ func (r *root) admit(via *channel) {
 	last := -1
 	for rank, place := range via.comm.RemoteGroup().Places() {
 		if place.Facet != last {
-			last, r.facets = place.Facet, append(r.facets, &facet{via: via, living: map[int32]int{}})
+			last, r.facets = place.Facet, append(r.facets, &facet{name: place.FacetName, via: via, living: map[int32]int{}})
 		}
 		r.facets[len(r.facets)-1].living[int32(place.Rank)] = rank
 	}
@@ -67,6 +77,11 @@ func (r *root) noticeDeaths() {
 		return successor < 0
 	})
 	r.purge(r.orphaned)
+	for id := range r.catalog.pins {
+		if !r.lives(id.Owner) {
+			r.unpin(id)
+		}
+	}
 }
 
 func (r *root) replaceScheduler(f *facet, successor int) {
@@ -84,16 +99,18 @@ func (r *root) replaceScheduler(f *facet, successor int) {
 	f.child.members = members // until it says otherwise, so that calls for them wait
 }
 
-func (r *root) orphaned(c *call) bool {
-	if c.Spec.Owner.Term == 0 {
-		return false
-	}
-	f := r.terms[c.Spec.Owner.Term]
-	if f == nil {
+func (r *root) orphaned(c *call) bool { return !r.lives(c.Spec.Owner) }
+
+func (r *root) lives(o owner) bool {
+	if o.Term == 0 {
 		return true
 	}
-	_, lives := f.living[c.Spec.Owner.Rank]
-	return !lives
+	f := r.terms[o.Term]
+	if f == nil {
+		return false
+	}
+	_, lives := f.living[o.Rank]
+	return lives
 }
 
 func (r *root) onReport(term int32, report *report) {
@@ -104,10 +121,19 @@ func (r *root) onReport(term int32, report *report) {
 	if !f.child.ready {
 		f.child.orders() // its answer times the first round trip
 	}
+	if report.Data != nil {
+		r.hearGains(term, report.Data)
+		defer r.hearLosses(report.Data)
+	}
 	for _, record := range report.Records {
 		r.record(record)
 	}
-	r.hear(f.child, report)
+	for _, a := range report.Activities {
+		r.board.activities[owner{term, int32(a.Place.Rank)}] = a
+	}
+	if r.hear(f.child, report); len(report.Changes) > 0 {
+		r.amend(report.Changes, true)
+	}
 }
 
 func (r *root) step() {
@@ -118,6 +144,13 @@ func (r *root) step() {
 			close(r.assembled)
 		}
 	}
+	if r.journal != nil {
+		r.steer()
+	}
+	if changes := r.changes; len(changes) > 0 {
+		r.changes = nil
+		r.amend(changes, false)
+	}
 	r.crowded = false
 	r.dispatch()
 	r.steal()
@@ -125,33 +158,66 @@ func (r *root) step() {
 }
 
 func (r *root) submitted(c *call) {
-	if c.Spec.Replay {
-		value, found, err := r.journal.Lookup(c.Key)
-		if err != nil {
-			r.node.fail(err)
-			return
-		}
-		if found {
-			r.deliver(c, &outcome{ID: c.id(), Value: value})
-			return
-		}
+	if r.orphaned(c) || c.Spec.Replay && r.replay(c) {
+		return
 	}
-	if !r.orphaned(c) {
-		r.enqueue(r.arrive(c))
+	if wish, found := r.board.instructions[c.Key]; wish.Cancel {
+		r.finished(c, change{Cancel: byJournal}.refusal(c))
+		return
+	} else if found {
+		c = c.withPriority(wish.Priority)
 	}
+	r.enqueue(r.arrive(r.place(c)))
+}
+
+// replay answers a call from the journal, and reports whether it is done with.
+func (r *root) replay(c *call) bool {
+	value, blobs, found, err := r.journal.Lookup(c.Key)
+	if err != nil {
+		r.node.fail(err)
+		return true
+	}
+	if len(blobs) > 0 {
+		r.pin(c.id(), blobs)
+		r.learn(c, blobs)
+	}
+	if found {
+		r.deliver(c, &outcome{ID: c.id(), Value: value, Blobs: blobs})
+	}
+	return found
 }
 
 func (r *root) finished(c *call, o *outcome) {
 	if r.orphaned(c) {
 		return
 	}
-	if r.journal != nil {
-		r.record(newRecord(c, o))
+	if !c.Spec.Remake {
+		if r.learn(c, o.Blobs); r.journal != nil {
+			r.record(newRecord(c, o))
+		}
 	}
 	r.deliver(c, o)
 }
 
+// record adds the result's blobs, which its worker has had the root fetch, and hands it to the journal.
 func (r *root) record(record Record) {
+	for _, b := range record.Blobs {
+		switch c, found := r.node.blobs.copies[b]; {
+		case !found || record.Transient || record.files[b] != nil:
+		case !b.File:
+			record.Value = c.Bytes()
+		default:
+			file, err := c.Open()
+			if err != nil {
+				r.node.fail(fmt.Errorf("reading a file of task %s for the journal: %w", record.Name, err))
+				return
+			}
+			if record.files == nil {
+				record.files = map[store.Blob]store.Reader{}
+			}
+			record.files[b] = file
+		}
+	}
 	if err := r.journal.Append(record); err != nil {
 		r.node.fail(err)
 	}
@@ -259,5 +325,7 @@ func (n *node) host(present context.Context, via *channel) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.guests = slices.DeleteFunc(n.guests, func(guest *channel) bool { return guest == via })
+	via.closed = true
+	n.blobs.noticeDeaths()
 	_ = via.comm.Free() // nothing else frees it
 }

@@ -14,7 +14,7 @@ var errFinished = errors.New("the pool has finished")
 
 // Run serves a pool on this rank, and on the job's first rank also runs driver.
 func Run(w *mpi.World, driver func(*Task) error, cfg Config) error {
-	n := &node{world: w, alone: w.Self(), find: cfg.Find, kicked: make(chan struct{}, 1), timer: time.NewTimer(rest)}
+	n := &node{world: w, alone: w.Self(), find: cfg.Find, kicked: make(chan struct{}, 1), timer: time.NewTimer(rest), blobs: newBlobs()}
 	n.worker.node = n
 	if err := n.connect(cfg.GPU); err != nil {
 		return fmt.Errorf("starting the task pool: %w", err)
@@ -65,6 +65,8 @@ func (n *node) connect(gpu bool) (err error) {
 
 // disconnect frees the communicators, so that reports still on their way are dropped in silence.
 func (n *node) disconnect() {
+	n.awaitTransfers()
+	n.blobs.disk.Close()
 	for _, via := range append(n.guests, n.near, n.far) {
 		_ = via.comm.Free() // near and far may share one
 	}
@@ -88,11 +90,22 @@ func (n *node) serve(farSource int) {
 	})
 }
 
-// awaitTasks waits for tasks whose parents were lost, which the end of the pool has cancelled.
+// awaitTasks waits for tasks that were cancelled, or whose parents were lost.
 func (n *node) awaitTasks() {
 	n.mu.Lock()
-	n.mu.Unlock() //nolint:staticcheck // after this nothing starts a task
+	for _, t := range n.worker.active {
+		n.worker.interrupt(t, errFinished)
+	}
+	n.mu.Unlock()
 	n.working.Wait()
+}
+
+// awaitTransfers waits for what background has started, once the pool has ended.
+func (n *node) awaitTransfers() {
+	n.mu.Lock()
+	clear(n.blobs.copies)
+	n.mu.Unlock()
+	n.moving.Wait()
 }
 
 func (n *node) drive(driver func(*Task) error, cfg Config) (err error) {
@@ -113,7 +126,7 @@ func (n *node) drive(driver func(*Task) error, cfg Config) (err error) {
 	n.root.admit(n.far)
 	n.serve(mpi.AnySource)
 	n.serving.Go(n.greet)
-	t := &Task{node: n, journal: journal != nil, ctx: n.ctx, comm: n.alone}
+	t := &Task{node: n, journal: journal != nil, taskContext: taskContext{ctx: n.ctx}, comm: n.alone}
 	if _, err := await(t, n.root.assembled); err != nil {
 		return err
 	}
@@ -121,7 +134,10 @@ func (n *node) drive(driver func(*Task) error, cfg Config) (err error) {
 	if err = driver(t); err != nil {
 		return err
 	}
-	return t.awaitChildren()
+	if err = t.awaitChildren(); err == nil {
+		t.bringHome()
+	}
+	return err
 }
 
 // finish closes the journal before it dismisses the other ranks, which may then abort the job.
@@ -129,6 +145,7 @@ func (n *node) finish(err error) error {
 	err = cmp.Or(err, context.Cause(n.ctx))
 	n.end(errFinished)
 	n.serving.Wait()
+	n.awaitTransfers()
 	n.mu.Lock()
 	if journal := n.root.journal; journal != nil {
 		if closing := journal.Close(); closing != nil && !errors.Is(err, closing) {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/gompirun/gompi/mpi/tasks/internal/store"
 )
 
 // scheduler lends a facet's calls to its workers.
@@ -25,12 +27,15 @@ type scheduler struct {
 	gangCount int
 	wanted    *recall // the root's, while workers give back what they hold
 	roundTrip time.Duration
+
+	copies map[store.Blob]map[int32]uint64 // the serial of each, by rank of the facet
 }
 
 func newScheduler(n *node, term int32, parent address, journal bool) *scheduler {
 	s := &scheduler{
 		uplink: uplink{term: term, parent: parent}, node: n, journal: journal,
 		workers: map[int]*child{}, byOwner: map[int32]*child{}, born: map[callID]bool{}, spanning: map[callID]bool{},
+		copies: map[store.Blob]map[int32]uint64{},
 	}
 	s.lender = newLender(s, true)
 	for rank, place := range n.home.Group().Places() {
@@ -85,6 +90,12 @@ func (s *scheduler) onOrders(o *orders) {
 			s.parts = slices.Delete(s.parts, i, i+1)
 		}
 	}
+	if len(o.Changes) > 0 {
+		s.amend(o.Changes, false)
+	}
+	for _, r := range o.Drop {
+		s.drop(r)
+	}
 	if o.Recall != nil {
 		s.beginRecall(o.Recall)
 	}
@@ -101,7 +112,15 @@ func (s *scheduler) onReport(from int, r *report) {
 		}
 	}
 	s.record(r.Records...)
-	s.hear(worker, r)
+	if r.Data != nil {
+		s.hearData(r.Data)
+	}
+	if len(r.Activities) > 0 {
+		s.report().Activities = append(s.report().Activities, r.Activities...)
+	}
+	if s.hear(worker, r); len(r.Changes) > 0 {
+		s.amend(r.Changes, true)
+	}
 }
 
 func (s *scheduler) step() {
@@ -154,7 +173,8 @@ func (s *scheduler) status() status {
 func (s *scheduler) submitted(c *call) {
 	k := s.classOf(c.Spec.Need)
 	prefersElsewhere := k.need.Prefer != Where{} && k.need.Prefer.count(s.members()) == 0
-	if c.Spec.Replay || prefersElsewhere {
+	placed, here := s.place(c)
+	if c.Spec.Replay || prefersElsewhere || !here {
 		s.report().Submitted = append(s.report().Submitted, c)
 		return
 	}
@@ -162,7 +182,7 @@ func (s *scheduler) submitted(c *call) {
 		s.bornSince = clock()
 	}
 	s.born[c.id()] = true
-	s.enqueue(s.arrive(c))
+	s.enqueue(s.arrive(placed))
 }
 
 func (s *scheduler) misfit(c *call) { s.giveUp(c, &s.report().Returned, &s.report().Submitted) }
@@ -184,6 +204,10 @@ func (s *scheduler) finished(c *call, o *outcome) {
 		return
 	}
 	delete(s.born, o.ID)
+	if len(o.Blobs) > 0 && c.light() {
+		news := s.report().data()
+		news.Recipes = append(news.Recipes, recipe{c, o.Blobs})
+	}
 	if s.deliver(o) && s.journal {
 		s.record(newRecord(c, o))
 	}

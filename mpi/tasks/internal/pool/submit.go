@@ -5,18 +5,20 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"time"
+
+	"github.com/gompirun/gompi/mpi/tasks/internal/store"
 )
 
 // Request describes a call to Submit.
 type Request struct {
-	Func     string
-	Args     []byte
-	Inputs   []*Future
-	Gather   bool
-	Need     Need
+	Func   string
+	Args   []byte
+	Inputs []*Future
+	Files  []*File
+	Terms
 	Priority int32
-	Retries  int
 	// Invalid, if set, is what the call fails with.
 	Invalid error
 }
@@ -29,6 +31,7 @@ type family struct {
 	unheeded map[*Future]int // failed futures that nobody has looked at, with their order
 	repeats  map[Key]uint32  // tells identical calls apart in the journal
 	spec     *spec           // the last call's
+	held     map[callID]held
 }
 
 // Submit starts a call once its inputs are resolved.
@@ -41,9 +44,7 @@ func (t *Task) Submit(r *Request) *Future {
 	defer n.kick()
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if t.family == nil {
-		t.family = &family{unheeded: map[*Future]int{}, repeats: map[Key]uint32{}}
-	}
+	f := t.newFuture(Key{}, c)
 	n.lastSeq++
 	c.Seq, c.Spec = n.lastSeq, t.specFor(r)
 	if t.journal {
@@ -53,17 +54,35 @@ func (t *Task) Submit(r *Request) *Future {
 	} else {
 		c.Key = Key{uint64(t.term)<<32 | uint64(c.Spec.Owner.Rank), c.Seq}
 	}
-	f := &Future{owner: t, key: c.Key}
-	t.family.open++
+	f.key = c.Key
 	if err := t.check(r); err != nil {
 		n.resolve(f, refusal(c, failuref("cannot submit task %s: %w", r.Func, err)))
-	} else if len(r.Inputs) == 0 {
+	} else if len(r.Inputs)+len(r.Files) == 0 {
 		t.launch(c, f)
 	} else {
-		t.launchAfter(c, f, r.Inputs)
+		t.launchAfter(c, f, r.Inputs, r.Files)
 	}
 	return f
 }
+
+func (t *Task) newFuture(key Key, c *call) *Future {
+	if t.family == nil {
+		t.family = &family{unheeded: map[*Future]int{}, repeats: map[Key]uint32{}}
+	}
+	t.family.open++
+	return &Future{owner: t, key: key, call: c}
+}
+
+// owner is the worker that holds t's futures.
+func (t *Task) owner() owner {
+	if t.call == nil {
+		return owner{}
+	}
+	return owner{t.term, int32(t.node.self.Place.Rank)}
+}
+
+// current reports whether anything above still knows of t.
+func (t *Task) current() bool { return t.call == nil || t.term == t.node.worker.term }
 
 func (t *Task) check(r *Request) error {
 	switch {
@@ -97,12 +116,12 @@ func (t *Task) hash(r *Request) Key {
 }
 
 func (t *Task) specFor(r *Request) *spec {
-	if s := t.family.spec; s != nil && s.Func == r.Func && s.Need == r.Need && s.Retries == r.Retries && s.Gather == r.Gather {
+	if s := t.family.spec; s != nil && s.Func == r.Func && s.Terms == r.Terms {
 		return s
 	}
-	s := &spec{Func: r.Func, Need: r.Need, Retries: r.Retries, Gather: r.Gather}
+	s := &spec{Func: r.Func, Terms: r.Terms, Owner: t.owner()}
 	if parent := t.call; parent != nil {
-		s.Owner, s.Parent, s.Depth = owner{t.term, int32(t.node.self.Place.Rank)}, parent.Key, parent.Spec.Depth+1
+		s.Parent, s.Depth = parent.Key, parent.Spec.Depth+1
 		s.Replay = t.journal && (parent.Spec.Replay || parent.attempt() > 1)
 	} else {
 		s.Replay = t.journal && t.node.root.journal.Resumed()
@@ -112,25 +131,36 @@ func (t *Task) specFor(r *Request) *spec {
 }
 
 // launchAfter launches c when all its inputs have succeeded, or fails it when one has not.
-func (t *Task) launchAfter(c *call, f *Future, futures []*Future) {
-	list := make([]Input, len(futures))
-	c.Inputs = &inputs{list}
+func (t *Task) launchAfter(c *call, f *Future, futures []*Future, files []*File) {
+	in := &inputs{List: make([]Input, len(futures)), missing: len(futures), sources: slices.Clone(futures)}
+	c.Inputs = in
 	for i, input := range futures {
-		list[i].Key = input.key
+		in.List[i].Key = input.key
 	}
-	missing := len(futures)
+	for _, file := range files {
+		shared := file.source != nil && file.source.result.Load().stored.shared
+		in.List, in.sources = append(in.List, Input{Blobs: []store.Blob{file.Blob}, Shared: shared}), append(in.sources, file.source)
+	}
+	if len(futures) == 0 {
+		t.launch(c, f)
+	} else if t.call == nil && t.journal {
+		c.future, t.node.root.board.waiting[f] = f, true
+	}
 	for i, input := range futures {
 		input.watch(func() {
 			r := input.result.Load()
-			if r.failure == nil {
-				list[i].Value = r.value
-				if missing--; missing == 0 {
+			if r.failure != nil {
+				input.heed()
+			}
+			switch {
+			case f.result.Load() != nil:
+			case r.failure != nil:
+				t.skip(c, f, r.failure)
+			default:
+				in.List[i] = r.input(input.key)
+				if in.missing--; in.missing == 0 {
 					t.launch(c, f)
 				}
-				return
-			}
-			if input.heed(); f.result.Load() == nil {
-				t.skip(c, f, r.failure)
 			}
 		})
 	}
@@ -139,6 +169,9 @@ func (t *Task) launchAfter(c *call, f *Future, futures []*Future) {
 // skip passes an input's failure on unchanged, so that its text does not grow along a chain.
 func (t *Task) skip(c *call, f *Future, failure *Failure) {
 	n, o := t.node, refusal(c, failure)
+	if t.call == nil {
+		delete(n.root.board.waiting, f)
+	}
 	switch {
 	case !t.journal || t.ctx.Err() != nil:
 	case t.call == nil:
@@ -153,8 +186,9 @@ func (t *Task) launch(c *call, f *Future) {
 	n := t.node
 	if t.call == nil {
 		c.future = f
+		delete(n.root.board.waiting, f)
 		n.root.submitted(c)
-	} else if w := &n.worker; t.term == w.term {
+	} else if w := &n.worker; t.term == w.term && t.ctx.Err() == nil {
 		w.futures[c.Seq] = f
 		w.report().Submitted = append(w.report().Submitted, c)
 	}

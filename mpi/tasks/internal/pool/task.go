@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/gompirun/gompi/mpi"
@@ -21,24 +22,43 @@ type Task struct {
 	call    *call // nil for the driver
 	term    int32
 	journal bool
-	ctx     context.Context
-	cancel  context.CancelCauseFunc // only in a gang
 	comm    *mpi.Comm
-	exiting bool // it has called runtime.Goexit
+	first   bool  // its result is the call's
+	exiting bool  // it has called runtime.Goexit
+	started int64 // Unix nanoseconds, only with a journal
+
+	function *Function // nil if this rank's program lacks it
+	batch    *batch    // nil unless it takes other calls with it
+
+	taskContext
+	watched atomic.Bool // its function has asked for ctx
 
 	stopRevoking func() bool // set with a gang's comm
 
 	// These are guarded by node.mu.
-	occupies, yielded, returned bool
-	waiters                     int
-	family                      *family // nil until it submits
+	occupies, yielded, returned      bool
+	over, abandoned, listed, spanned bool
+	waiters                          int
+	family                           *family // nil until it submits
+	interruption                     error   // why it was cancelled or timed out
+	timer                            *time.Timer
+	span                             mpi.Span
+	dir                              string
+}
+
+type taskContext struct {
+	ctx    context.Context
+	cancel context.CancelCauseFunc // nil for the driver
 }
 
 // Comm returns the communicator of the task's ranks.
 func (t *Task) Comm() *mpi.Comm { return t.comm }
 
 // Context ends when the task's result is no longer wanted.
-func (t *Task) Context() context.Context { return t.ctx }
+func (t *Task) Context() context.Context {
+	t.watched.Store(true)
+	return t.ctx
+}
 
 // Attempt counts from 1.
 func (t *Task) Attempt() int {
@@ -47,9 +67,6 @@ func (t *Task) Attempt() int {
 	}
 	return t.call.attempt()
 }
-
-// Gathers reports whether the task's argument is the list of its inputs' values.
-func (t *Task) Gathers() bool { return t.call.Spec.Gather }
 
 // Priority returns the priority of the task's own call.
 func (t *Task) Priority() int32 {
@@ -61,16 +78,11 @@ func (t *Task) Priority() int32 {
 
 // execute runs the task and calls done, even if the task ends its goroutine.
 func (t *Task) execute(done func(*outcome)) {
-	n, c := t.node, t.call
-	o := &outcome{ID: c.id(), Attempts: c.attempt()}
-	if t.journal {
-		o.Place, o.Started = &n.self.Place, time.Now().UnixNano()
-	}
-	var span mpi.Span
-	if n.world.Tracing() {
-		span = n.world.Span(c.Spec.Func, fmt.Sprintf("task %v, attempt %d", c.Key, c.attempt()))
-	}
+	c := t.call
+	o := t.newOutcome(c)
 	err := errGoexit
+	var result Result
+	var others []Result // of its batch
 	defer func() {
 		if value := recover(); value != nil {
 			err = panicked(value)
@@ -80,48 +92,101 @@ func (t *Task) execute(done func(*outcome)) {
 		if err := t.awaitChildren(); o.Verdict == succeeded {
 			t.judge(o, err)
 		}
+		if o.Verdict == succeeded && t.first {
+			t.judge(o, t.deposit(c, o, result))
+		}
+		if o.Verdict == succeeded && len(others) > 0 {
+			t.judge(o, t.depositBatch(o, others))
+		}
 		if c.ganged() {
-			t.leaveGang(o)
+			t.leaveGang()
 		}
-		span.End()
-		if t.journal {
-			o.Ended = time.Now().UnixNano()
-		}
+		t.removeDir()
+		t.stamp(o)
 		done(o)
 	}()
-	o.Value, err = t.run()
+	result, others, err = t.run()
+}
+
+// beginSpan shows the task in a trace, and in gompirun status.
+func (t *Task) beginSpan() {
+	c := t.call
+	t.span, t.spanned = t.node.world.Span(c.Spec.Func, fmt.Sprintf("task %v, attempt %d", c.Key, c.attempt())), true
+}
+
+func (t *Task) newOutcome(c *call) *outcome {
+	o := &outcome{ID: c.id(), Attempts: c.attempt()}
+	if t.journal {
+		o.Place, o.Started = &t.node.self.Place, t.started
+	}
+	return o
+}
+
+func (t *Task) stamp(o *outcome) {
+	if t.journal {
+		o.Ended = time.Now().UnixNano()
+	}
 }
 
 func panicked(value any) error { return fmt.Errorf("%w: %v\n\n%s", ErrPanic, value, debug.Stack()) }
 
-func (t *Task) run() ([]byte, error) {
-	c := t.call
-	if c.ganged() {
+func (t *Task) run() (result Result, others []Result, err error) {
+	if t.call.ganged() {
 		if err := t.joinGang(); err != nil {
-			return nil, err
+			return result, nil, err
 		}
 	}
-	body := t.node.find(c.Spec.Func)
-	if body == nil {
-		return nil, errors.New("this rank's program has registered no function of that name")
+	switch {
+	case t.function == nil:
+		return result, nil, errors.New("this rank's program has registered no function of that name")
+	case t.function.Run != nil:
+		arg, err := t.argument(t.call)
+		if err == nil {
+			result, err = t.function.Run(t, arg)
+		}
+		return result, nil, err
 	}
-	return body(t, c.Args, c.inputs())
+	calls := []*call{t.call}
+	if t.batch != nil {
+		if t.batch.open {
+			t.gatherBatch()
+		}
+		calls = t.batch.calls
+	}
+	results, err := t.runBatch(calls)
+	if err != nil {
+		return result, nil, err
+	}
+	return results[0], results[1:], nil
 }
 
-func (t *Task) judge(o *outcome, err error) {
-	if err == nil {
-		return
-	}
-	o.Verdict, o.Value = failed, nil
+func (t *Task) fail(o *outcome, err error) {
+	o.Verdict, o.Value, o.Blobs = failed, nil, nil
 	attempts := ""
 	if o.Attempts > 1 {
 		attempts = fmt.Sprintf(" at attempt %d", o.Attempts)
 	}
 	o.Failure = failuref("task %s failed%s on %s: %w", t.call.Spec.Func, attempts, describe(t.node.self.Place), err)
+}
+
+// judge makes err, if there is one, the attempt's outcome. An interrupted task fails whatever it returns.
+func (t *Task) judge(o *outcome, err error) {
+	var interrupted bool
+	if t.ctx.Err() != nil {
+		cause := t.cause()
+		if interrupted = errors.Is(cause, ErrTimeLimit) || errors.Is(cause, ErrCancelled); interrupted && !errors.Is(err, cause) {
+			err = cause
+		}
+	}
+	if err == nil {
+		return
+	}
+	t.fail(o, err)
 	if !t.call.ganged() {
 		return
 	}
 	switch {
+	case interrupted:
 	case len(t.comm.Failed()) > 0, t.comm == t.node.alone && errors.Is(err, mpi.ErrProcFailed):
 		o.Verdict = lost
 	case t.ctx.Err() != nil, errors.Is(err, mpi.ErrRevoked):
@@ -169,15 +234,11 @@ func (t *Task) joinGang() error {
 	}
 }
 
-func (t *Task) leaveGang(o *outcome) {
+func (t *Task) leaveGang() {
 	if t.comm != t.node.alone {
-		if t.comm.Rank() != 0 {
-			o.Value = nil
-		}
 		t.stopRevoking()
 		_ = t.comm.Free() // the task may have freed it
 	}
-	t.cancel(nil)
 }
 
 // await waits for a value from ready, and meanwhile leaves the rank to other tasks.
