@@ -36,8 +36,8 @@ import (
 
 // Each of these fails to compile unless the two languages agree on a size.
 var (
-	_ [C.sizeof_struct_gompi_frame]byte = [unsafe.Sizeof(abi.Frame{})]byte{}
-	_ [C.sizeof_struct_gompi_known]byte = [unsafe.Sizeof(abi.Known{})]byte{}
+	_ [C.sizeof_struct_gompi_raised]byte = [unsafe.Sizeof(abi.Raised{})]byte{}
+	_ [C.sizeof_struct_gompi_known]byte  = [unsafe.Sizeof(abi.Known{})]byte{}
 )
 
 func init() {
@@ -66,17 +66,21 @@ func flush() {
 	}
 }
 
-// gompiOpen returns nil to a shim from another build.
+// gompiOpen returns nil to a shim from another build. The shim may call it again until MPI has started.
 //
 //export gompiOpen
-func gompiOpen(checksum C.uint32_t) *C.struct_gompi_known {
+func gompiOpen(checksum C.uint32_t, family C.int, findSymbol C.uintptr_t) *C.struct_gompi_known {
 	if checksum != abi.Checksum {
 		return nil
 	}
+	abi.Choose(abi.Family(family), uintptr(findSymbol))
 	return C.known()
 }
 
 //export gompiCall
-func gompiCall(function C.int, frame *C.struct_gompi_frame) C.int {
-	return C.int(abi.Call(int(function), (*abi.Frame)(unsafe.Pointer(frame))))
+func gompiCall(function C.int, args *C.word, raised *C.struct_gompi_raised) C.int {
+	return C.int(abi.Call(int(function), (*abi.Args)(unsafe.Pointer(args)), (*abi.Raised)(unsafe.Pointer(raised))))
 }
+
+//export gompiExit
+func gompiExit() { abi.Exit() }

@@ -2,7 +2,7 @@
 
 // Reductions of the types that Go has no arithmetic for.
 
-// The kinds of internal/abi/op.go, and the operations of package reduce.
+// The formats of package datatype, and the operations of package reduce.
 enum { LONG_DOUBLE = 1, LONG_DOUBLE_COMPLEX, LONG_DOUBLE_INT, QUAD, QUAD_COMPLEX };
 enum { SUM = 1, PROD, MIN, MAX, MINLOC = 11, MAXLOC };
 

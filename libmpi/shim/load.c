@@ -1,31 +1,31 @@
-// Loads the core, and keeps Go's runtime safe from what C programs do: fork and handle signals.
-#define _GNU_SOURCE
+// Loads the core at the first call, and passes calls to it.
+#include "shim.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
-
-#include "shim.h"
 
 static const struct gompi_known before_loading;
 const struct gompi_known *gompi_known = &before_loading;
 
-typedef int core_call(int function, struct gompi_frame *frame);
+typedef int core_call(int function, word *args, struct gompi_raised *raised);
 static core_call load_then_call;
 static core_call *_Atomic enter = load_then_call;
 
-static _Noreturn void die(const char *what, const char *why) {
+void gompi_die(const char *what, const char *why) {
+  fflush(stdout);
   fprintf(stderr, "gompi: %s: %s\n", what, why);
   _exit(1);
 }
 
-static int refuse(int function, struct gompi_frame *frame) {
-  (void)function, (void)frame;
-  die("a forked child of a rank has called MPI", "only the rank's own process may");
+static int refuse(int function, word *args, struct gompi_raised *raised) {
+  gompi_die("a forked child of a rank has called MPI", "only the rank's own process may");
 }
 
 // A child has none of Go's threads. It sees MPI as finalized, so that its exit handlers leave MPI alone.
@@ -36,81 +36,87 @@ static void forked(void) {
 }
 
 // The shim's directory is noted at once, since the program may later change its own.
-static char core_path[PATH_MAX + sizeof "libgompi.so"];
+static char directory[PATH_MAX];
 
-__attribute__((constructor)) static void find_core(void) {
+__attribute__((constructor)) static void find_directory(void) {
   Dl_info shim;
-  if (*core_path) return;
-  char *name = dladdr(core_path, &shim) && realpath(shim.dli_fname, core_path) ? strrchr(core_path, '/') + 1 : core_path;
-  strcpy(name, "libgompi.so");
+  if (!*directory && dladdr(directory, &shim) && realpath(shim.dli_fname, directory)) strrchr(directory, '/')[1] = 0;
 }
 
-// gompirun sees only what a program links directly, not what a script or another library brings in.
-static void refuse_other_abis(void) {
-  if (dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD))
-    die("the program needs Open MPI (libmpi.so.40), but gompi stands in for MPICH", "build it and its libraries with MPICH");
-  if (dlopen("libmpi_abi.so.1", RTLD_LAZY | RTLD_NOLOAD))
-    die("the program needs the standard ABI (libmpi_abi.so.1), but gompi has MPICH's", "build it with MPICH's plain mpicc");
+char *gompi_beside(const char *name) {
+  char *path;
+  find_directory();
+  if (asprintf(&path, "%s%s", directory, name) < 0) gompi_die("cannot load the library", "out of memory");
+  return path;
+}
+
+// Go's runtime reserves this much as it starts, and crashes if it cannot.
+static void check_address_space(void) {
+  const size_t needed = 1350ul << 20;
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY) return;
+  void *trial = mmap(NULL, needed, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (trial != MAP_FAILED) return (void)munmap(trial, needed);
+  char why[200];
+  snprintf(why, sizeof why, "it is %lu kB, and the library reserves %zu kB besides the program's, most of it never used: raise the limit",
+           (unsigned long)limit.rlim_cur >> 10, needed >> 10);
+  gompi_die("ulimit -v is too low", why);
+}
+
+static const struct gompi_known *(*core_open)(uint32_t checksum, int family, void *(*find)(const char *));
+static core_call *core_enter;
+static void (*core_exit)(void);
+
+// The program's own copy of an object comes first, and is the one whose address it passes.
+static void *find_symbol(const char *name) {
+  void *volatile found = dlsym(RTLD_DEFAULT, name); // dlsym looks in its caller's scope, so this is no tail call
+  return found;
+}
+
+static void at_exit(void) {
+  if (enter != refuse) core_exit();
+}
+
+static int open_core(void) {
+  int certain;
+  gompi_known = core_open ? core_open(gompi_checksum, gompi_family(&certain), find_symbol) : NULL;
+  if (!gompi_known) gompi_die(gompi_beside("libgompi.so"), "it is from another build than the files beside it: run make libmpi");
+  return certain;
 }
 
 static void load(void) {
-  refuse_other_abis();
-  find_core();
-  void *core = dlopen(core_path, RTLD_NOW);
-  if (!core) die("libgompi.so must lie beside libmpich.so.12 and libmpi.so.12", dlerror());
-  const struct gompi_known *(*open)(uint32_t) = dlsym(core, "gompiOpen");
-  const struct gompi_known *known = open ? open(gompi_checksum) : NULL;
-  if (!known) die(core_path, "it is from another build than the files beside it: run make libmpi");
-  gompi_known = known;
+  check_address_space();
+  char *path = gompi_beside("libgompi.so");
+  gompi_shelter_signals();
+  void *core = dlopen(path, RTLD_NOW);
+  if (!core) gompi_die("libgompi.so must lie beside the library that the program loads", dlerror());
+  free(path);
+  core_open = dlsym(core, "gompiOpen"), core_enter = dlsym(core, "gompiCall"), core_exit = dlsym(core, "gompiExit");
+  gompi_restore_signals();
   // Standard output is a pipe to gompirun. What was printed must not be lost if the job is ended.
   fflush(stdout);
   setlinebuf(stdout);
   pthread_atfork(NULL, NULL, forked);
-  enter = dlsym(core, "gompiCall");
+  atexit(at_exit);
 }
 
-static int load_then_call(int function, struct gompi_frame *frame) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, load);
-  return enter(function, frame);
+// An interpreter may ask for the version before it loads the module that shows which interface it uses.
+static int load_then_call(int function, word *args, struct gompi_raised *raised) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&lock);
+  if (!core_enter) load();
+  if (enter == load_then_call && (gompi_known->initialized || open_core())) enter = core_enter;
+  pthread_mutex_unlock(&lock);
+  return core_enter(function, args, raised);
 }
 
-int gompi_call(int function, struct gompi_frame *frame) {
-  int result = enter(function, frame);
-  if (frame->with_state) frame->with_state(frame->object, frame->code, frame->state);
-  else if (frame->cxx_proxy) frame->cxx_proxy(frame->kind, &frame->object, &frame->code, frame->handler);
-  else if (frame->handler) frame->handler(&frame->object, &frame->code);
+int gompi_call(int function, word *args) {
+  struct gompi_raised raised;
+  raised.code = 0;
+  int result = enter(function, args, &raised);
+  if (__builtin_expect(!raised.code, 1)) return result;
+  if (raised.with_state) raised.with_state(raised.object, raised.code, raised.state);
+  else if (raised.cxx_proxy) raised.cxx_proxy(raised.kind, &raised.object, &raised.code, raised.handler);
+  else if (raised.handler) raised.handler(&raised.object, &raised.code);
   return result;
-}
-
-// A signal handler must not run on a goroutine's small stack. Go adds SA_ONSTACK
-// to those that it finds when it is loaded, and the following add it to later ones.
-
-#define NEXT(name)                            \
-  static __typeof__(name) *_Atomic next;      \
-  if (!next) next = dlsym(RTLD_NEXT, #name)
-
-int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
-  NEXT(sigaction);
-  if (!action || gompi_known == &before_loading) return next(number, action, old);
-  struct sigaction on_stack = *action;
-  on_stack.sa_flags |= SA_ONSTACK;
-  return next(number, &on_stack, old);
-}
-
-static sighandler_t move_to_signal_stack(int number, sighandler_t old) {
-  struct sigaction action;
-  if (old != SIG_ERR && gompi_known != &before_loading && sigaction(number, NULL, &action) == 0) sigaction(number, &action, NULL);
-  return old;
-}
-
-sighandler_t signal(int number, sighandler_t handler) {
-  NEXT(signal);
-  return move_to_signal_stack(number, next(number, handler));
-}
-
-// This is signal in a program compiled as strict ISO C.
-sighandler_t __sysv_signal(int number, sighandler_t handler) {
-  NEXT(__sysv_signal);
-  return move_to_signal_stack(number, next(number, handler));
 }

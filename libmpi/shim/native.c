@@ -1,22 +1,31 @@
-// The functions that need no trip into Go, and the ABI's data symbols.
+// The functions that need no trip into Go, in C and in Fortran.
+#include "shim.h"
+
 #include <stddef.h>
 #include <time.h>
 
-#include "shim.h"
-
 #define DEFINE(type, name, params, result) \
   type P##name params { return result; }   \
-  ALIAS(name)
+  PROFILED(name)
 
-static const struct gompi_known_comm *known(int comm) {
-  const struct gompi_known_comm *entry = &gompi_known->comms[(unsigned)comm % GOMPI_KNOWN_COMMS];
+static const struct gompi_known_comm *known(word comm) {
+  comm &= gompi_known->handle_mask;
+  const struct gompi_known_comm *entry = &gompi_known->comms[(unsigned long)(comm ^ comm >> 9) % GOMPI_KNOWN_COMMS];
   return comm && entry->handle == comm ? entry : NULL;
 }
 
-DEFINE(int, MPI_Comm_rank, (int comm, int *rank), known(comm) && rank ? (*rank = known(comm)->rank, 0) : gompi_ask_MPI_Comm_rank(comm, rank))
-DEFINE(int, MPI_Comm_size, (int comm, int *size), known(comm) && size ? (*size = known(comm)->size, 0) : gompi_ask_MPI_Comm_size(comm, size))
+DEFINE(int, MPI_Comm_rank, (word comm, int *rank), known(comm) && rank ? (*rank = known(comm)->rank, 0) : gompi_ask_MPI_Comm_rank(comm, (word)rank))
+DEFINE(int, MPI_Comm_size, (word comm, int *size), known(comm) && size ? (*size = known(comm)->size, 0) : gompi_ask_MPI_Comm_size(comm, (word)size))
 DEFINE(int, MPI_Initialized, (int *flag), (*flag = gompi_known->initialized, 0))
 DEFINE(int, MPI_Finalized, (int *flag), (*flag = gompi_known->finalized, 0))
+
+static int abi_version(int *major, int *minor) {
+  int certain, standard = gompi_family(&certain) == GOMPI_STANDARD;
+  *major = standard ? 1 : -1, *minor = standard ? 0 : -1;
+  return 0;
+}
+
+DEFINE(int, MPI_Abi_get_version, (int *major, int *minor), abi_version(major, minor))
 
 static double seconds(int (*read)(clockid_t, struct timespec *)) {
   struct timespec t;
@@ -28,51 +37,60 @@ DEFINE(double, MPI_Wtime, (void), seconds(clock_gettime))
 DEFINE(double, MPI_Wtick, (void), seconds(clock_getres))
 DEFINE(int, MPI_Pcontrol, (int level, ...), 0) // the standard leaves it to profilers
 
-DEFINE(int, MPI_Get_address, (const void *location, long *address), (*address = (long)location, 0))
-DEFINE(int, MPI_Address, (const void *location, long *address), (*address = (long)location, 0))
-DEFINE(long, MPI_Aint_add, (long base, long offset), base + offset)
-DEFINE(long, MPI_Aint_diff, (long a, long b), a - b)
+DEFINE(int, MPI_Get_address, (word location, word *address), (*address = location, 0))
+DEFINE(int, MPI_Address, (word location, word *address), (*address = location, 0))
+DEFINE(word, MPI_Aint_add, (word base, word offset), base + offset)
+DEFINE(word, MPI_Aint_diff, (word a, word b), a - b)
 
-DEFINE(int, MPIX_Query_cuda_support, (void), 0)
-DEFINE(int, MPIX_Query_hip_support, (void), 0)
-DEFINE(int, MPIX_Query_ze_support, (void), 0)
+#define FUNCTION(type, name, params, result) \
+  type p##name##_ params { return result; }  \
+  FORTRAN_NAMES(name)
+#define SUBROUTINE(name, params, effect) \
+  void p##name##_ params { effect; }     \
+  FORTRAN_NAMES(name)
 
-int MPIR_Dup_fn(int object, int keyval, void *extra, void *value, void **copy, int *flag) {
-  *copy = value;
-  *flag = 1;
-  return 0;
-}
+// Fortran's MPI_BOTTOM is a variable, in one of these common blocks.
+extern int mpipriv1_ __attribute__((weak)), mpi_fortran_bottom_ __attribute__((weak));
+static word address_of(int *location) { return location == &mpipriv1_ || location == &mpi_fortran_bottom_ ? 0 : (word)location; }
 
-// A handle is the same number in every language.
-#define CONVERSIONS(kind, type)                            \
-  DEFINE(int, MPI_##kind##_c2f, (type handle), handle)     \
-  DEFINE(type, MPI_##kind##_f2c, (int handle), handle)     \
-  DEFINE(int, MPI_##kind##_toint, (type handle), handle)   \
-  DEFINE(type, MPI_##kind##_fromint, (int handle), handle)
+SUBROUTINE(mpi_initialized, (int *flag, int *error), *error = PMPI_Initialized(flag))
+SUBROUTINE(mpi_finalized, (int *flag, int *error), *error = PMPI_Finalized(flag))
+SUBROUTINE(mpi_abi_get_version, (int *major, int *minor, int *error), *error = abi_version(major, minor))
+SUBROUTINE(mpi_get_address, (int *location, word *address, int *error), (*address = address_of(location), *error = 0))
+SUBROUTINE(mpi_address, (int *location, int *address, int *error), (*address = address_of(location), *error = 0))
+SUBROUTINE(mpi_pcontrol, (int *level), )
+SUBROUTINE(mpi_f_sync_reg, (void *buffer), ) // the call itself keeps the compiler from caching the buffer
+FUNCTION(double, mpi_wtime, (void), seconds(clock_gettime))
+FUNCTION(double, mpi_wtick, (void), seconds(clock_getres))
+FUNCTION(word, mpi_aint_add, (word *base, word *offset), *base + *offset)
+FUNCTION(word, mpi_aint_diff, (word *a, word *b), *a - *b)
 
-CONVERSIONS(Comm, int)
-CONVERSIONS(Errhandler, int)
-CONVERSIONS(File, intptr_t)
-CONVERSIONS(Group, int)
-CONVERSIONS(Info, int)
-CONVERSIONS(Message, int)
-CONVERSIONS(Op, int)
-CONVERSIONS(Request, int)
-CONVERSIONS(Session, int)
-CONVERSIONS(Type, int)
-CONVERSIONS(Win, int)
+// Fortran's predefined callbacks for attributes.
+#define COPY_PARAMS(type) (int *object, int *keyval, type *extra, type *value, type *copy, int *flag, int *error)
+#define ATTRIBUTE_CALLBACKS(prefix, type)                                                   \
+  SUBROUTINE(prefix##_dup_fn, COPY_PARAMS(type), (*copy = *value, *flag = 1, *error = 0)) \
+  SUBROUTINE(prefix##_null_copy_fn, COPY_PARAMS(type), (*flag = 0, *error = 0))           \
+  SUBROUTINE(prefix##_null_delete_fn, (int *object, int *keyval, type *value, type *extra, int *error), *error = 0)
 
-// MPICH's Fortran library recognises these by their addresses, and fills some of them in.
-int MPIR_F08_MPI_BOTTOM, MPIR_F08_MPI_IN_PLACE;
-int MPIR_F08_MPI_STATUS_IGNORE_OBJ[5], MPIR_F08_MPI_STATUSES_IGNORE_OBJ[5];
-int *MPI_F08_STATUS_IGNORE = MPIR_F08_MPI_STATUS_IGNORE_OBJ, *MPI_F08_STATUSES_IGNORE = MPIR_F08_MPI_STATUSES_IGNORE_OBJ;
-int *MPI_F_STATUS_IGNORE, *MPI_F_STATUSES_IGNORE, *MPIR_C_MPI_UNWEIGHTED, *MPIR_C_MPI_WEIGHTS_EMPTY;
-int MPIR_fortran_true = 1, MPIR_fortran_false;
+ATTRIBUTE_CALLBACKS(mpi, int)
+ATTRIBUTE_CALLBACKS(mpi_comm, word)
+ATTRIBUTE_CALLBACKS(mpi_type, word)
+ATTRIBUTE_CALLBACKS(mpi_win, word)
 
-static int sentinels[3];
-int *const MPI_UNWEIGHTED = &sentinels[0], *const MPI_WEIGHTS_EMPTY = &sentinels[1], *const MPI_T_PVAR_ALL_HANDLES = &sentinels[2];
+// The core knows this one by its address, and never calls it.
+SUBROUTINE(mpi_conversion_fn_null, (void), )
 
-// mpichversion prints these.
-const char MPII_Version_string[] = "gompi", MPII_Version_device[] = "gompi", MPII_Version_ABI[] = "12", MPII_Version_date[] = "",
-           MPII_Version_configure[] = "", MPII_Version_custom[] = "", MPII_Version_CC[] = "", MPII_Version_CXX[] = "",
-           MPII_Version_F77[] = "", MPII_Version_FC[] = "";
+// MPI_SIZEOF is a procedure for each type and rank of its first argument, under Open MPI's names.
+#define SIZEOF_RANK(type, rank) ALIAS(pmpi_sizeof_##type##_scalar_, mpi_sizeof_##type##_r##rank##_) ALIAS(pmpi_sizeof_##type##_scalar_, pmpi_sizeof_##type##_r##rank##_)
+#define SIZEOF_RANKS(type, a, b, c, d, e) SIZEOF_RANK(type, a) SIZEOF_RANK(type, b) SIZEOF_RANK(type, c) SIZEOF_RANK(type, d) SIZEOF_RANK(type, e)
+#define SIZEOF(type, bytes)                                                                           \
+  SUBROUTINE(mpi_sizeof_##type##_scalar, (void *x, int *size, int *error), (*size = bytes, *error = 0)) \
+  SIZEOF_RANKS(type, 1, 2, 3, 4, 5) SIZEOF_RANKS(type, 6, 7, 8, 9, 10) SIZEOF_RANKS(type, 11, 12, 13, 14, 15)
+
+SIZEOF(character, 1) SIZEOF(logical, 4)
+SIZEOF(int8, 1) SIZEOF(int16, 2) SIZEOF(int32, 4) SIZEOF(int64, 8)
+SIZEOF(real32, 4) SIZEOF(real64, 8) SIZEOF(real128, 16)
+SIZEOF(complex32, 8) SIZEOF(complex64, 16) SIZEOF(complex128, 32)
+
+// The core points these at the statuses of the interface in use.
+int *MPI_F_STATUS_IGNORE, *MPI_F_STATUSES_IGNORE, *MPI_F08_STATUS_IGNORE, *MPI_F08_STATUSES_IGNORE;

@@ -22,7 +22,7 @@ func TestWhatIsParticularToGompi(t *testing.T) {
 		{"forks", "-n 2", 0, "a forked child of a rank has called MPI"},
 		{"untyped", "-n 2", 0, "passed on 2 ranks"},
 		{"mismatch", "-n 2", 1, "ranks disagree"},
-		{"unsupported", "-n 2", 1, "MPI_File_delete: unsupported operation"},
+		{"unsupported", "-n 2", 1, "MPIX_Stream_progress: unsupported operation"},
 		{"fatal", "-n 2", 1, "MPI_Send on world (peer 9, tag 5): invalid rank"},
 		{"abort", "-n 2", 42, "last words"},
 		{"streams", "-n 1", 42, "buffered words"},
@@ -80,13 +80,3 @@ func TestTheLibraryIsLoaded(t *testing.T) {
 	})
 }
 
-func TestOpenMPIProgramsAreRefused(t *testing.T) {
-	openMPI := testkit.NeedPeer(t, "openmpi")
-	program := compile(t, []string{"cc", source("examples/c/pi.c"), "-I" + openMPI + "/include", "-L" + openMPI + "/lib", "-Wl,-rpath," + openMPI + "/lib", "-lmpi"})
-	for _, argv := range [][]string{{program}, {"env", program}} {
-		out, code := execute(t, "", under(t, "-n 2", argv...)...)
-		if expect(t, out, "needs Open MPI"); code == 0 {
-			t.Errorf("%v succeeded", argv)
-		}
-	}
-}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/pmi"
+	"github.com/gompirun/gompi/internal/preload"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -113,8 +114,9 @@ func environment(s Spawn, r Rank, boundCPUs int) []string {
 		values[name] = strconv.Itoa(value)
 	}
 	if command.Library != "" {
-		loadLibrary(values, command.Library)
+		preload.Load(values, command.Library)
 	}
+	preload.Forbid(values)
 	env := make([]string, 0, len(values))
 	for name, value := range values {
 		env = append(env, name+"="+value)
@@ -123,7 +125,7 @@ func environment(s Spawn, r Rank, boundCPUs int) []string {
 }
 
 func explainExec(path string, err error) error {
-	binary := Inspect(path)
+	binary := preload.Inspect(path)
 	switch {
 	case errors.Is(err, syscall.ENOEXEC) && binary.Arch != "":
 		return errors.New(binary.Misfit(path, runtime.GOOS, runtime.GOARCH))

@@ -90,7 +90,7 @@ type Spawn struct {
 type Command struct {
 	Path, Dir string
 	Args, Env []string
-	Library   string // the directory of LibraryFiles, if they should be loaded
+	Library   string // the directory of gompi's C library, if it should be loaded
 }
 
 // Rank is one process to start.

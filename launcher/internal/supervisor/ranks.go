@@ -7,6 +7,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/pmi"
+	"github.com/gompirun/gompi/internal/preload"
 	"github.com/gompirun/gompi/internal/wire"
 	"github.com/gompirun/gompi/launcher/internal/agent"
 )
@@ -43,7 +44,7 @@ func (f *facet) hearPMI(i int, line string) {
 		f.noteInit(i)
 	case pmi.ForeignJoined:
 		f.fail(1, "%s has loaded the real MPICH rather than gompi's library: run make libmpi or set %s to its directory, "+
-			"link MPI dynamically, and let LD_PRELOAD reach the program", f.self.Describe(i), envLibrary)
+			"link MPI dynamically, and let LD_PRELOAD reach the program", f.self.Describe(i), preload.EnvLibrary)
 	case pmi.Aborted:
 		f.abort(i, control.Abort{Code: event.Code})
 	case pmi.Finalized:

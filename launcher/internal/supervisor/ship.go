@@ -13,13 +13,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gompirun/gompi/internal/preload"
 	"github.com/gompirun/gompi/launcher/internal/agent"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
-
-// envLibrary names the directory of gompi's MPI library, where it is not installed beside gompirun.
-// In the environment of ranks, "none" keeps the library from them.
-const envLibrary = "GOMPI_LIBMPI"
 
 // stage makes a program runnable on a host, shipping what the host lacks.
 func (s *site) stage(ctx context.Context, h *agentConn, p plan.Program, env []string) (agent.Command, error) {
@@ -33,7 +30,7 @@ func (s *site) stage(ctx context.Context, h *agentConn, p plan.Program, env []st
 	}
 	if found.Path == "" && found.Problem == "" {
 		found.Path, found.Problem = agent.Find(p.Args[0], s.Dir, s.getenv("PATH"))
-		found.Binary = agent.Inspect(found.Path)
+		found.Binary = preload.Inspect(found.Path)
 		if found.Path != "" && h.route != direct {
 			if misfit := found.Binary.Misfit(p.Args[0], h.platform.OS, h.platform.Arch); misfit != "" {
 				return agent.Command{}, failure{126, misfit}
@@ -57,65 +54,54 @@ func (s *site) stage(ctx context.Context, h *agentConn, p plan.Program, env []st
 }
 
 // stageLibrary returns the directory of the library to load under a program that
-// uses MPICH or, like Python or a script, may come to.
+// uses an MPI or, like Python or a script, may come to.
 func (s *site) stageLibrary(ctx context.Context, h *agentConn, program string, b agent.Binary, env []string) (string, error) {
-	if b.SelfContained {
+	if b.SelfContained || preload.IsLeftOut(lastValue(env, preload.EnvLibrary)) {
 		return "", nil
 	}
-	if b.OpenMPI != "" {
-		return "", fmt.Errorf("%s needs Open MPI (%s), but gompi stands in for MPICH: build it with MPICH's mpicc, "+
-			"which Debian calls mpicc.mpich", program, b.OpenMPI)
+	if b.Library != "" && b.MPI == "" {
+		return "", fmt.Errorf("%s needs %s, an MPI that gompi cannot stand in for: build it with gompi's mpicc, MPICH, or Open MPI 4 or 5", program, b.Library)
 	}
-	if strings.EqualFold(lastValue(env, envLibrary), "none") {
-		return "", nil
-	}
-	dir, err := s.findLibrary(h.platform.OS, cmp.Or(b.Arch, h.platform.Arch))
+	dir, err := s.findLibrary(b, h.platform.OS, cmp.Or(b.Arch, h.platform.Arch))
 	switch {
-	case err != nil && b.MPICH != "":
-		return "", fmt.Errorf("%s needs MPICH (%s), and %w", program, b.MPICH, err)
+	case err != nil && b.MPI != "":
+		return "", fmt.Errorf("%s needs %s (%s), and %w", program, b.MPI, b.Library, err)
 	case err != nil:
-		return "", nil //nolint:nilerr // if it loads the real MPICH after all, its PMI greeting gives it away
+		return "", nil //nolint:nilerr // if it starts a real MPI after all, that ends the job
 	case h.route == direct:
 		return dir, nil
 	}
 	// The files must lie together, so they share one digest.
 	sum := sha256.New()
-	for _, name := range agent.LibraryFiles {
-		digest, _, err := s.digestOf(filepath.Join(dir, name))
+	for _, file := range preload.Files(dir) {
+		digest, _, err := s.digestOf(file)
 		if err != nil {
 			return "", err
 		}
 		sum.Write([]byte(digest))
 	}
 	var shipped string
-	for _, name := range agent.LibraryFiles {
-		if shipped, err = s.ship(ctx, h, filepath.Join(dir, name), digestName(sum)); err != nil {
+	for _, file := range preload.Files(dir) {
+		if shipped, err = s.ship(ctx, h, file, digestName(sum)); err != nil {
 			return "", err
 		}
 	}
 	return filepath.Dir(shipped), nil
 }
 
-func (s *site) findLibrary(goos, goarch string) (dir string, err error) {
-	core := agent.LibraryFiles[len(agent.LibraryFiles)-1]
-	dir = s.getenv(envLibrary)
+// findLibrary looks first among the libraries for other systems that a release holds.
+func (s *site) findLibrary(program agent.Binary, goos, goarch string) (string, error) {
+	dir := s.getenv(preload.EnvLibrary)
 	if dir == "" {
-		path := s.installed(core, "../lib/gompi", "../lib", ".")
+		path := s.installed(preload.Core, append([]string{"../lib/gompi/" + goos + "-" + goarch}, preload.Places...)...)
 		if path == "" {
-			return "", fmt.Errorf("gompi's stand-in is not installed beside gompirun: run make libmpi, or set %s to its directory", envLibrary)
+			return "", fmt.Errorf("gompi's library is not installed beside gompirun: set %s to its directory, or %s",
+				preload.EnvLibrary, preload.Remedy(filepath.Join(filepath.Dir(s.Gompirun), preload.Places[0])))
 		}
 		dir = filepath.Dir(path)
 	}
 	dir = s.path(dir)
-	for _, name := range agent.LibraryFiles {
-		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
-			return "", fmt.Errorf("gompi's stand-in is not in %s (%w): run make libmpi, or correct %s", dir, err, envLibrary)
-		}
-	}
-	if b := agent.Inspect(filepath.Join(dir, core)); b.OS != goos || b.Arch != goarch {
-		return "", fmt.Errorf("gompi's stand-in in %s is not for %s/%s: run make libmpi on such a host, and set %s to a copy", dir, goos, goarch, envLibrary)
-	}
-	return dir, nil
+	return dir, preload.Check(dir, program, goos, goarch)
 }
 
 func digestName(sum hash.Hash) string { return fmt.Sprintf("sha256-%.16x", sum.Sum(nil)) }

@@ -7,12 +7,13 @@ import (
 	"github.com/gompirun/gompi/mpi"
 )
 
-// The predefined keyvals, as C has them. Fortran's are each one greater.
+// The predefined keyvals, as MPICH's C has them. Its Fortran's are each one greater.
 const (
 	keyTagUB         handle = 0x64400001
 	keyHost          handle = 0x64400003
 	keyIO            handle = 0x64400005
 	keyWtimeIsGlobal handle = 0x64400007
+	keyUniverseSize  handle = 0x64400009
 	keyLastUsedCode  handle = 0x6440000b
 	keyAppnum        handle = 0x6440000d
 	keyWinBase       handle = 0x66000001
@@ -29,79 +30,116 @@ const (
 	formInt     = 3
 )
 
-type keyval struct {
-	handle                 handle
-	copy, delete, extra    address
-	copyProxy, deleteProxy address // call the first two in another language's way
+// value is what a program stores in an attribute, or has passed to its callbacks.
+type value struct {
+	word address
+	form int
 }
 
-var keyvals = registry[keyval]{noun: "keyval", class: classKeyval, null: keyvalNull}
+// cell is where a program wants a value.
+type cell struct {
+	array
+	form int
+}
+
+func (x *call) getValue(i int) value { return value{x.word(i), formAint * boolToC(x.dialect.fortran)} }
+func (x *call) getOldValue(i int) value {
+	return value{x.word(i), formInt * boolToC(x.dialect.fortran)}
+}
+func (x *call) getCell(i int) cell    { return cell{x.getAints(i), x.getValue(i).form} }
+func (x *call) getOldCell(i int) cell { return cell{x.getOldAints(i), x.getOldValue(i).form} }
 
 type attribute struct {
-	key   *keyval
-	form  int
-	value address
-	cell  array // C sees an integer as a pointer to this copy of it
+	key *keyval
+	value
+	copy array // C sees an integer as a pointer to this
 }
 
-func newAttribute(key *keyval, form int, value address) *attribute {
-	a := &attribute{key: key, form: form, cell: array{wide: form == formAint}}
+func newAttribute(key *keyval, form int, word address) *attribute {
+	a := &attribute{key: key, value: value{form: form}, copy: array{wide: form == formAint}}
 	if form != formPointer {
-		a.cell.at = callC(host.Calloc, 1, 8)
+		a.copy.at = callC(host.Calloc, 1, 8)
 	}
-	a.set(value)
+	a.set(word)
 	return a
 }
 
 func integerFact(value int) *attribute { return newAttribute(nil, formInt, address(value)) }
 
-func (a *attribute) set(value address) {
-	if a.value = value; a.cell.at != 0 {
-		a.cell.set(0, int(value))
+func (a *attribute) set(word address) {
+	if a.word = word; a.copy.at != 0 {
+		a.copy.set(0, int(word))
 	}
 }
+
+func (a *attribute) free() { release(a.copy.at) }
 
 // in returns the value as a language that stores the given form sees it.
 func (a *attribute) in(form int) address {
 	if form == formPointer && a.form != formPointer {
-		return a.cell.at
+		return a.copy.at
 	}
-	return a.value
+	return a.word
 }
 
 // commFacts are the predefined attributes, which every communicator has.
 var commFacts = map[handle]*attribute{}
 
-// predefineFacts must wait for the host.
 func predefineFacts() {
 	for key, value := range map[handle]int{
-		keyTagUB: mpi.MaxTag, keyHost: procNull, keyIO: anySource, keyWtimeIsGlobal: 0, keyLastUsedCode: firstAdded - 1,
+		keyTagUB: mpi.MaxTag, keyHost: constant.ProcNull, keyIO: constant.AnySource, keyWtimeIsGlobal: 0, keyLastUsedCode: lastUsedCode(),
 	} {
-		commFacts[key] = integerFact(value)
+		if fact := commFacts[key]; fact != nil {
+			fact.set(address(value))
+		} else {
+			commFacts[key] = integerFact(value)
+		}
 	}
 }
 
-func createKeyval(copier, deleter, extra address) (handle, error) {
-	key := &keyval{copy: copier, delete: deleter, extra: extra}
+type keyval struct {
+	handle                 handle
+	of                     kind
+	copy, delete           function
+	extra                  value
+	copyProxy, deleteProxy address // call the first two in another language's way
+}
+
+// Index zero is left out, since MPI_KEYVAL_INVALID is that handle without its top bit.
+var keyvals = registry[keyval]{noun: "keyval", class: classKeyval, kind: kindKeyval, next: 1}
+
+// standardDupFunction is MPI_COMM_DUP_FN in the standard interface.
+const standardDupFunction = 1
+
+func (k kind) createKeyval(copier, deleter function, extra value) (handle, error) {
+	key := &keyval{of: k, copy: copier, delete: deleter, extra: extra}
 	key.handle = keyvals.add(key)
 	return key.handle, nil
 }
 
+func (k kind) findKeyval(h handle) (*keyval, error) {
+	key, err := keyvals.lookup(h)
+	switch {
+	case h&builtinBit != 0 && h&madeBit == 0:
+		return nil, errorf(classKeyval, "a predefined attribute cannot be changed")
+	case err == nil && key.of != k:
+		return nil, errorf(classKeyval, "it was made for another kind of object")
+	}
+	return key, err
+}
+
 // freeKeyval keeps the keyval, which is tiny, since attributes may still have it and pass its handle to callbacks.
-func freeKeyval(slot *handle) error {
-	_, err := keyvals.lookup(*slot)
+func (k kind) freeKeyval(slot *handle) error {
+	_, err := k.findKeyval(*slot)
 	if err == nil {
 		*slot = keyvalNull
 	}
 	return err
 }
 
-func mpiiKeyvalSetProxy(h handle, copier, deleter address) error {
-	key, err := keyvals.lookup(h)
-	if err == nil {
-		key.copyProxy, key.deleteProxy = copier, deleter
-	}
-	return err
+func mpiiKeyvalSetProxy(key *keyval, copier, deleter address) error {
+	key.copyProxy, key.deleteProxy = copier, deleter
+	return nil
 }
 
 func (o *object) attr(key *keyval) *attribute {
@@ -125,24 +163,22 @@ func (o *object) addAttr(a *attribute) {
 	o.attrs = append(o.attrs, a)
 }
 
-func setAttr(h holder, key handle, value address) error { return setAttrAs(h, key, value, formPointer) }
+func setAttr(h holder, key handle, v value) error { return setAttrAs(h, key, v, v.form) }
 
-func setAttrAs(h holder, key handle, value address, form int) error {
+func setAttrAs(h holder, key handle, v value, form int) error {
 	if err := deleteAttr(h, key); err != nil {
 		return err
 	}
-	h.base().addAttr(newAttribute(keyvals.find(key), form, value))
+	h.base().addAttr(newAttribute(keyvals.find(key), form, v.word))
 	return nil
 }
 
-func getAttr(h holder, key handle, value array) (bool, error) {
-	return getAttrAs(h, key, value, formPointer)
-}
+func getAttr(h holder, key handle, out cell) (bool, error) { return getAttrAs(h, key, out, out.form) }
 
-func getAttrAs(h holder, key handle, value array, form int) (bool, error) {
+func getAttrAs(h holder, key handle, out cell, form int) (bool, error) {
 	a := h.base().facts[(key-1)|1]
 	if key&^indexMask != builtinBit|keyvalNull {
-		known, err := keyvals.lookup(key)
+		known, err := h.base().handle.kind().findKeyval(key)
 		if err != nil {
 			return false, err
 		}
@@ -151,11 +187,11 @@ func getAttrAs(h holder, key handle, value array, form int) (bool, error) {
 	if a == nil {
 		return false, nil
 	}
-	return true, value.write(int(a.in(form)))
+	return true, out.write(int(a.in(form)))
 }
 
 func deleteAttr(h holder, key handle) error {
-	known, err := keyvals.lookup(key)
+	known, err := h.base().handle.kind().findKeyval(key)
 	if err != nil {
 		return err
 	}
@@ -166,22 +202,14 @@ func deleteAttr(h holder, key handle) error {
 }
 
 func (o *object) dropAttr(a *attribute) error {
-	var result uintptr
-	switch key := a.key; {
-	case key.delete == 0:
-	case key.deleteProxy != 0:
-		result = callC(key.deleteProxy, key.delete, uintptr(o.handle), uintptr(key.handle), uintptr(a.form), a.value, key.extra)
-	default:
-		result = callC(key.delete, uintptr(o.handle), uintptr(key.handle), a.in(formPointer), key.extra)
-	}
-	if int32(result) != 0 {
-		return o.own(&programCode{code: int(int32(result))})
+	if err := a.key.callDelete(o, a); err != nil {
+		return o.own(err)
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if i := slices.Index(o.attrs, a); i >= 0 {
 		o.attrs = slices.Concat(o.attrs[:i], o.attrs[i+1:])
-		release(a.cell.at)
+		a.free()
 	}
 	return nil
 }
@@ -198,29 +226,52 @@ func (o *object) deleteAttrs() error {
 
 func (o *object) copyAttrs(to *object) error {
 	for _, a := range o.allAttrs() {
-		var result, value uintptr
-		var keep int32
-		form := a.form
-		switch key := a.key; {
-		case key.copy == 0:
-		case key.copyProxy != 0:
-			result = callC(key.copyProxy, key.copy, uintptr(o.handle), uintptr(key.handle), key.extra, uintptr(a.form), a.value,
-				uintptr(unsafe.Pointer(&value)), uintptr(unsafe.Pointer(&keep)))
-		default:
-			result = callC(key.copy, uintptr(o.handle), uintptr(key.handle), key.extra, a.in(formPointer),
-				uintptr(unsafe.Pointer(&value)), uintptr(unsafe.Pointer(&keep)))
-			if value == a.in(formPointer) {
-				value = a.value
-			} else {
-				form = formPointer
-			}
+		copied, keep, err := a.key.callCopy(o, a)
+		if err != nil {
+			return err
 		}
-		if int32(result) != 0 {
-			return &programCode{code: int(int32(result))}
-		}
-		if keep != 0 {
-			to.addAttr(newAttribute(a.key, form, value))
+		if keep {
+			to.addAttr(newAttribute(a.key, copied.form, copied.word))
 		}
 	}
 	return nil
+}
+
+func (key *keyval) callDelete(o *object, a *attribute) error {
+	f := key.delete
+	object, self := f.dialect.word(o.handle), f.dialect.word(key.handle)
+	switch {
+	case f.at == 0:
+		return nil
+	case key.deleteProxy != 0:
+		return codeError(callC(key.deleteProxy, f.at, object, self, uintptr(a.form), a.word, key.extra.word))
+	case f.dialect.fortran:
+		return codeError(f.callFortran(object, self, a.word, key.extra.word, 0)[4])
+	}
+	return codeError(callC(f.at, object, self, a.in(formPointer), key.extra.word))
+}
+
+func (key *keyval) callCopy(o *object, a *attribute) (copied value, keep bool, err error) {
+	f := key.copy
+	object, self := f.dialect.word(o.handle), f.dialect.word(key.handle)
+	var code, word, flag uintptr
+	switch {
+	case f.at == 0 || f.at == standardDupFunction:
+		return a.value, f.at != 0, nil
+	case key.copyProxy != 0:
+		code = callC(key.copyProxy, f.at, object, self, key.extra.word, uintptr(a.form), a.word,
+			uintptr(unsafe.Pointer(&word)), uintptr(unsafe.Pointer(&flag)))
+		copied = value{word, a.form}
+	case f.dialect.fortran:
+		after := f.callFortran(object, self, key.extra.word, a.word, 0, 0, 0)
+		if copied, flag, code = (value{after[4], key.extra.form}), after[5], after[6]; copied.form == formInt {
+			copied.word = address(int32(copied.word))
+		}
+	default:
+		code = callC(f.at, object, self, key.extra.word, a.in(formPointer), uintptr(unsafe.Pointer(&word)), uintptr(unsafe.Pointer(&flag)))
+		if copied = (value{word, formPointer}); word == a.in(formPointer) {
+			copied = a.value
+		}
+	}
+	return copied, int32(flag) != 0, codeError(code)
 }

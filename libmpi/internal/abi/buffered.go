@@ -9,9 +9,6 @@ import (
 	"github.com/gompirun/gompi/mpi"
 )
 
-// bufferAutomatic is MPI_BUFFER_AUTOMATIC, which sets no limit.
-const bufferAutomatic = ^address(1)
-
 type bufferedMessage struct {
 	request mpi.Request
 	size    int

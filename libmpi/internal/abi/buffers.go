@@ -20,8 +20,10 @@ type share struct {
 }
 
 var (
-	errNullBuffer = mpierr.New(mpi.ErrBuffer, "it is a null pointer")
-	errInPlace    = mpierr.New(mpi.ErrBuffer, "MPI_IN_PLACE is not allowed here")
+	errNullBuffer   = mpierr.New(mpi.ErrBuffer, "it is a null pointer")
+	errAliased      = mpierr.New(mpi.ErrBuffer, "the same one is sent and received: pass MPI_IN_PLACE as the first")
+	errNotCommitted = mpierr.New(mpi.ErrType, "it needs MPI_Type_commit first")
+	errInPlace      = mpierr.New(mpi.ErrBuffer, "MPI_IN_PLACE is not allowed here")
 )
 
 func (s share) desc() buffer.Desc {
@@ -30,7 +32,9 @@ func (s share) desc() buffer.Desc {
 	case s.count == 0 && s.typ == typeNull: // programs rely on MPICH's allowing it
 		return buffer.Desc{}
 	case t == nil:
-		return buffer.Invalid(mpierr.New(mpi.ErrType, "%s", types.complaint(s.typ)))
+		return buffer.Invalid(mpierr.New(mpi.ErrType, "%s", complaint(types.noun, s.typ, typeNull)))
+	case !t.committed:
+		return buffer.Invalid(errNotCommitted)
 	case s.at == inPlace:
 		return buffer.Invalid(errInPlace)
 	case s.at >= lowestValid:
@@ -95,8 +99,9 @@ func (s shares) blocks(n int) buffer.Blocks {
 
 // typedShares is shares with a datatype for each, and displacements in bytes.
 type typedShares struct {
-	at                    address
-	counts, displs, types array
+	at             address
+	counts, displs array
+	types          handles
 }
 
 func (s typedShares) blocks(n int) buffer.Blocks {
@@ -106,7 +111,7 @@ func (s typedShares) blocks(n int) buffer.Blocks {
 	parts := make([]buffer.Desc, n)
 	for i := range parts {
 		if count := s.counts.get(i); count != 0 {
-			parts[i] = share{s.at + address(s.displs.get(i)), count, handle(s.types.get(i))}.desc()
+			parts[i] = share{s.at + address(s.displs.get(i)), count, s.types.get(i)}.desc()
 		}
 	}
 	return buffer.Parts(parts)

@@ -6,8 +6,6 @@ import (
 	"github.com/gompirun/gompi/mpi"
 )
 
-const topologyCart = 2
-
 var errNotCart = errorf(classTopology, "the communicator is not Cartesian")
 
 func (a array) readBools(n int) ([]bool, error) {
@@ -123,5 +121,5 @@ func mpiTopoTest(c *communicator) (int, error) {
 	if c.cart == nil {
 		return mpi.Undefined, nil
 	}
-	return topologyCart, nil
+	return constant.Cart, nil
 }

@@ -77,7 +77,7 @@ func (c collective) prepare() (handle, error) {
 	own := &communicator{Comm: dup}
 	own.handle = c.on.handle
 	own.handler.Store(c.on.errhandler())
-	return own.newPersistent(func() (comm.Request, error) { return own.core().Start(c.kind, c.run), nil }), nil
+	return own.newPersistent(behavior{begin: func() (comm.Request, error) { return own.core().Start(c.kind, c.run), nil }}), nil
 }
 
 func (c *communicator) isRoot(root int) bool {
@@ -171,14 +171,29 @@ func (c *communicator) exchange(in, out buffer.Blocks) collective {
 	return collective{on: c, kind: comm.Alltoallv, ragged: &ragged{in: in, out: out}}
 }
 
+// aliases reports the misuse of one buffer as two. Open MPI often lets it pass, and so programs built for it may rely on that.
+func (s share) aliases(other address) bool {
+	return s.at == other && s.count > 0 && other != 0 && family != openMPI
+}
+
 // reduction describes one whose input is n times as long as its result.
 func (c *communicator) reduction(kind comm.Kind, send address, recv share, n int, op *operation) collective {
-	return collective{on: c, kind: kind, in: op.vet(recv.like(send), n), out: recv.desc(), op: op.on(recv.typ)}
+	call := collective{on: c, kind: kind, in: op.vet(recv.like(send), n), out: recv.desc(), op: op.on(recv.typ)}
+	if kind != comm.Reduce && recv.aliases(send) {
+		call.in = buffer.Invalid(errAliased)
+	}
+	return call
 }
 
 func mpiReduce(send address, recv share, op *operation, root int, c *communicator) collective {
 	call := c.reduction(comm.Reduce, send, recv, 1, op)
-	call.root = root
+	switch call.root = root; {
+	case c.IsInter():
+	case root == c.Rank() && recv.aliases(send):
+		call.in = buffer.Invalid(errAliased)
+	case root != c.Rank() && send == inPlace:
+		call.in = buffer.Invalid(errInPlace)
+	}
 	return call
 }
 
@@ -210,5 +225,11 @@ func mpiReduceScatter(send, recv address, each array, typ handle, op *operation,
 }
 
 func mpiReduceLocal(in address, inout share, op *operation) error {
+	switch {
+	case in == inPlace:
+		return errInPlace
+	case inout.aliases(in):
+		return errAliased
+	}
 	return comm.ReduceLocal(op.vet(inout.like(in), 1), inout.desc(), op.on(inout.typ))
 }

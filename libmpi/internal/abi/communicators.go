@@ -12,11 +12,8 @@ const (
 	commSelf  handle = 0x44000001
 )
 
-// The kinds of MPI_Comm_split_type. The last is in gompi.h.
-const (
-	splitShared = 1
-	splitFacet  = 1000
-)
+// splitFacet is GOMPI_COMM_TYPE_FACET of gompi.h.
+const splitFacet = 1000
 
 type communicator struct {
 	object
@@ -29,7 +26,7 @@ type communicator struct {
 }
 
 // Indexes start past those of the predefined two, so that each has its own place in Known.
-var comms = registry[communicator]{noun: "communicator", class: classComm, null: commNull, next: 2}
+var comms = registry[communicator]{noun: "communicator", class: classComm, kind: kindComm, next: 2}
 
 func (c *communicator) core() *comm.Comm { return (*comm.Comm)(c.Comm) }
 
@@ -47,13 +44,19 @@ func predefineComms() {
 func (c *communicator) publish(h handle) {
 	c.handle, c.facts = h, commFacts
 	c.users.Store(1)
-	c.tellShim(knownComm{int32(h), int32(c.Rank()), int32(c.Size())})
+	if known := c.known(); atomic.CompareAndSwapUintptr(&known.handle, 0, beingWritten) {
+		known.rank, known.size = int32(c.Rank()), int32(c.Size())
+		atomic.StoreUintptr(&known.handle, cDialect.word(h))
+	}
 }
 
-func (c *communicator) tellShim(known knownComm) {
-	if index := int(c.handle & indexMask); index < len(host.Known.comms) {
-		host.Known.comms[index] = known
-	}
+// beingWritten is no handle. It holds a place in Known until its answers are there.
+const beingWritten = 1
+
+// known returns c's place among the shim's answers, which another communicator may have taken.
+func (c *communicator) known() *knownComm {
+	word := cDialect.word(c.handle)
+	return &host.Known.comms[(word^word>>9)%uintptr(len(host.Known.comms))]
 }
 
 // adopt gives a handle to a communicator that was made from c, and with it c's error handler.
@@ -88,7 +91,7 @@ func mpiCommFree(slot *handle) error {
 	if err := c.deleteAttrs(); err != nil {
 		return err
 	}
-	c.tellShim(knownComm{})
+	atomic.CompareAndSwapUintptr(&c.known().handle, cDialect.word(c.handle), 0)
 	comms.remove(slot)
 	return c.release()
 }
@@ -113,7 +116,7 @@ func mpiCommRank(c *communicator) (int, error)       { return c.Rank(), nil }
 func mpiCommSize(c *communicator) (int, error)       { return c.Size(), nil }
 func mpiCommGroup(c *communicator) (handle, error)   { return newGroup(c.Group(), nil) }
 func mpiCommTestInter(c *communicator) (bool, error) { return c.IsInter(), nil }
-func mpiCommCompare(a, b *communicator) (int, error) { return similarities[a.Compare(b.Comm)], nil }
+func mpiCommCompare(a, b *communicator) (int, error) { return similarity(a.Compare(b.Comm)), nil }
 
 // mpiCommGetParent is null, since no job is spawned.
 func mpiCommGetParent() (handle, error) { return commNull, nil }
@@ -138,11 +141,13 @@ func mpiCommSplit(c *communicator, color, key int) (handle, error) {
 	return c.derive(c.Split(color, key))
 }
 
-// mpiCommSplitType gives MPI_COMM_NULL for the kinds that follow the hardware, as the standard allows.
-func mpiCommSplitType(c *communicator, kind, key int) (handle, error) {
+// mpiCommSplitType gives MPI_COMM_NULL for the parts of a host, as the standard allows.
+func mpiCommSplitType(c *communicator, kind, key int, hints *info) (handle, error) {
+	resource, _ := hints.value("mpi_hw_resource_type")
+	guided := kind == constant.CommTypeHwGuided || kind == constant.CommTypeResourceGuided
 	// Any rank may opt out with MPI_UNDEFINED, and only Split lets it.
 	color := mpi.Undefined
-	if kind == splitShared || kind == splitFacet {
+	if kind == constant.CommTypeShared || guided && resource == "mpi_shared_memory" || kind == splitFacet {
 		color = 0
 	}
 	willing, err := c.Split(color, 0)

@@ -7,38 +7,31 @@ import (
 	"github.com/gompirun/gompi/internal/datatype"
 )
 
-const (
-	combinerNamed         = 1
-	combinerDup           = 2
-	combinerContiguous    = 3
-	combinerVector        = 4
-	combinerHvector       = 6
-	combinerIndexed       = 7
-	combinerHindexed      = 9
-	combinerIndexedBlock  = 10
-	combinerStruct        = 12
-	combinerSubarray      = 13
-	combinerResized       = 18
-	combinerHindexedBlock = 19
-)
-
-var orders = map[int]datatype.Order{56: datatype.RowMajor, 57: datatype.ColumnMajor}
+func orderFromC(order int) (datatype.Order, error) {
+	switch order {
+	case constant.OrderC:
+		return datatype.RowMajor, nil
+	case constant.OrderFortran:
+		return datatype.ColumnMajor, nil
+	}
+	return datatype.RowMajor, errorf(classArg, "%d is neither MPI_ORDER_C nor MPI_ORDER_FORTRAN", order)
+}
 
 func mpiTypeContiguous(large bool, count int, t *dtype) (handle, error) {
-	return newRecipe(combinerContiguous, large, t).withCounts(count).makes(datatype.Contiguous(count, t.layout))
+	return newRecipe(constant.CombinerContiguous, large, t).withCounts(count).makes(datatype.Contiguous(count, t.layout))
 }
 
 func mpiTypeVector(large bool, count, length, stride int, t *dtype) (handle, error) {
-	return newRecipe(combinerVector, large, t).withCounts(count, length, stride).makes(datatype.Vector(count, length, stride, t.layout))
+	return newRecipe(constant.CombinerVector, large, t).withCounts(count, length, stride).makes(datatype.Vector(count, length, stride, t.layout))
 }
 
 func mpiTypeCreateHvector(large bool, count, length, stride int, t *dtype) (handle, error) {
-	r := newRecipe(combinerHvector, large, t).withCounts(count, length).withAddresses(stride)
+	r := newRecipe(constant.CombinerHvector, large, t).withCounts(count, length).withAddresses(stride)
 	return r.makes(datatype.Hvector(count, length, stride, t.layout))
 }
 
 func mpiTypeCreateResized(large bool, t *dtype, lb, extent int) (handle, error) {
-	return newRecipe(combinerResized, large, t).withAddresses(lb, extent).makes(datatype.Resized(lb, extent, t.layout))
+	return newRecipe(constant.CombinerResized, large, t).withAddresses(lb, extent).makes(datatype.Resized(lb, extent, t.layout))
 }
 
 // readEach reads n values of every array.
@@ -56,7 +49,7 @@ func mpiTypeIndexed(large bool, count int, lengths, displs array, t *dtype) (han
 	if err != nil {
 		return typeNull, err
 	}
-	r := newRecipe(combinerIndexed, large, t).withCounts(count).withCounts(lists[0]...).withCounts(lists[1]...)
+	r := newRecipe(constant.CombinerIndexed, large, t).withCounts(count).withCounts(lists[0]...).withCounts(lists[1]...)
 	return r.makes(datatype.Indexed(lists[0], lists[1], t.layout))
 }
 
@@ -65,7 +58,7 @@ func mpiTypeCreateHindexed(large bool, count int, lengths, displs array, t *dtyp
 	if err != nil {
 		return typeNull, err
 	}
-	r := newRecipe(combinerHindexed, large, t).withCounts(count).withCounts(lists[0]...).withAddresses(lists[1]...)
+	r := newRecipe(constant.CombinerHindexed, large, t).withCounts(count).withCounts(lists[0]...).withAddresses(lists[1]...)
 	return r.makes(datatype.Hindexed(lists[0], lists[1], t.layout))
 }
 
@@ -74,7 +67,7 @@ func mpiTypeCreateIndexedBlock(large bool, count, length int, displs array, t *d
 	if err != nil {
 		return typeNull, err
 	}
-	r := newRecipe(combinerIndexedBlock, large, t).withCounts(count, length).withCounts(starts...)
+	r := newRecipe(constant.CombinerIndexedBlock, large, t).withCounts(count, length).withCounts(starts...)
 	return r.makes(datatype.Indexed(slices.Repeat([]int{length}, count), starts, t.layout))
 }
 
@@ -83,27 +76,28 @@ func mpiTypeCreateHindexedBlock(large bool, count, length int, displs array, t *
 	if err != nil {
 		return typeNull, err
 	}
-	r := newRecipe(combinerHindexedBlock, large, t).withCounts(count, length).withAddresses(starts...)
+	r := newRecipe(constant.CombinerHindexedBlock, large, t).withCounts(count, length).withAddresses(starts...)
 	return r.makes(datatype.Hindexed(slices.Repeat([]int{length}, count), starts, t.layout))
 }
 
 func mpiTypeCreateSubarray(large bool, dims int, sizes, subsizes, starts array, order int, t *dtype) (handle, error) {
 	lists, err := readEach(dims, sizes, subsizes, starts)
-	if _, known := orders[order]; err != nil || !known {
-		return typeNull, cmp.Or(err, errorf(classArg, "%d is neither MPI_ORDER_C nor MPI_ORDER_FORTRAN", order))
-	}
-	r := newRecipe(combinerSubarray, large, t).withInts(dims).withCounts(slices.Concat(lists[:]...)...).withInts(order)
-	return r.makes(datatype.Subarray(lists[0], lists[1], lists[2], orders[order], t.layout))
-}
-
-func mpiTypeCreateStruct(large bool, count int, lengths, displs, fields array) (handle, error) {
-	lists, err := readEach(count, lengths, displs, fields)
-	if err != nil {
+	storage, badOrder := orderFromC(order)
+	if err := cmp.Or(err, badOrder); err != nil {
 		return typeNull, err
 	}
-	r := newRecipe(combinerStruct, large).withCounts(count).withCounts(lists[0]...).withAddresses(lists[1]...)
-	for _, h := range lists[2] {
-		field, err := types.lookup(handle(h))
+	r := newRecipe(constant.CombinerSubarray, large, t).withInts(dims).withCounts(slices.Concat(lists[:]...)...).withInts(order)
+	return r.makes(datatype.Subarray(lists[0], lists[1], lists[2], storage, t.layout))
+}
+
+func mpiTypeCreateStruct(large bool, count int, lengths, displs array, fields handles) (handle, error) {
+	lists, err := readEach(count, lengths, displs)
+	if err := cmp.Or(err, fields.check(count)); err != nil {
+		return typeNull, err
+	}
+	r := newRecipe(constant.CombinerStruct, large).withCounts(count).withCounts(lists[0]...).withAddresses(lists[1]...)
+	for i := range count {
+		field, err := types.lookup(fields.get(i))
 		if err != nil {
 			return typeNull, err
 		}
@@ -112,8 +106,8 @@ func mpiTypeCreateStruct(large bool, count int, lengths, displs, fields array) (
 	return r.makes(r.structLayout(lists[0], lists[1]))
 }
 
-// structLayout adds what package datatype does not know of: the alignment
-// of wide numbers, and the markers MPI_LB and MPI_UB of programs older than MPI 3.
+// structLayout adds what package datatype does not know of: the markers
+// MPI_LB and MPI_UB of programs older than MPI 3.
 func (r *recipe) structLayout(lengths, displs []int) (*datatype.Type, error) {
 	layouts := make([]*datatype.Type, len(r.types))
 	marks := map[handle][]int{}
@@ -128,16 +122,13 @@ func (r *recipe) structLayout(lengths, displs []int) (*datatype.Type, error) {
 	}
 	lb, extent := layout.Extent()
 	ub := lb + extent
-	if r.hasWide() {
-		ub += -extent & (wideAlignment - 1)
-	}
 	if marks[typeLB] != nil {
 		lb = slices.Min(marks[typeLB])
 	}
 	if marks[typeUB] != nil {
 		ub = slices.Max(marks[typeUB])
 	}
-	if len(marks) == 0 && ub-lb == extent {
+	if len(marks) == 0 {
 		return layout, nil
 	}
 	return datatype.Resized(lb, ub-lb, layout)

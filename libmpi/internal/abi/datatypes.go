@@ -3,19 +3,19 @@ package abi
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/gompirun/gompi/internal/datatype"
 )
 
 type dtype struct {
 	object
-	layout *datatype.Type
-	wide   wideKind
-	recipe *recipe // nil if it is predefined
+	layout    *datatype.Type
+	operand   operandClass
+	committed bool
+	recipe    *recipe // nil if it is predefined
 }
 
-var types = registry[dtype]{noun: "datatype", class: classType, null: typeNull}
+var types = registry[dtype]{noun: "datatype", class: classType, kind: kindType}
 
 // recipe holds a constructor's arguments, as MPI_Type_get_contents returns them.
 type recipe struct {
@@ -59,22 +59,15 @@ func (r *recipe) makes(layout *datatype.Type, err error) (handle, error) {
 		return typeNull, errorf(classArg, "%v", err)
 	}
 	t := &dtype{layout: layout, recipe: r}
-	if r.hasWide() {
-		t.wide = partlyWide
-	}
-	if r.combiner == combinerDup {
-		t.wide = r.types[0].wide
+	if r.combiner == constant.CombinerDup {
+		t.operand, t.committed = r.types[0].operand, r.types[0].committed
 	}
 	t.handle = types.add(t)
 	return t.handle, nil
 }
 
-func (r *recipe) hasWide() bool {
-	return slices.ContainsFunc(r.types, func(t *dtype) bool { return t.wide != narrow })
-}
-
 func mpiTypeDup(t *dtype) (handle, error) {
-	h, _ := newRecipe(combinerDup, false, t).makes(t.layout, nil)
+	h, _ := newRecipe(constant.CombinerDup, false, t).makes(t.layout, nil)
 	if err := t.copyAttrs(&types.find(h).object); err != nil {
 		_ = mpiTypeFree(&h) // the first error is the cause
 		return typeNull, err
@@ -82,9 +75,11 @@ func mpiTypeDup(t *dtype) (handle, error) {
 	return h, nil
 }
 
-// mpiTypeCommit has nothing to do, since a datatype is ready once it is made.
 func mpiTypeCommit(slot *handle) error {
-	_, err := types.lookup(*slot)
+	t, err := types.lookup(*slot)
+	if err == nil && !t.committed {
+		t.committed = true
+	}
 	return err
 }
 
@@ -133,7 +128,7 @@ func mpiTypeUb(t *dtype) (int, error) {
 var errLargeRecipe = errorf(classType, "it was made by a large-count function, so this call needs its _c form")
 
 func mpiTypeGetEnvelopeC(t *dtype) (ints, aints, longs, parts, combiner int, err error) {
-	r := cmp.Or(t.recipe, &recipe{combiner: combinerNamed})
+	r := cmp.Or(t.recipe, &recipe{combiner: constant.CombinerNamed})
 	return len(r.ints), len(r.aints), len(r.longs), len(r.types), r.combiner, nil
 }
 
@@ -145,14 +140,14 @@ func mpiTypeGetEnvelope(t *dtype) (ints, aints, parts, combiner int, err error) 
 	return ints, aints, parts, combiner, err
 }
 
-func mpiTypeGetContents(t *dtype, maxInts, maxAints, maxTypes int, ints, aints, parts array) error {
+func mpiTypeGetContents(t *dtype, maxInts, maxAints, maxTypes int, ints, aints array, parts handles) error {
 	if t.recipe != nil && t.recipe.large {
 		return errLargeRecipe
 	}
 	return mpiTypeGetContentsC(t, maxInts, maxAints, 0, maxTypes, ints, aints, array{}, parts)
 }
 
-func mpiTypeGetContentsC(t *dtype, maxInts, maxAints, maxLongs, maxTypes int, ints, aints, longs, parts array) error {
+func mpiTypeGetContentsC(t *dtype, maxInts, maxAints, maxLongs, maxTypes int, ints, aints, longs array, parts handles) error {
 	r := t.recipe
 	switch {
 	case r == nil:
@@ -167,8 +162,9 @@ func mpiTypeGetContentsC(t *dtype, maxInts, maxAints, maxLongs, maxTypes int, in
 		h := part.handle
 		if part.recipe != nil { // the program may have freed the original, and will free this one
 			h, _ = part.recipe.makes(part.layout, nil)
+			types.find(h).committed = part.committed
 		}
-		parts.set(i, int(h))
+		parts.set(i, h)
 	}
 	return nil
 }

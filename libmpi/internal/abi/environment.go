@@ -1,10 +1,10 @@
 package abi
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -24,14 +24,8 @@ const (
 	finalized
 )
 
-const (
-	threadSingle   = 0
-	threadMultiple = 3
-	maxObjectName  = 127
-
-	// envSurvive is mpi.WithSurvival for programs that cannot pass an option.
-	envSurvive = "GOMPI_SURVIVE"
-)
+// envSurvive is mpi.WithSurvival for programs that cannot pass an option.
+const envSurvive = "GOMPI_SURVIVE"
 
 var (
 	phase atomic.Int32
@@ -39,6 +33,7 @@ var (
 	// These are set before the phase becomes running.
 	world       *mpi.World
 	threadLevel int
+	concurrent  bool // threads may call at the same time
 	mainThread  uintptr
 )
 
@@ -50,7 +45,7 @@ func notRunning() error {
 }
 
 func mpiInit() error {
-	_, err := mpiInitThread(threadSingle)
+	_, err := mpiInitThread(constant.ThreadSingle)
 	return err
 }
 
@@ -67,7 +62,8 @@ func mpiInitThread(required int) (provided int, err error) {
 	if world, err = mpi.Init(context.Background(), options...); err != nil {
 		return 0, err
 	}
-	threadLevel, mainThread = min(max(required, threadSingle), threadMultiple), callC(host.ThreadID)
+	threadLevel, mainThread = min(max(required, constant.ThreadSingle), constant.ThreadMultiple), callC(host.ThreadID)
+	concurrent = threadLevel == constant.ThreadMultiple
 	if appnum, err := strconv.Atoi(os.Getenv(pmi.EnvAppnum)); err == nil {
 		commFacts[keyAppnum] = integerFact(appnum)
 	}
@@ -142,17 +138,23 @@ func abort(code int, reason string) {
 func mpiQueryThread() (int, error)   { return threadLevel, nil }
 func mpiIsThreadMain() (bool, error) { return callC(host.ThreadID) == mainThread, nil }
 
-func mpiGetVersion() (version, subversion int, err error) { return 4, 0, nil }
-
-func mpiGetLibraryVersion() (string, error) {
-	version := "(devel)"
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		version = build.Main.Version
+func mpiGetVersion() (version, subversion int, err error) {
+	if family == standard {
+		return 5, 0, nil
 	}
-	return "gompi " + version + ", with the MPICH ABI", nil
+	return 4, 1, nil
 }
 
-func mpiGetProcessorName() (string, error) { return clip(world.Place().Host, maxObjectName), nil }
+// version is set by the build.
+var version string
+
+func mpiGetLibraryVersion() (string, error) {
+	return fmt.Sprintf("gompi %s, with the %v ABI", cmp.Or(version, "(devel)"), family), nil
+}
+
+func mpiGetProcessorName() (string, error) {
+	return clip(world.Place().Host, constant.MaxProcessorName-1), nil
+}
 
 func mpiAllocMem(size int) (address, error) { return allocate(size) }
 
@@ -161,4 +163,11 @@ func mpiFreeMem(at address) error {
 	return nil
 }
 
-func mpixGPUQuerySupport() (bool, error) { return false, nil }
+func mpiGetHwResourceInfo() (handle, error) { return newInfo(), nil }
+
+func mpixGPUQuerySupport(int) (bool, error) { return false, nil }
+func mpixQueryCudaSupport() (bool, error)   { return false, nil }
+func unsupportedDevice() (bool, error)      { return false, nil }
+
+// Exit is for when the process exits.
+func Exit() {}

@@ -1,26 +1,34 @@
 package abi
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+)
 
 // errhandler is fatal, calls a function of the program, or does neither.
 type errhandler struct {
-	handle handle
-	fatal  bool
+	handle  handle
+	of      kind // zero if it suits any
+	fatal   bool
+	dialect *dialect
 	callback
 }
 
-// callback is the part of a Frame that tells the shim which function to call.
+// callback is the part of Raised that tells the shim which function to call.
 type callback struct{ function, cxxProxy, withState, state address }
 
 var (
-	errhandlers    = registry[errhandler]{noun: "error handler", class: classArg, null: errhandlerNull}
+	errhandlers    = registry[errhandler]{noun: "error handler", class: classArg, kind: kindErrhandler}
 	errorsAreFatal = &errhandler{handle: 0x54000000, fatal: true}
+	errorsReturn   = &errhandler{handle: 0x54000001}
+	errorsThrow    = &errhandler{handle: 0x54000002} // the interface's C++ library does the throwing
 )
 
 func init() {
-	errorsReturn, errorsAbort := &errhandler{handle: 0x54000001}, &errhandler{handle: 0x54000003, fatal: true}
-	errorsThrow := &errhandler{handle: 0x54000002} // MPICH's C++ library does the throwing
-	for _, e := range []*errhandler{errorsAreFatal, errorsReturn, errorsThrow, errorsAbort} {
+	for _, e := range []*errhandler{errorsAreFatal, errorsReturn, errorsThrow, {handle: 0x54000003, fatal: true}} {
+		e.dialect = &cDialect
 		errhandlers.predefine(e.handle, e)
 	}
 }
@@ -40,32 +48,36 @@ func (o *object) own(err error) error {
 	return raisedOn{err, o}
 }
 
-func (x *call) unsupported() error {
-	return errorf(classUnsupported, "gompi does not provide %s", x.getString(0))
-}
+var errUnsupported = errorf(classUnsupportedOperation, "gompi does not provide this function")
+
+// toldUnsupported holds the functions that have been refused.
+var toldUnsupported sync.Map
 
 // raise applies an error handler, and returns the function's result.
-func (x *call) raise(function int, err error) int {
-	name := functionNames[function]
-	if name == "" {
-		name = x.getString(0)
+func (x *call) raise(function string, err error, raised *Raised) int {
+	if x.tool {
+		return classify(err).code()
 	}
-	code, text := encode(name, err)
+	code, text := encode(function, err)
 	on := x.on
-	if raised, ok := errors.AsType[raisedOn](err); ok {
-		on = raised.object
+	if r, ok := errors.AsType[raisedOn](err); ok {
+		on = r.object
 	}
-	if on == nil {
+	if on == nil || on.handle.kind() == kindType {
 		on = defaultObject()
 	}
 	handler := on.errhandler()
 	if handler.fatal {
 		abort(1, text)
 	}
-	x.callback, x.object, x.code = handler.callback, int32(on.handle), int32(code)
-	if on.handle&^(indexMask|madeBit) == winNull {
-		x.kind = 2
+	// Libraries often ignore codes, and would go on to a wrong answer.
+	if classify(err) == classUnsupportedOperation {
+		if _, told := toldUnsupported.LoadOrStore(function, true); !told {
+			fmt.Fprintln(os.Stderr, "gompi:", text)
+		}
 	}
+	*raised = Raised{callback: handler.callback, object: handler.dialect.word(on.handle), code: int32(code)}
+	raised.kind = map[kind]int32{kindFile: 1, kindWin: 2}[on.handle.kind()] // as MPICH's C++ library numbers them
 	if own, ok := errors.AsType[*programCode](err); ok && own.succeeds {
 		return 0
 	}
@@ -75,7 +87,7 @@ func (x *call) raise(function int, err error) int {
 // defaultObject takes the errors that belong to no other. That is MPI_COMM_SELF since MPI 4, and was MPI_COMM_WORLD before.
 func defaultObject() *object {
 	if phase.Load() != running {
-		return new(object)
+		return &object{handle: commSelf}
 	}
 	if self := comms.find(commSelf); self.errhandler() != errorsAreFatal {
 		return &self.object
@@ -90,19 +102,19 @@ func (o *object) errhandler() *errhandler {
 	return errorsAreFatal
 }
 
-func createErrhandler(function address) (handle, error) {
-	return newErrhandler(callback{function: function})
+func (k kind) createErrhandler(f function) (handle, error) {
+	return k.newErrhandler(f, callback{function: f.at})
 }
 
-func createErrhandlerWithState(function, state address) (handle, error) {
-	return newErrhandler(callback{withState: function, state: state})
+func (k kind) createErrhandlerWithState(f function, state address) (handle, error) {
+	return k.newErrhandler(f, callback{withState: f.at, state: state})
 }
 
-func newErrhandler(c callback) (handle, error) {
-	if c.function == 0 && c.withState == 0 {
+func (k kind) newErrhandler(f function, c callback) (handle, error) {
+	if f.at == 0 {
 		return errhandlerNull, errNullPointer
 	}
-	e := &errhandler{callback: c}
+	e := &errhandler{of: k, dialect: f.dialect, callback: c}
 	e.handle = errhandlers.add(e)
 	return e.handle, nil
 }
@@ -116,9 +128,19 @@ func mpiErrhandlerFree(slot *handle) error {
 	return err
 }
 
-func setErrhandler(h holder, e *errhandler) error {
-	h.base().handler.Store(e)
+func (e *errhandler) suits(k kind) error {
+	if e.of != 0 && e.of != k {
+		return errorf(classArg, "the error handler was made for another kind of object")
+	}
 	return nil
+}
+
+func setErrhandler(h holder, e *errhandler) error {
+	err := e.suits(h.base().handle.kind())
+	if err == nil {
+		h.base().handler.Store(e)
+	}
+	return err
 }
 
 func getErrhandler(h holder) (handle, error) { return h.base().errhandler().handle, nil }

@@ -3,76 +3,59 @@ package abi
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/mpi"
 )
 
-// class is an error class of the ABI.
+// class is an error class, as MPICH numbers them.
 type class int
 
-const (
-	classBuffer      class = 1
-	classCount       class = 2
-	classType        class = 3
-	classTag         class = 4
-	classComm        class = 5
-	classRank        class = 6
-	classRoot        class = 7
-	classGroup       class = 8
-	classOp          class = 9
-	classTopology    class = 10
-	classDims        class = 11
-	classArg         class = 12
-	classTruncate    class = 14
-	classOther       class = 15
-	classInStatus    class = 17
-	classRequest     class = 19
-	classInfo        class = 28
-	classInfoKey     class = 29
-	classInfoValue   class = 30
-	classInfoNoKey   class = 31
-	classNoMem       class = 34
-	classNotSame     class = 35
-	classPort        class = 38
-	classUnsupported class = 44
-	classWin         class = 45
-	classLockType    class = 47
-	classKeyval      class = 48
-	classRMASync     class = 50
-	classRMARange    class = 55
-	classProcAborted class = 76
-	classProcFailed  class = 101
-	classRevoked     class = 103
-)
+// classEntry is a line of the table of constants.
+type classEntry struct {
+	codes [3]int // in each Family
+	text  string
+}
+
+func (c class) entry() classEntry {
+	return classes[slices.IndexFunc(classes, func(e classEntry) bool { return e.codes[mpich] == int(c) })]
+}
+
+// code returns c as the program knows it.
+func (c class) code() int      { return c.entry().codes[family] }
+func (c class) String() string { return c.entry().text }
+
+// findClass returns the entry of a class that the program names.
+func findClass(code int) (classEntry, bool) {
+	if i := slices.IndexFunc(classes, func(e classEntry) bool { return e.codes[family] == code }); i >= 0 {
+		return classes[i], true
+	}
+	return classEntry{}, false
+}
 
 var classOf = map[mpi.Class]class{
 	mpi.ErrArg: classArg, mpi.ErrBuffer: classBuffer, mpi.ErrCount: classCount, mpi.ErrType: classType, mpi.ErrTag: classTag,
 	mpi.ErrComm: classComm, mpi.ErrRank: classRank, mpi.ErrRoot: classRoot, mpi.ErrGroup: classGroup, mpi.ErrOp: classOp,
 	mpi.ErrTopology: classTopology, mpi.ErrDims: classDims, mpi.ErrTruncate: classTruncate, mpi.ErrNotSame: classNotSame,
-	mpi.ErrPort: classPort, mpi.ErrWin: classWin, mpi.ErrRMARange: classRMARange, mpi.ErrRMASync: classRMASync,
-	mpi.ErrProcFailed: classProcFailed, mpi.ErrRevoked: classRevoked, mpi.ErrAborted: classProcAborted, mpi.ErrOther: classOther,
+	mpi.ErrPort: classPort, mpi.ErrWin: classWin, mpi.ErrRMARange: classRmaRange, mpi.ErrRMASync: classRmaSync,
+	mpi.ErrProcFailed: classProcFailed, mpi.ErrRevoked: classRevoked, mpi.ErrAborted: classProcAborted,
+	mpierr.NoMem: classNoMem, mpierr.RMAAttach: classRmaAttach, mpierr.RMAFlavor: classRmaFlavor, mpierr.File: classFile,
+	mpierr.Amode: classAmode, mpierr.BadFile: classBadFile, mpierr.NoSuchFile: classNoSuchFile, mpierr.FileExists: classFileExists,
+	mpierr.Access: classAccess, mpierr.ReadOnly: classReadOnly, mpierr.NoSpace: classNoSpace, mpierr.Quota: classQuota,
+	mpierr.IO: classIo, mpierr.UnsupportedOperation: classUnsupportedOperation,
 }
 
-// ownClassNames covers the classes that this library raises and package mpi lacks.
-var ownClassNames = map[class]string{
-	0: "no error", classInStatus: "see the error in each status", classRequest: "invalid request", classInfo: "invalid info",
-	classInfoKey: "invalid info key", classInfoValue: "invalid info value", classInfoNoKey: "no such info key",
-	classNoMem: "out of memory", classUnsupported: "unsupported operation", classLockType: "invalid lock type",
-	classKeyval: "invalid keyval",
-}
-
-func (c class) String() string {
-	for theirs, ours := range classOf {
-		if ours == c {
-			return theirs.Error()
-		}
+func classify(err error) class {
+	if e, ok := errors.AsType[*mpi.Error](err); ok && classOf[e.Class] != 0 {
+		return classOf[e.Class]
 	}
-	if name, ok := ownClassNames[c]; ok {
-		return name
+	if f, ok := errors.AsType[*failure](err); ok {
+		return f.class
 	}
-	return fmt.Sprintf("MPI error class %d", int(c))
+	return classOther
 }
 
 // failure is an error that this layer finds.
@@ -100,24 +83,23 @@ type programCode struct {
 	succeeds bool // the call's purpose is to raise it
 }
 
+// codeError takes the result of a program's callback.
+func codeError(result uintptr) error {
+	if int32(result) == 0 {
+		return nil
+	}
+	return &programCode{code: int(int32(result))}
+}
+
 func (p *programCode) Error() string {
 	text, _ := mpiErrorString(p.code)
 	return text
 }
 
-// An error code is its class, and above that a serial number under which its
-// text is kept for a while. Those that the program adds are numbered from firstAdded.
-const (
-	classBits  = 7
-	maxSerial  = 1<<(30-classBits) - 1
-	firstAdded = 1 << 30
-	maxText    = 511
-)
-
-type addedCode struct {
-	class int
-	text  string
-}
+// An error code is its class, and above that a serial number under which its text is kept for a
+// while. Open MPI's codes leave no room for one, so there a class has the text of its latest error.
+// Those that the program adds follow MPI_ERR_LASTCODE.
+const classBits = 7
 
 var codes struct {
 	sync.Mutex
@@ -129,39 +111,54 @@ var codes struct {
 	added []addedCode
 }
 
+func recentPlace(code int) int {
+	if family == openMPI {
+		return code
+	}
+	return (code >> classBits) % len(codes.recent)
+}
+
 // encode returns the code and text for a function's error.
 func encode(function string, err error) (code int, text string) {
-	c, text := classOther, function+": "+err.Error()
+	text = function + ": " + err.Error()
 	if own, ok := errors.AsType[*programCode](err); ok {
 		return own.code, text
-	} else if e, ok := errors.AsType[*mpi.Error](err); ok {
-		if c, text = classOf[e.Class], strings.TrimPrefix(e.Error(), "mpi: "); "MPI_"+e.Call == function {
+	}
+	if e, ok := errors.AsType[*mpi.Error](err); ok {
+		if text = strings.TrimPrefix(e.Error(), "mpi: "); "MPI_"+e.Call == function {
 			text = "MPI_" + text
 		} else {
 			text = function + ": " + text
 		}
-	} else if f, ok := errors.AsType[*failure](err); ok {
-		c = f.class
 	}
 	codes.Lock()
 	defer codes.Unlock()
-	codes.serial = codes.serial%maxSerial + 1
-	entry := &codes.recent[codes.serial%len(codes.recent)]
-	entry.code, entry.text = codes.serial<<classBits|int(c), text
-	return entry.code, text
+	if code = classify(err).code(); family != openMPI {
+		codes.serial = codes.serial%(constant.ErrLastcode>>classBits) + 1
+		code |= codes.serial << classBits
+	}
+	entry := &codes.recent[recentPlace(code)]
+	entry.code, entry.text = code, text
+	return code, text
 }
 
-// findAdded needs the lock.
-func findAdded(code int) (*addedCode, error) {
-	if code < firstAdded || code-firstAdded >= len(codes.added) {
-		return nil, errorf(classArg, "%d is not an error code that the program has added", code)
+// predefinedClass returns the class of a code that is not the program's own.
+func predefinedClass(code int) (classEntry, error) {
+	for _, candidate := range []int{code, code % (1 << classBits)} {
+		if entry, ok := findClass(candidate); ok {
+			return entry, nil
+		}
 	}
-	return &codes.added[code-firstAdded], nil
+	if code == constant.ErrLastcode {
+		return classEntry{[...]int{code, code, code}, "the last predefined code"}, nil
+	}
+	return classEntry{}, errorf(classArg, "%d is not an error code", code)
 }
 
 func mpiErrorClass(code int) (int, error) {
-	if 0 <= code && code < firstAdded {
-		return code % (1 << classBits), nil
+	if code <= constant.ErrLastcode {
+		entry, err := predefinedClass(code)
+		return entry.codes[family], err
 	}
 	codes.Lock()
 	defer codes.Unlock()
@@ -175,44 +172,16 @@ func mpiErrorClass(code int) (int, error) {
 func mpiErrorString(code int) (string, error) {
 	codes.Lock()
 	defer codes.Unlock()
-	if code < 0 || code >= firstAdded {
+	if code > constant.ErrLastcode {
 		added, err := findAdded(code)
 		if err != nil {
 			return "", err
 		}
 		return added.text, nil
 	}
-	if entry := codes.recent[(code>>classBits)%len(codes.recent)]; entry.code == code && code != 0 {
-		return clip(entry.text, maxText), nil
+	if code > 0 && codes.recent[recentPlace(code)].code == code {
+		return clip(codes.recent[recentPlace(code)].text, constant.MaxErrorString-1), nil
 	}
-	return class(code % (1 << classBits)).String(), nil
-}
-
-func mpiAddErrorClass() (int, error) {
-	codes.Lock()
-	defer codes.Unlock()
-	code := firstAdded + len(codes.added)
-	codes.added = append(codes.added, addedCode{class: code})
-	commFacts[keyLastUsedCode].set(address(code))
-	return code, nil
-}
-
-func mpiAddErrorCode(of int) (int, error) {
-	if c, err := mpiErrorClass(of); err != nil || c != of {
-		return 0, errorf(classArg, "%d is not an error class", of)
-	}
-	codes.Lock()
-	defer codes.Unlock()
-	codes.added = append(codes.added, addedCode{class: of})
-	return firstAdded + len(codes.added) - 1, nil
-}
-
-func mpiAddErrorString(code int, text string) error {
-	codes.Lock()
-	defer codes.Unlock()
-	added, err := findAdded(code)
-	if err == nil {
-		added.text = clip(text, maxText)
-	}
-	return err
+	entry, err := predefinedClass(code)
+	return entry.text, err
 }

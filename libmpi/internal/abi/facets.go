@@ -14,7 +14,7 @@ func gompiPort(name string) (handle, error) {
 		return commNull, err
 	}
 	made := &communicator{Comm: port.Comm, port: port}
-	made.name = clip(name, maxObjectName)
+	made.name = clip(name, constant.MaxObjectName-1)
 	return comms.find(commWorld).adopt(made), nil
 }
 

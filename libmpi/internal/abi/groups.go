@@ -4,7 +4,7 @@ import "github.com/gompirun/gompi/mpi"
 
 const groupEmpty handle = 0x48000000
 
-var groups = registry[mpi.Group]{noun: "group", class: classGroup, null: groupNull}
+var groups = registry[mpi.Group]{noun: "group", class: classGroup, kind: kindGroup}
 
 func init() { groups.predefine(groupEmpty, new(mpi.Group)) }
 
@@ -18,7 +18,9 @@ func newGroup(g mpi.Group, err error) (handle, error) {
 	return groups.add(&g), nil
 }
 
-var similarities = map[mpi.Similarity]int{mpi.Ident: 0, mpi.Congruent: 1, mpi.Similar: 2, mpi.Unequal: 3}
+func similarity(s mpi.Similarity) int {
+	return map[mpi.Similarity]int{mpi.Ident: constant.Ident, mpi.Congruent: constant.Congruent, mpi.Similar: constant.Similar, mpi.Unequal: constant.Unequal}[s]
+}
 
 func mpiGroupSize(g *mpi.Group) (int, error)                 { return g.Size(), nil }
 func mpiGroupRank(g *mpi.Group) (int, error)                 { return g.Rank(), nil }
@@ -27,7 +29,7 @@ func mpiGroupExcl(g *mpi.Group, ranks []int) (handle, error) { return newGroup(g
 func mpiGroupUnion(a, b *mpi.Group) (handle, error)          { return newGroup(a.Union(*b), nil) }
 func mpiGroupIntersection(a, b *mpi.Group) (handle, error)   { return newGroup(a.Intersection(*b), nil) }
 func mpiGroupDifference(a, b *mpi.Group) (handle, error)     { return newGroup(a.Difference(*b), nil) }
-func mpiGroupCompare(a, b *mpi.Group) (int, error)           { return similarities[a.Compare(*b)], nil }
+func mpiGroupCompare(a, b *mpi.Group) (int, error)           { return similarity(a.Compare(*b)), nil }
 func mpiGroupFree(slot *handle) error                        { return groups.free(slot) }
 
 func mpiGroupRangeIncl(g *mpi.Group, n int, ranges array) (handle, error) {

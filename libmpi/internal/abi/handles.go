@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// handle names an object to C. Its top two bits say whether it is null, built in
+// handle names an object, as MPICH would. Its top two bits say whether it is null, built in
 // or made by the program, the next four give its kind, and the rest are an index.
 type handle uint32
 
@@ -16,24 +16,54 @@ const (
 	indexMask  handle = 0x03ffffff
 )
 
+// kind is a sort of object, as its handles have it.
+type kind uint8
+
+const (
+	kindComm       kind = 1
+	kindGroup      kind = 2
+	kindType       kind = 3
+	kindFile       kind = 4
+	kindErrhandler kind = 5
+	kindOp         kind = 6
+	kindInfo       kind = 7
+	kindWin        kind = 8
+	kindKeyval     kind = 9
+	kindRequest    kind = 11
+	kindMessage    kind = 12 // but its handles say kindRequest
+	kindSession    kind = 14
+	kindCount      kind = 16
+)
+
+func (h handle) kind() kind { return kind(h>>26) % kindCount }
+
+func (k kind) null() handle {
+	if k == kindMessage {
+		return requestNull
+	}
+	return handle(k) << 26
+}
+
 // The null handles, which have only their kind.
 const (
 	commNull       handle = 0x04000000
 	groupNull      handle = 0x08000000
 	typeNull       handle = 0x0c000000
+	fileNull       handle = 0x10000000
 	errhandlerNull handle = 0x14000000
 	opNull         handle = 0x18000000
 	infoNull       handle = 0x1c000000
 	winNull        handle = 0x20000000
 	keyvalNull     handle = 0x24000000
 	requestNull    handle = 0x2c000000 // also of messages
+	sessionNull    handle = 0x38000000
 )
 
 // registry holds the objects of one kind. Looking one up takes no lock.
 type registry[T any] struct {
 	noun  string
 	class class
-	null  handle
+	kind  kind
 
 	builtins [128]struct {
 		handle handle
@@ -56,7 +86,7 @@ func (r *registry[T]) find(h handle) *T {
 	if builtin := &r.builtins[h%handle(len(r.builtins))]; builtin.handle == h {
 		return builtin.value
 	}
-	if slots, index := r.slots.Load(), h^(madeBit|r.null); slots != nil && int(index) < len(*slots) {
+	if slots, index := r.slots.Load(), h^(madeBit|r.kind.null()); slots != nil && int(index) < len(*slots) {
 		return (*slots)[index].Load()
 	}
 	return nil
@@ -66,14 +96,22 @@ func (r *registry[T]) lookup(h handle) (*T, error) {
 	if value := r.find(h); value != nil {
 		return value, nil
 	}
-	return nil, errorf(r.class, "%s", r.complaint(h))
+	return nil, r.invalid(h)
 }
 
-func (r *registry[T]) complaint(h handle) string {
-	if h == r.null {
-		return "the " + r.noun + " is null"
+func (r *registry[T]) invalid(h handle) error {
+	return invalidHandle(r.class, r.noun, h, r.kind.null())
+}
+
+func invalidHandle(c class, noun string, h, null handle) error {
+	return errorf(c, "%s", complaint(noun, h, null))
+}
+
+func complaint(noun string, h, null handle) string {
+	if h == null {
+		return "the " + noun + " is null"
 	}
-	return fmt.Sprintf("the %s %#x does not exist, or has been freed", r.noun, uint32(h))
+	return fmt.Sprintf("the %s %#x does not exist, or has been freed", noun, cDialect.word(h))
 }
 
 func (r *registry[T]) add(value *T) handle {
@@ -87,7 +125,7 @@ func (r *registry[T]) add(value *T) handle {
 		r.reserve(int(r.next))
 	}
 	(*r.slots.Load())[index].Store(value)
-	return madeBit | r.null | index
+	return madeBit | r.kind.null() | index
 }
 
 func (r *registry[T]) reserve(size int) {
@@ -114,7 +152,7 @@ func (r *registry[T]) remove(slot *handle) {
 		}
 		r.mu.Unlock()
 	}
-	*slot = r.null
+	*slot = r.kind.null()
 }
 
 // free is remove for a handle that has not been checked.

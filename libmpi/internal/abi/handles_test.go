@@ -7,7 +7,7 @@ import (
 )
 
 func TestHandlesFindTheirOwnObjects(t *testing.T) {
-	r := registry[int]{null: groupNull}
+	r := registry[int]{kind: kindGroup}
 	var workers sync.WaitGroup
 	for seed := range uint64(4) {
 		workers.Go(func() {
@@ -32,7 +32,7 @@ func TestHandlesFindTheirOwnObjects(t *testing.T) {
 }
 
 func TestInvalidHandlesFindNothing(t *testing.T) {
-	r := registry[int]{null: groupNull}
+	r := registry[int]{kind: kindGroup}
 	r.predefine(groupEmpty, new(int))
 	live, freed := r.add(new(int)), r.add(new(int))
 	stale := freed

@@ -1,6 +1,9 @@
 package abi
 
-import "unsafe"
+import (
+	"runtime"
+	"unsafe"
+)
 
 // Host is what the package needs from C.
 type Host struct {
@@ -17,34 +20,38 @@ type Host struct {
 
 // Known is struct gompi_known of core.h.
 type Known struct {
+	handleMask             uintptr
 	initialized, finalized int32
 	comms                  [1024]knownComm
 }
 
-type knownComm struct{ handle, rank, size int32 }
+type knownComm struct {
+	handle     uintptr
+	rank, size int32
+}
 
-// Frame is struct gompi_frame of core.h.
-type Frame struct {
-	args [13]int
+// Args are a call's arguments. Only as many exist as its function has.
+type Args [16]int
+
+// Raised is struct gompi_raised of core.h.
+type Raised struct {
 	callback
-	kind, object, code int32
+	object     uintptr
+	kind, code int32
 }
 
 var host Host
 
-// Attach must come before any Call.
-func Attach(h Host) {
-	host = h
-	predefineFacts()
-}
+// Attach must come before Choose, and that before any Call.
+func Attach(h Host) { host = h }
 
 // address is a place in C's memory, or a sentinel.
 type address = uintptr
 
 const (
-	inPlace      = ^address(0)
-	statusIgnore = address(1)
-	lowestValid  = address(4096)
+	inPlace         = ^address(0)
+	bufferAutomatic = ^address(1)
+	lowestValid     = address(4096)
 )
 
 func pointer(at address) unsafe.Pointer { return unsafe.Add(nil, at) }
@@ -57,6 +64,30 @@ func callC(function address, args ...uintptr) uintptr {
 	copy(all[:], args)
 	return host.Call(function, all)
 }
+
+// function is a callback of the program's, and the language that it is in.
+type function struct {
+	at      address
+	dialect *dialect
+}
+
+// callFortran passes values by reference, and returns what they have become. Only the low half of an int is of use.
+func (f function) callFortran(values ...uintptr) []uintptr {
+	cells := new([8]uintptr)
+	copy(cells[:], values)
+	var pinned runtime.Pinner
+	pinned.Pin(cells)
+	defer pinned.Unpin()
+	var args [8]uintptr
+	for i := range cells {
+		args[i] = uintptr(unsafe.Pointer(&cells[i]))
+	}
+	host.Call(f.at, args)
+	return cells[:]
+}
+
+// word returns a handle, which is no message, as d writes it.
+func (d *dialect) word(h handle) uintptr { return d.codecs[h.kind()].encode(h) }
 
 func allocate(size int) (address, error) {
 	if size < 0 {
@@ -76,21 +107,6 @@ func bytesAt(at address, size int) []byte {
 	}
 	return unsafe.Slice((*byte)(pointer(at)), size)
 }
-
-func stringAt(at address) string {
-	size := 0
-	for *(*byte)(pointer(at + address(size))) != 0 {
-		size++
-	}
-	return string(bytesAt(at, size))
-}
-
-// storeString writes at most limit bytes of s, and then a zero.
-func storeString(at address, s string, limit int) {
-	copy(bytesAt(at, min(len(s), limit)+1), clip(s, limit)+"\x00")
-}
-
-func clip(s string, limit int) string { return s[:min(len(s), limit)] }
 
 // array is a C array of ints, or of 64-bit integers if it is wide.
 type array struct {
@@ -114,6 +130,8 @@ func (a array) get(i int) int {
 	}
 	return int(*(*int32)(pointer(a.at + 4*address(i))))
 }
+
+func (a array) address(i int) address { return address(a.get(i)) }
 
 func (a array) set(i, value int) {
 	if a.wide {
@@ -142,4 +160,10 @@ func (a array) write(values ...int) error {
 		a.set(i, value)
 	}
 	return nil
+}
+
+// weights are those of a graph's edges, unless the program has passed MPI_UNWEIGHTED.
+type weights struct {
+	array
+	given bool
 }

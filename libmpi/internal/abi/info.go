@@ -8,23 +8,28 @@ import (
 
 const infoEnv handle = 0x5c000001
 
-const (
-	maxInfoKey   = 255
-	maxInfoValue = 1024
-)
-
 type info struct {
 	mu     sync.Mutex
 	keys   []string // in the order of their arrival
 	values map[string]string
 }
 
-var infos = registry[info]{noun: "info", class: classInfo, null: infoNull}
+var infos = registry[info]{noun: "info", class: classInfo, kind: kindInfo}
 
 func init() { infos.predefine(infoEnv, &info{values: map[string]string{}}) }
 
-func mpiInfoCreate() (handle, error) { return infos.add(&info{values: map[string]string{}}), nil }
-func mpiInfoFree(slot *handle) error { return infos.free(slot) }
+// newInfo takes keys and values in turn.
+func newInfo(pairs ...string) handle {
+	in := &info{values: map[string]string{}}
+	for pair := range slices.Chunk(pairs, 2) {
+		in.keys, in.values[pair[0]] = append(in.keys, pair[0]), pair[1]
+	}
+	return infos.add(in)
+}
+
+func mpiInfoCreate() (handle, error)    { return newInfo(), nil }
+func mpiInfoCreateEnv() (handle, error) { return mpiInfoDup(infos.find(infoEnv)) }
+func mpiInfoFree(slot *handle) error    { return infos.free(slot) }
 
 func mpiInfoDup(in *info) (handle, error) {
 	in.mu.Lock()
@@ -32,12 +37,15 @@ func mpiInfoDup(in *info) (handle, error) {
 	return infos.add(&info{keys: slices.Clone(in.keys), values: maps.Clone(in.values)}), nil
 }
 
+// longestKey fits MPI_MAX_INFO_KEY, which counts the final zero except in MPICH.
+func longestKey() int { return constant.MaxInfoKey - boolToC(family != mpich) }
+
 func mpiInfoSet(in *info, key, value string) error {
-	if key == "" || len(key) > maxInfoKey {
-		return errorf(classInfoKey, "it has %d bytes, and needs 1 to %d", len(key), maxInfoKey)
+	if key == "" || len(key) > longestKey() {
+		return errorf(classInfoKey, "it has %d bytes, and needs 1 to %d", len(key), longestKey())
 	}
-	if len(value) > maxInfoValue {
-		return errorf(classInfoValue, "it has %d bytes, and the limit is %d", len(value), maxInfoValue)
+	if len(value) > constant.MaxInfoVal {
+		return errorf(classInfoValue, "it has %d bytes, and the limit is %d", len(value), constant.MaxInfoVal)
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -53,7 +61,7 @@ func mpiInfoDelete(in *info, key string) error {
 	defer in.mu.Unlock()
 	i := slices.Index(in.keys, key)
 	if i < 0 {
-		return errorf(classInfoNoKey, "%q", key)
+		return errorf(classInfoNokey, "%q", key)
 	}
 	in.keys = slices.Delete(in.keys, i, i+1)
 	delete(in.values, key)
@@ -61,6 +69,9 @@ func mpiInfoDelete(in *info, key string) error {
 }
 
 func (in *info) value(key string) (string, bool) {
+	if in == nil {
+		return "", false
+	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	value, ok := in.values[key]
@@ -68,28 +79,21 @@ func (in *info) value(key string) (string, bool) {
 }
 
 // mpiInfoGet has room for limit bytes and then a zero.
-func mpiInfoGet(in *info, key string, limit int, out address) (bool, error) {
-	if limit < 0 || out < lowestValid {
-		return false, errorf(classArg, "there is no room for the value")
+func mpiInfoGet(in *info, key string, limit int, out chars) (bool, error) {
+	if limit < 0 {
+		return false, errorf(classArg, "the length %d is negative", limit)
 	}
-	value, ok := in.value(key)
-	if ok {
-		storeString(out, value, limit)
+	if value, ok := in.value(key); ok {
+		return true, out.store(value, limit)
 	}
-	return ok, nil
+	return false, nil
 }
 
-func mpiInfoGetString(in *info, key string, room array, out address) (bool, error) {
-	value, ok := in.value(key)
-	if err := room.check(1); err != nil || !ok {
-		return false, err
+func mpiInfoGetString(in *info, key string, room array, out chars) (bool, error) {
+	if value, ok := in.value(key); ok {
+		return true, out.storeSized(value, room)
 	}
-	if size := room.get(0); size != 0 {
-		if _, err := mpiInfoGet(in, key, size-1, out); err != nil {
-			return false, err
-		}
-	}
-	return true, room.write(len(value) + 1)
+	return false, nil
 }
 
 func mpiInfoGetValuelen(in *info, key string, length array) (bool, error) {
@@ -105,15 +109,11 @@ func mpiInfoGetNkeys(in *info) (int, error) {
 	return len(in.keys), nil
 }
 
-func mpiInfoGetNthkey(in *info, n int, out address) error {
+func mpiInfoGetNthkey(in *info, n int, out chars) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	switch {
-	case n < 0 || n >= len(in.keys):
+	if n < 0 || n >= len(in.keys) {
 		return errorf(classArg, "%d is not one of the %d keys", n, len(in.keys))
-	case out < lowestValid:
-		return errNullPointer
 	}
-	storeString(out, in.keys[n], maxInfoKey)
-	return nil
+	return out.store(in.keys[n], constant.MaxInfoKey)
 }

@@ -14,19 +14,19 @@ func mpiSsend(b buffer.Desc, dest, tag int, c *communicator) error {
 	return c.Ssend(mpi.Buffer(b), dest, tag)
 }
 
-func mpiRecv(b buffer.Desc, source, tag int, c *communicator, out *status) error {
+func mpiRecv(b buffer.Desc, source, tag int, c *communicator, out status) error {
 	got, err := c.Recv(mpi.Buffer(b), source, tag)
 	out.fill(comm.Status(got))
 	return err
 }
 
-func mpiSendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, source, recvTag int, c *communicator, out *status) error {
+func mpiSendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, source, recvTag int, c *communicator, out status) error {
 	got, err := c.Sendrecv(mpi.Buffer(send), dest, sendTag, mpi.Buffer(recv), source, recvTag)
 	out.fill(comm.Status(got))
 	return err
 }
 
-func mpiSendrecvReplace(b buffer.Desc, dest, sendTag, source, recvTag int, c *communicator, out *status) error {
+func mpiSendrecvReplace(b buffer.Desc, dest, sendTag, source, recvTag int, c *communicator, out status) error {
 	return mpiSendrecv(b, dest, sendTag, b, source, recvTag, c, out)
 }
 
@@ -78,16 +78,16 @@ func (t transfer) prepare(b buffer.Desc, peer, tag int, c *communicator) (handle
 	if err := t.check(peer, tag, c); err != nil {
 		return requestNull, err
 	}
-	return c.newPersistent(func() (comm.Request, error) { return t.begin(b, peer, tag, c) }), nil
+	return c.newPersistent(behavior{begin: func() (comm.Request, error) { return t.begin(b, peer, tag, c) }}), nil
 }
 
-func mpiProbe(source, tag int, c *communicator, out *status) error {
+func mpiProbe(source, tag int, c *communicator, out status) error {
 	got, err := c.Probe(source, tag)
 	out.fill(comm.Status(got))
 	return err
 }
 
-func mpiIprobe(source, tag int, c *communicator, out *status) (bool, error) {
+func mpiIprobe(source, tag int, c *communicator, out status) (bool, error) {
 	got, found, err := c.Iprobe(source, tag)
 	if found {
 		out.fill(comm.Status(got))
@@ -102,9 +102,9 @@ type message struct {
 	on *object
 }
 
-var messages = registry[message]{noun: "message", class: classRequest, null: requestNull}
+var messages = registry[message]{noun: "message", class: classRequest, kind: kindMessage}
 
-func (c *communicator) newMessage(m *mpi.Message, got mpi.Status, out *status) handle {
+func (c *communicator) newMessage(m *mpi.Message, got mpi.Status, out status) handle {
 	if m == nil {
 		return requestNull
 	}
@@ -115,12 +115,12 @@ func (c *communicator) newMessage(m *mpi.Message, got mpi.Status, out *status) h
 	return messages.add(&message{m, &c.object})
 }
 
-func mpiMprobe(source, tag int, c *communicator, out *status) (handle, error) {
+func mpiMprobe(source, tag int, c *communicator, out status) (handle, error) {
 	m, got, err := c.Mprobe(source, tag)
 	return c.newMessage(m, got, out), err
 }
 
-func mpiImprobe(source, tag int, c *communicator, out *status) (bool, handle, error) {
+func mpiImprobe(source, tag int, c *communicator, out status) (bool, handle, error) {
 	m, got, err := c.Improbe(source, tag)
 	return m != nil, c.newMessage(m, got, out), err
 }
@@ -138,7 +138,7 @@ func mpiImrecv(b buffer.Desc, slot *handle) (handle, error) {
 	return newRequest(m.on, comm.Request(m.Irecv(mpi.Buffer(b)))), nil
 }
 
-func mpiMrecv(b buffer.Desc, slot *handle, out *status) error {
+func mpiMrecv(b buffer.Desc, slot *handle, out status) error {
 	h, err := mpiImrecv(b, slot)
 	if err != nil {
 		return err

@@ -1,12 +1,13 @@
 package abi
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 )
 
-// object is what communicators, datatypes and windows have in common.
+// object is what communicators, datatypes, windows, files and sessions have in common.
 type object struct {
 	handle  handle
 	handler atomic.Pointer[errhandler]
@@ -25,15 +26,27 @@ func setName(h holder, name string) error {
 	o := h.base()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.name = strings.TrimRight(clip(name, maxObjectName), " ")
+	o.name = strings.TrimRight(clip(name, constant.MaxObjectName-1), " ")
 	return nil
 }
 
-func getName(h holder) (string, error) {
-	o := h.base()
+// nameOf takes a registry of holders. Since MPI 4.1 a null handle has the name of its constant.
+func (r *registry[T]) nameOf(h handle) (string, error) {
+	if h == r.kind.null() {
+		return predefinedName(h), nil
+	}
+	value, err := r.lookup(h)
+	if err != nil {
+		return "", err
+	}
+	o := any(value).(holder).base()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.name, nil
+}
+
+func predefinedName(h handle) string {
+	return predefinedHandles[slices.IndexFunc(predefinedHandles, func(p predefinedHandle) bool { return p.handle() == h })].name
 }
 
 // The library acts on no hints, and the standard asks only for those in use to be reported.

@@ -14,30 +14,25 @@ import (
 	"github.com/gompirun/gompi/mpi"
 )
 
-// wideKind is a type that only C can compute with: see wide_linux.c.
-type wideKind uint8
+// operandClass limits the built-in operations on a datatype further than its layout does.
+type operandClass uint8
 
 const (
-	narrow wideKind = iota
-	longDouble
-	longDoubleComplex
-	longDoubleInt
-	quad
-	quadComplex
-	wideInteger // and not even there
-	partlyWide  // a derived datatype with such elements
+	number operandClass = iota
+	logical
+	bitsOnly
+	notOperand
 )
 
-func (k wideKind) supports(op reduce.Op) bool {
-	switch k {
-	case narrow:
+// allows lets programs built for Open MPI do what that does, which is to take all of these for integers.
+func (c operandClass) allows(op reduce.Op) bool {
+	switch {
+	case c == number || op >= reduce.Replace || family == openMPI:
 		return true
-	case longDouble, quad:
-		return op <= reduce.Max
-	case longDoubleComplex, quadComplex:
-		return op <= reduce.Prod
+	case c == logical:
+		return op == reduce.LAnd || op == reduce.LOr || op == reduce.LXor
 	}
-	return k == longDoubleInt && (op == reduce.MinLoc || op == reduce.MaxLoc)
+	return c == bitsOnly && (op == reduce.BAnd || op == reduce.BOr || op == reduce.BXor)
 }
 
 type operation struct {
@@ -45,10 +40,11 @@ type operation struct {
 	plain       comm.Op   // of a built-in one
 	commutative bool
 
-	function, cxxProxy address // of the program's
-	large              bool    // its count has 64 bits
-	byValue            bool    // it takes the count and datatype by value, and then state
-	state              address
+	function function // of the program's
+	cxxProxy address  // with which MPICH's C++ library calls it
+	large    bool     // its count has 64 bits
+	byValue  bool     // it takes the count and datatype by value, and then state
+	state    address  // which Open MPI's C++ library wants too
 
 	last atomic.Pointer[boundOp]
 }
@@ -59,9 +55,12 @@ type boundOp struct {
 	op  comm.Op
 }
 
-var operations = registry[operation]{noun: "operation", class: classOp, null: opNull}
+var operations = registry[operation]{noun: "operation", class: classOp, kind: kindOp}
 
 func init() {
+	datatype.SetWideArithmetic(func(f datatype.Format, op reduce.Op, in, inout unsafe.Pointer, count int) {
+		callC(host.ReduceWide, uintptr(f), uintptr(op), uintptr(in), uintptr(inout), uintptr(count))
+	})
 	for i, op := range []reduce.Op{
 		reduce.Max, reduce.Min, reduce.Sum, reduce.Prod, reduce.LAnd, reduce.BAnd, reduce.LOr, reduce.BOr,
 		reduce.LXor, reduce.BXor, reduce.MinLoc, reduce.MaxLoc, reduce.Replace, reduce.NoOp,
@@ -73,7 +72,7 @@ func init() {
 
 // vet describes n times s as an operand, which is invalid if op cannot combine its elements.
 func (op *operation) vet(s share, n int) buffer.Desc {
-	if t := types.find(s.typ); t != nil && op.builtin != 0 && !t.wide.supports(op.builtin) {
+	if t := types.find(s.typ); t != nil && op.builtin != 0 && !t.operand.allows(op.builtin) {
 		return buffer.Invalid(mpierr.New(mpi.ErrOp, "%v is not defined on this datatype", op.builtin))
 	}
 	return s.times(n)
@@ -81,8 +80,11 @@ func (op *operation) vet(s share, n int) buffer.Desc {
 
 // on returns op for buffers of the given datatype.
 func (op *operation) on(typ handle) comm.Op {
+	if op.builtin != 0 {
+		return op.plain
+	}
 	t := types.find(typ)
-	if t == nil || op.builtin != 0 && t.wide == narrow {
+	if t == nil { // the buffer reports it
 		return op.plain
 	}
 	bound := op.last.Load()
@@ -95,36 +97,34 @@ func (op *operation) on(typ handle) comm.Op {
 }
 
 func (op *operation) apply(in, inout unsafe.Pointer, count int, t *dtype) {
-	typ := t.handle
+	typ, f := op.function.dialect.word(t.handle), op.function.at
 	switch {
-	case op.builtin != 0:
-		callC(host.ReduceWide, uintptr(t.wide), uintptr(op.builtin), uintptr(in), uintptr(inout), uintptr(count))
 	case op.byValue:
-		callC(op.function, uintptr(in), uintptr(inout), uintptr(count), uintptr(typ), op.state)
+		callC(f, uintptr(in), uintptr(inout), uintptr(count), typ, op.state)
 	case op.large:
 		long := count
-		callC(op.function, uintptr(in), uintptr(inout), uintptr(unsafe.Pointer(&long)), uintptr(unsafe.Pointer(&typ)))
+		callC(f, uintptr(in), uintptr(inout), uintptr(unsafe.Pointer(&long)), uintptr(unsafe.Pointer(&typ)))
 	case count > math.MaxInt32:
 		_, extent := t.layout.Extent()
 		op.apply(in, inout, count/2, t)
 		op.apply(unsafe.Add(in, count/2*extent), unsafe.Add(inout, count/2*extent), count-count/2, t)
 	case op.cxxProxy != 0:
-		callC(op.cxxProxy, uintptr(in), uintptr(inout), uintptr(count), uintptr(typ), op.function)
+		callC(op.cxxProxy, uintptr(in), uintptr(inout), uintptr(count), typ, f)
 	default:
 		short := int32(count)
-		callC(op.function, uintptr(in), uintptr(inout), uintptr(unsafe.Pointer(&short)), uintptr(unsafe.Pointer(&typ)))
+		callC(f, uintptr(in), uintptr(inout), uintptr(unsafe.Pointer(&short)), uintptr(unsafe.Pointer(&typ)), op.state)
 	}
 }
 
-func mpiOpCreate(function address, commutative, large bool) (handle, error) {
-	if function == 0 {
+func mpiOpCreate(f function, commutative, large bool) (handle, error) {
+	if f.at == 0 {
 		return opNull, errNullPointer
 	}
-	return operations.add(&operation{function: function, commutative: commutative, large: large}), nil
+	return operations.add(&operation{function: f, commutative: commutative, large: large}), nil
 }
 
-func mpixOpCreateX(function, destructor address, commutative bool, state address) (handle, error) {
-	h, err := mpiOpCreate(function, commutative, false)
+func mpixOpCreateX(f function, destructor address, commutative bool, state address) (handle, error) {
+	h, err := mpiOpCreate(f, commutative, false)
 	if err != nil {
 		return h, err
 	}
@@ -146,3 +146,5 @@ func mpiOpFree(slot *handle) error {
 func mpiOpCommutative(op *operation) (bool, error) { return op.commutative, nil }
 
 func mpiiOpSetCxx(op *operation, proxy address) error { return assign(&op.cxxProxy, proxy) }
+
+func ompiOpSetCxxCallback(op *operation, programs address) error { return assign(&op.state, programs) }

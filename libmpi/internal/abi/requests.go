@@ -5,33 +5,109 @@ import (
 	"sync"
 
 	"github.com/gompirun/gompi/internal/comm"
-	"github.com/gompirun/gompi/mpi"
 )
 
 type request struct {
 	work   comm.Request // null if there was nothing to wait for
+	on     *object      // whose error handler applies; nil while the place is vacant
 	active bool
-	on     *object
-
-	// A persistent request has these.
-	begin func() (comm.Request, error)
-	comm  *communicator
+	behavior
+	next int32 // of a vacant place, the next one
 }
 
-var (
-	requests      = registry[request]{noun: "request", class: classRequest, null: requestNull}
-	spareRequests = sync.Pool{New: func() any { return new(request) }}
-)
+// behavior is what only some requests have. Each function may be nil.
+type behavior struct {
+	begin func() (comm.Request, error) // makes it persistent
+	// report amends the status and error of finished work. It may be called more than once.
+	report  func(out status, err error) error
+	cancel  func() error // in place of cancelling the work
+	release func() error // when the request goes away
+	state   any          // for the functions that take only this sort of request
+}
+
+// requestTable is a registry whose places are reused, so that a request costs no allocation.
+type requestTable struct {
+	mu     sync.Mutex // taken only if the program has asked for MPI_THREAD_MULTIPLE
+	used   int32
+	vacant int32 // one more than the index of the first vacant place
+	pages  [(indexMask + 1) / requestPage]*[requestPage]request
+}
+
+const requestPage = 1024
+
+var requests requestTable
+
+func (t *requestTable) place(index int32) *request {
+	return &t.pages[uint32(index)/requestPage][uint32(index)%requestPage]
+}
+
+func (t *requestTable) add(on *object) (*request, handle) {
+	if concurrent {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+	}
+	index := t.vacant - 1
+	if index >= 0 {
+		t.vacant = t.place(index).next
+	} else if index, t.used = t.used, t.used+1; index%requestPage == 0 {
+		t.pages[index/requestPage] = new([requestPage]request)
+	}
+	r := t.place(index)
+	r.on = on
+	return r, madeBit | requestNull | handle(index)
+}
+
+func (t *requestTable) lookup(h handle) (*request, error) {
+	if index := h ^ (madeBit | requestNull); index <= indexMask {
+		if page := t.pages[index/requestPage]; page != nil && page[index%requestPage].on != nil {
+			return &page[index%requestPage], nil
+		}
+	}
+	return nil, invalidHandle(classRequest, "request", h, requestNull)
+}
+
+// remove frees r and makes its handle null.
+func (t *requestTable) remove(r *request, slot *handle) error {
+	release, on := r.release, r.on
+	if concurrent {
+		t.mu.Lock()
+	}
+	*r = request{next: t.vacant}
+	t.vacant, *slot = int32(*slot&indexMask)+1, requestNull
+	if concurrent {
+		t.mu.Unlock()
+	}
+	if release != nil {
+		return on.own(release())
+	}
+	return nil
+}
+
+func (x *call) getRequest(i int) *request {
+	r, err := requests.lookup(x.getHandle(kindRequest, i))
+	if x.keep(err); r != nil {
+		x.on = r.on
+	}
+	return r
+}
 
 func newRequest(on *object, work comm.Request) handle {
-	r := spareRequests.Get().(*request)
-	r.work, r.active, r.on = work, true, on
-	return requests.add(r)
+	r, h := requests.add(on)
+	r.work, r.active = work, true
+	return h
 }
 
-func (c *communicator) newPersistent(begin func() (comm.Request, error)) handle {
+// newRequestWith makes a request that is active, unless it is persistent.
+func newRequestWith(on *object, work comm.Request, b behavior) handle {
+	r, h := requests.add(on)
+	r.work, r.active, r.behavior = work, b.begin == nil, b
+	return h
+}
+
+func (c *communicator) newPersistent(b behavior) handle {
 	c.users.Add(1)
-	return requests.add(&request{on: &c.object, begin: begin, comm: c})
+	b.release = c.release
+	return newRequestWith(&c.object, comm.Request{}, b)
 }
 
 // findActive returns nil for a request that is null or inactive.
@@ -46,184 +122,58 @@ func findActive(h handle) (*request, error) {
 	return r, nil
 }
 
-// finish retires r, whose work has been collected, and returns that work's error.
-func (r *request) finish(slot *handle, err error) error {
-	err = r.on.own(err)
-	r.work, r.active = comm.Request{}, false
-	if r.begin == nil {
-		r.on = nil
-		requests.remove(slot)
-		spareRequests.Put(r)
+// describe gives the program the outcome of r's work.
+func (r *request) describe(out status, got comm.Status, err error) error {
+	if out.fill(got); r.report != nil {
+		err = r.report(out, err)
+	}
+	return r.on.own(err)
+}
+
+// finish is describe for work that has been collected, and retires r.
+func (r *request) finish(slot *handle, out status, got comm.Status, err error) error {
+	if err = r.describe(out, got, err); r.begin != nil {
+		r.work, r.active = comm.Request{}, false
+	} else if failure := requests.remove(r, slot); err == nil {
+		return failure
 	}
 	return err
 }
 
-func mpiWait(slot *handle, out *status) error {
+func mpiWait(slot *handle, out status) error {
 	r, err := findActive(*slot)
 	if r == nil {
 		out.clear()
 		return err
 	}
 	got, err := r.work.Wait()
-	out.fill(got)
-	return r.finish(slot, err)
+	return r.finish(slot, out, got, err)
 }
 
-func mpiRequestGetStatus(h handle, out *status) (bool, error) {
+func mpiTest(slot *handle, out status) (bool, error) {
+	r, err := findActive(*slot)
+	if r == nil {
+		out.clear()
+		return true, err
+	}
+	got, done, err := r.work.Test()
+	if !done {
+		return false, nil
+	}
+	return true, r.finish(slot, out, got, err)
+}
+
+func mpiRequestGetStatus(h handle, out status) (bool, error) {
 	r, err := findActive(h)
 	if r == nil {
 		out.clear()
 		return true, err
 	}
 	got, done, err := r.work.Peek()
-	if done {
-		out.fill(got)
-	}
-	return done, r.on.own(err)
-}
-
-// isDone leaves an error for the wait that follows.
-func isDone(h handle) bool {
-	done, _ := mpiRequestGetStatus(h, nil)
-	return done
-}
-
-func mpiTest(slot *handle, out *status) (bool, error) {
-	if !isDone(*slot) {
+	if !done {
 		return false, nil
 	}
-	return true, mpiWait(slot, out)
-}
-
-// outcomes gathers the results of a call that completes several requests. Only if one fails do their statuses get error codes.
-type outcomes struct {
-	out   statuses
-	count int
-	first error
-}
-
-func (o *outcomes) add(err error) {
-	if err != nil && o.first == nil {
-		o.first = err
-		for i := range o.count {
-			o.report(i, nil)
-		}
-	}
-	if o.first != nil {
-		o.report(o.count, err)
-	}
-	o.count++
-}
-
-func (o *outcomes) report(i int, err error) {
-	if s := o.out.at(i); s != nil {
-		code := 0
-		if err != nil {
-			code, _ = encode("MPI_Wait", err)
-		}
-		s.code = int32(code)
-	}
-}
-
-func (o *outcomes) err() error {
-	if o.first == nil {
-		return nil
-	}
-	err := errorf(classInStatus, "the first is %v", o.first)
-	if raised, ok := errors.AsType[raisedOn](o.first); ok {
-		return raised.object.own(err)
-	}
-	return err
-}
-
-func mpiWaitall(slots []handle, out statuses) error {
-	results := outcomes{out: out}
-	for i := range slots {
-		results.add(mpiWait(&slots[i], out.at(i)))
-	}
-	return results.err()
-}
-
-func mpiTestall(slots []handle, out statuses) (bool, error) {
-	for _, h := range slots {
-		if !isDone(h) {
-			return false, nil
-		}
-	}
-	return true, mpiWaitall(slots, out)
-}
-
-// collectSome completes up to limit requests, and with block at least one. It reports whether any was active.
-func collectSome(slots []handle, limit int, block bool, collected func(i int, got comm.Status, err error)) (active bool, err error) {
-	works := make([]comm.Request, len(slots))
-	var ready []int // those that had nothing to wait for
-	for i, h := range slots {
-		switch r, err := findActive(h); {
-		case err != nil:
-			return false, err
-		case r == nil:
-		case r.work == comm.Request{}:
-			ready = append(ready, i)
-		default:
-			works[i] = r.work
-		}
-	}
-	finish := func(i int, got comm.Status, err error) {
-		if r := requests.find(slots[i]); r != nil { // unless the program listed it twice
-			collected(i, got, r.finish(&slots[i], err))
-		}
-	}
-	ready = ready[:min(len(ready), limit)]
-	for _, i := range ready {
-		finish(i, comm.Status{Source: mpi.AnySource, Tag: mpi.AnyTag}, nil)
-	}
-	return comm.Some(works, limit-len(ready), block && len(ready) == 0, finish) || len(ready) > 0, nil
-}
-
-func completeAny(slots []handle, out *status, block bool) (index int, done bool, failed error) {
-	index = mpi.Undefined
-	active, err := collectSome(slots, 1, block, func(i int, got comm.Status, err error) {
-		index, failed = i, err
-		out.fill(got)
-	})
-	if !active {
-		out.clear()
-		return index, true, err
-	}
-	return index, index != mpi.Undefined, failed
-}
-
-func mpiWaitany(slots []handle, out *status) (int, error) {
-	index, _, err := completeAny(slots, out, true)
-	return index, err
-}
-
-func mpiTestany(slots []handle, out *status) (int, bool, error) {
-	return completeAny(slots, out, false)
-}
-
-func completeSome(slots []handle, indexes array, out statuses, block bool) (int, error) {
-	if err := indexes.check(len(slots)); err != nil {
-		return 0, err
-	}
-	results := outcomes{out: out}
-	active, err := collectSome(slots, len(slots), block, func(i int, got comm.Status, err error) {
-		indexes.set(results.count, i)
-		out.at(results.count).fill(got)
-		results.add(err)
-	})
-	if !active {
-		return mpi.Undefined, err
-	}
-	return results.count, results.err()
-}
-
-func mpiWaitsome(slots []handle, indexes array, out statuses) (int, error) {
-	return completeSome(slots, indexes, out, true)
-}
-
-func mpiTestsome(slots []handle, indexes array, out statuses) (int, error) {
-	return completeSome(slots, indexes, out, false)
+	return true, r.describe(out, got, err)
 }
 
 func mpiStart(slot *handle) error {
@@ -239,21 +189,16 @@ func mpiStart(slot *handle) error {
 	return r.on.own(err)
 }
 
-func mpiStartall(slots []handle) error {
-	for i := range slots {
-		if err := mpiStart(&slots[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func mpiCancel(slot *handle) error {
-	r, err := requests.lookup(*slot)
-	if err == nil {
+	switch r, err := requests.lookup(*slot); {
+	case err != nil:
+		return err
+	case r.cancel != nil:
+		return r.on.own(r.cancel())
+	default:
 		r.work.Cancel()
+		return nil
 	}
-	return err
 }
 
 func mpiRequestFree(slot *handle) error {
@@ -261,12 +206,44 @@ func mpiRequestFree(slot *handle) error {
 	if err != nil {
 		return err
 	}
-	requests.remove(slot)
 	if _, done, _ := r.work.Test(); !done {
 		go r.work.Wait() //nolint:errcheck // the program has given up the result, but Wait is what unpacks a derived datatype
 	}
-	if r.comm != nil {
-		return r.comm.release()
+	return requests.remove(r, slot)
+}
+
+// outcomes gathers the results of a call that completes several requests. Only if one fails do their statuses get error codes.
+type outcomes struct {
+	out   statuses
+	count int
+	first error
+}
+
+func (o *outcomes) next() status { return o.out.at(o.count) }
+
+func (o *outcomes) add(err error) {
+	if err != nil && o.first == nil {
+		o.first = err
+		for i := range o.count {
+			o.out.at(i).setCode(0)
+		}
 	}
-	return nil
+	if err != nil {
+		code, _ := encode("MPI_Wait", err)
+		o.next().setCode(code)
+	} else if o.first != nil {
+		o.next().setCode(0)
+	}
+	o.count++
+}
+
+func (o *outcomes) err() error {
+	if o.first == nil {
+		return nil
+	}
+	err := errorf(classInStatus, "the first is %v", o.first)
+	if raised, ok := errors.AsType[raisedOn](o.first); ok {
+		return raised.object.own(err)
+	}
+	return err
 }

@@ -2,57 +2,87 @@ package abi
 
 import (
 	"sort"
-	"unsafe"
 
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/mpi"
 )
 
-// status is MPI_Status, in every language.
-type status struct {
-	bytesLow              uint32
-	bytesHighAndCancelled uint32
-	source, tag, code     int32
-}
+// status is the address of an MPI_Status, which all languages of an interface lay out alike. Zero is one to ignore.
+type status address
 
-// statuses is an array of them, or MPI_STATUSES_IGNORE.
+// statuses is that of an array of them.
 type statuses address
 
-func (s statuses) at(i int) *status {
-	if address(s) <= statusIgnore {
-		return nil
+func (s statuses) at(i int) status {
+	if s == 0 {
+		return 0
 	}
-	return (*status)(pointer(address(s) + address(i)*unsafe.Sizeof(status{})))
+	return status(s) + status(4*i*constant.FStatusSize)
 }
 
-// fill leaves the error code alone, as MPI asks. A nil status is one to ignore.
-func (s *status) fill(from comm.Status) {
-	if s == nil {
+func (s status) fields() array { return array{at: address(s)} }
+
+// fill leaves the error code alone, as MPI asks.
+func (s status) fill(from comm.Status) {
+	if s == 0 {
 		return
 	}
-	s.source, s.tag = int32(rankToC(from.Source)), int32(from.Tag)
 	if from.Tag == mpi.AnyTag {
-		s.tag = anyTag
+		from.Tag = constant.AnyTag
 	}
+	s.fields().set(constant.FSource, rankToC(from.Source))
+	s.fields().set(constant.FTag, from.Tag)
 	s.record(from.Bytes, from.Cancelled)
 }
 
 // clear makes s the status of a null request.
-func (s *status) clear() {
-	if s != nil {
-		*s = status{source: anySource, tag: anyTag}
+func (s status) clear() {
+	s.fill(emptyStatus)
+	s.setCode(0)
+}
+
+var emptyStatus = comm.Status{Source: mpi.AnySource, Tag: mpi.AnyTag}
+
+func (s status) setCode(code int) {
+	if s != 0 {
+		s.fields().set(constant.FError, code)
 	}
 }
 
-func (s *status) record(bytes int, cancelled bool) {
-	s.bytesLow, s.bytesHighAndCancelled = uint32(bytes), uint32(bytes>>32<<1|boolToC(cancelled))
+// MPICH starts with the size's low half, and then its high half beside the flag.
+// The others have the flag and the two halves after the public fields.
+const (
+	cancelledField = 3
+	sizeField      = 4
+)
+
+func (s status) record(bytes int, cancelled bool) {
+	if family == mpich {
+		s.fields().set(0, bytes)
+		s.fields().set(1, bytes>>32<<1|boolToC(cancelled))
+		return
+	}
+	s.fields().set(cancelledField, boolToC(cancelled))
+	s.fields().set(sizeField, bytes)
+	s.fields().set(sizeField+1, bytes>>32)
 }
 
-func (s *status) bytes() int      { return int(s.bytesHighAndCancelled>>1)<<32 | int(s.bytesLow) }
-func (s *status) cancelled() bool { return s.bytesHighAndCancelled&1 != 0 }
+func (s status) bytes() int {
+	if family == mpich {
+		return s.fields().get(1)>>1<<32 | int(uint32(s.fields().get(0)))
+	}
+	return s.fields().get(sizeField+1)<<32 | int(uint32(s.fields().get(sizeField)))
+}
+
+func (s status) cancelled() bool {
+	if family == mpich {
+		return s.fields().get(1)&1 != 0
+	}
+	return s.fields().get(cancelledField) != 0
+}
 
 // countOf returns how many things of the given size make up the message.
-func (s *status) countOf(size int) int {
+func (s status) countOf(size int) int {
 	switch {
 	case s.bytes() == 0:
 		return 0
@@ -62,19 +92,16 @@ func (s *status) countOf(size int) int {
 	return s.bytes() / size
 }
 
-func mpiGetCount(s *status, t *dtype) (int, error) { return s.countOf(t.layout.Size()), nil }
+func mpiGetCount(s status, t *dtype) (int, error) { return s.countOf(t.layout.Size()), nil }
 
-func mpiGetElements(s *status, t *dtype) (int, error) {
-	if t.wide == longDoubleComplex || t.wide == quadComplex { // laid out as two elements
-		return mpiGetCount(s, t)
-	}
+func mpiGetElements(s status, t *dtype) (int, error) {
 	if n, whole := t.layout.Elements(s.bytes()); whole {
 		return n, nil
 	}
 	return mpi.Undefined, nil
 }
 
-func mpiStatusSetElements(s *status, t *dtype, elements int) error {
+func mpiStatusSetElements(s status, t *dtype, elements int) error {
 	size := t.layout.Size()
 	each, _ := t.layout.Elements(size)
 	if elements < 0 || each == 0 && elements > 0 {
@@ -92,21 +119,30 @@ func mpiStatusSetElements(s *status, t *dtype, elements int) error {
 	return nil
 }
 
-func mpiTestCancelled(s *status) (bool, error) { return s.cancelled(), nil }
+func mpiTestCancelled(s status) (bool, error) { return s.cancelled(), nil }
 
-func mpiStatusSetCancelled(s *status, cancelled bool) error {
+func mpiStatusSetCancelled(s status, cancelled bool) error {
 	s.record(s.bytes(), cancelled)
 	return nil
 }
 
-func mpiStatusGetSource(s *status) (int, error) { return int(s.source), nil }
-func mpiStatusGetTag(s *status) (int, error)    { return int(s.tag), nil }
-func mpiStatusGetError(s *status) (int, error)  { return int(s.code), nil }
+func mpiStatusGetSource(s status) (int, error) { return s.fields().get(constant.FSource), nil }
+func mpiStatusGetTag(s status) (int, error)    { return s.fields().get(constant.FTag), nil }
+func mpiStatusGetError(s status) (int, error)  { return s.fields().get(constant.FError), nil }
 
-func mpiStatusSetSource(s *status, source int) error { return assign(&s.source, int32(source)) }
-func mpiStatusSetTag(s *status, tag int) error       { return assign(&s.tag, int32(tag)) }
-func mpiStatusSetError(s *status, code int) error    { return assign(&s.code, int32(code)) }
-func copyStatus(from, to *status) error              { return assign(to, *from) }
+func mpiStatusSetSource(s status, source int) error { return s.setField(constant.FSource, source) }
+func mpiStatusSetTag(s status, tag int) error       { return s.setField(constant.FTag, tag) }
+func mpiStatusSetError(s status, code int) error    { return s.setField(constant.FError, code) }
+
+func (s status) setField(field, value int) error {
+	s.fields().set(field, value)
+	return nil
+}
+
+func copyStatus(from, to status) error {
+	copy(bytesAt(address(to), 4*constant.FStatusSize), bytesAt(address(from), 4*constant.FStatusSize))
+	return nil
+}
 
 func assign[T any](to *T, value T) error {
 	*to = value

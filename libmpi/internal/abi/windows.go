@@ -6,16 +6,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/comm"
-	"github.com/gompirun/gompi/internal/reduce"
 	"github.com/gompirun/gompi/mpi"
-)
-
-const (
-	flavorCreate   = 1
-	flavorAllocate = 2
-	modelUnified   = 2
-	lockExclusive  = 234
-	lockShared     = 235
 )
 
 type window struct {
@@ -24,7 +15,7 @@ type window struct {
 	allocated address // by MPI_Win_allocate
 }
 
-var windows = registry[window]{noun: "window", class: classWin, null: winNull}
+var windows = registry[window]{noun: "window", class: classWin, kind: kindWin}
 
 type target struct {
 	comm.Target
@@ -44,14 +35,14 @@ func newWindow(base address, size, unit int, c *communicator, flavor int) (*wind
 	w := &window{Window: core}
 	w.facts = map[handle]*attribute{
 		keyWinBase: newAttribute(nil, formPointer, base), keyWinSize: newAttribute(nil, formAint, address(size)),
-		keyWinDispUnit: integerFact(unit), keyWinFlavor: integerFact(flavor), keyWinModel: integerFact(modelUnified),
+		keyWinDispUnit: integerFact(unit), keyWinFlavor: integerFact(flavor), keyWinModel: integerFact(constant.WinUnified),
 	}
 	w.handle = windows.add(w)
 	return w, nil
 }
 
 func mpiWinCreate(base address, size, unit int, c *communicator) (handle, error) {
-	w, err := newWindow(base, size, unit, c, flavorCreate)
+	w, err := newWindow(base, size, unit, c, constant.WinFlavorCreate)
 	if err != nil {
 		return winNull, err
 	}
@@ -60,7 +51,7 @@ func mpiWinCreate(base address, size, unit int, c *communicator) (handle, error)
 
 func mpiWinAllocate(size, unit int, c *communicator) (address, handle, error) {
 	base, noMemory := allocate(size)
-	w, err := newWindow(base, size, unit, c, flavorAllocate)
+	w, err := newWindow(base, size, unit, c, constant.WinFlavorAllocate)
 	if err != nil {
 		release(base)
 		return 0, winNull, cmp.Or(noMemory, err)
@@ -81,7 +72,7 @@ func mpiWinFree(slot *handle) error {
 	windows.remove(slot)
 	release(w.allocated)
 	for _, fact := range w.facts {
-		release(fact.cell.at)
+		fact.free()
 	}
 	return w.own(err)
 }
@@ -91,28 +82,12 @@ func mpiWinGetGroup(w *window) (handle, error) { return newGroup(mpi.Group(w.Gro
 func mpiPut(origin buffer.Desc, t target, w *window) error { return w.Put(origin, t.Target) }
 func mpiGet(result buffer.Desc, t target, w *window) error { return w.Get(result, t.Target) }
 
-// atomically refuses arithmetic that the target would need C for.
-func (op *operation) atomically(t *dtype) (comm.Op, error) {
-	if t.wide != narrow && op.builtin != reduce.Replace && op.builtin != reduce.NoOp {
-		return comm.Op{}, errorf(classUnsupported, "windows cannot compute with numbers of more than 64 bits")
-	}
-	return op.plain, nil
-}
-
 func mpiAccumulate(origin buffer.Desc, t target, op *operation, w *window) error {
-	plain, err := op.atomically(t.typ)
-	if err != nil {
-		return err
-	}
-	return w.Accumulate(origin, t.Target, plain)
+	return w.Accumulate(origin, t.Target, op.plain)
 }
 
 func mpiGetAccumulate(origin share, result buffer.Desc, t target, op *operation, w *window) error {
-	plain, err := op.atomically(t.typ)
-	if err != nil {
-		return err
-	}
-	return w.GetAccumulate(origin.desc(), result, t.Target, plain)
+	return w.GetAccumulate(origin.desc(), result, t.Target, op.plain)
 }
 
 func (t *dtype) oneAt(rank, displ int) target {
@@ -153,10 +128,10 @@ func mpiRgetAccumulate(origin share, result buffer.Desc, t target, op *operation
 }
 
 func mpiWinLock(kind, rank int, w *window) error {
-	if kind != lockExclusive && kind != lockShared {
-		return errorf(classLockType, "%d is neither MPI_LOCK_EXCLUSIVE nor MPI_LOCK_SHARED", kind)
+	if kind != constant.LockExclusive && kind != constant.LockShared {
+		return errorf(classLocktype, "%d is neither MPI_LOCK_EXCLUSIVE nor MPI_LOCK_SHARED", kind)
 	}
-	return w.Lock(rank, kind == lockExclusive)
+	return w.Lock(rank, kind == constant.LockExclusive)
 }
 
 func mpiWinFence(w *window) error            { return w.Fence() }

@@ -1,68 +1,50 @@
-// Package table reads functions.txt, which lists every function of the MPICH ABI.
 package table
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"hash/crc32"
 	"slices"
 	"strings"
 )
 
-//go:embed functions.txt
-var text string
-
-// kinds gives the C parameters of each kind of input. Package abi decodes one with the method of the same name.
-// "count" is an int, or 64 bits wide in a large-count form.
-var kinds = map[string][]string{
-	"int": {"int"}, "count": {"count"}, "aint": {"long"}, "bool": {"int"}, "rank": {"int"}, "tag": {"int"},
-	"addr": {"void *"}, "string": {"void *"},
-	"large": {}, // whether this is the large-count form
-
-	"comm": {"int"}, "group": {"int"}, "type": {"int"}, "op": {"int"}, "info": {"int"}, "win": {"int"}, "errhandler": {"int"},
-	"handle": {"int"},           // one that the handler looks up, if it needs it
-	"slot":   {"void *"},        // a handle that the call may change
-	"slots":  {"int", "void *"}, // so many of those
-
-	"ints": {"void *"}, "counts": {"void *"}, "aints": {"void *"}, // arrays whose length the handler knows
-	"list": {"int", "void *"}, // so many ints
-
-	"status": {"void *"}, "statuses": {"void *"}, // which may be MPI_STATUS_IGNORE
-	"record": {"void *"}, // a status that may not
-
-	"buffer":      {"void *", "count", "int"},
-	"share":       {"void *", "count", "int"}, // a buffer that the call may ignore, or MPI_IN_PLACE
-	"shares":      {"void *", "void *", "void *", "int"},
-	"typedShares": {"void *", "void *", "void *", "void *"},
-	"target":      {"int", "long", "count", "int"},
-}
-
-// outputs gives the number of pointers that each kind of output takes.
-var outputs = map[string]int{"int": 1, "count": 1, "aint": 1, "bool": 1, "rank": 1, "addr": 1, "handle": 1, "text": 2}
+//go:embed functions
+var files embed.FS
 
 // Mode says how a function is carried out.
 type Mode string
 
-// The modes. The head of functions.txt explains those that it may name.
+// The modes.
 const (
 	Plain       Mode = ""
-	Anytime     Mode = "anytime"
-	Cached      Mode = "cached"
-	Native      Mode = "native"
-	Blocking    Mode = "collective"
+	Anytime     Mode = "anytime"    // works before MPI_Init and after MPI_Finalize
+	Result      Mode = "result"     // does too, and returns its output rather than an error code
+	Tool        Mode = "tool"       // works after MPI_T_init_thread, and calls no error handler
+	Cached      Mode = "cached"     // shim/native.c answers if it can, and otherwise calls the handler
+	Native      Mode = "native"     // is all in shim/native.c; native:TYPE returns that type
+	Blocking    Mode = "collective" // brings the next two, Iname and Name_init
 	Nonblocking Mode = "nonblocking"
 	Persistent  Mode = "persistent"
-	Unsupported Mode = "unsupported"
 )
+
+// Chapter is a file of functions.
+type Chapter struct {
+	Name      string
+	Functions []Function
+	// Checksum identifies the text, so that a shim refuses a core that numbers the functions otherwise.
+	Checksum uint32
+}
 
 // Function is a C function, and its large-count form if it has one.
 type Function struct {
-	Name     string // with its prefix
-	Section  string
-	HasLarge bool
-	Mode     Mode
-	Params   []Param
-	Handler  string
+	Name        string // with its prefix
+	Number      int    // within its chapter; the large-count form has the next
+	HasLarge    bool
+	Unsupported bool
+	Mode        Mode
+	Returns     string // its C type
+	Params      []Param
+	Handler     string
 }
 
 // Names returns the names of f's forms.
@@ -73,82 +55,91 @@ func (f Function) Names() []string {
 	return []string{f.Name}
 }
 
-// Param is one argument or result of a handler.
-type Param struct {
-	Kind            string
-	Output, Ignored bool
-}
-
-// CTypes returns the C parameters that p stands for.
-func (p Param) CTypes() []string {
-	if p.Output {
-		return slices.Repeat([]string{"void *"}, outputs[p.Kind])
+// Load returns the chapters in the order of their names.
+func Load() (chapters []Chapter, err error) {
+	entries, _ := files.ReadDir("functions") // they are embedded
+	for _, entry := range entries {
+		text, _ := files.ReadFile("functions/" + entry.Name())
+		functions, err := parse(string(text))
+		if err != nil {
+			return nil, fmt.Errorf("%s:%w", entry.Name(), err)
+		}
+		sum := crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(string(text)), " ")))
+		chapters = append(chapters, Chapter{strings.TrimSuffix(entry.Name(), ".txt"), functions, sum})
 	}
-	return kinds[p.Kind]
+	return chapters, nil
 }
-
-// Load returns the functions in the table's order.
-func Load() ([]Function, error) { return parse(text) }
-
-// Checksum identifies the table, so that a shim refuses a core that numbers the functions otherwise.
-func Checksum() uint32 { return crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(text), " "))) }
 
 func parse(text string) (functions []Function, err error) {
-	section, unsupported := "", false
 	for number, line := range strings.Split(text, "\n") {
-		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#':
-		case line[0] == '[':
-			section, unsupported = strings.CutPrefix(strings.Trim(line, "[]"), "unsupported: ")
-		case unsupported:
-			for word := range strings.FieldsSeq(line) {
-				functions = append(functions, named(word, section, Unsupported))
+		switch words := strings.Fields(line); {
+		case len(words) == 0 || words[0][0] == '#':
+		case words[0] == "unsupported":
+			for _, word := range words[1:] {
+				f := named(word)
+				f.Unsupported = true
+				functions = append(functions, f)
 			}
 		default:
-			f, err := parseFunction(strings.Fields(line), section)
+			f, err := parseFunction(words)
 			if err != nil {
-				return nil, fmt.Errorf("functions.txt:%d: %w", number+1, err)
+				return nil, fmt.Errorf("%d: %w", number+1, err)
 			}
-			functions = append(functions, forms(f)...)
+			functions = append(functions, siblings(f)...)
 		}
+	}
+	next := 0
+	for i := range functions {
+		functions[i].Number = next
+		next += len(functions[i].Names())
 	}
 	return functions, nil
 }
 
-func named(word, section string, mode Mode) Function {
-	name, large := strings.CutSuffix(word, "+")
-	if prefix, _, _ := strings.Cut(name, "_"); !strings.Contains(prefix, "MPI") {
-		name = "MPI_" + name
+// prefixed gives MPI_ to a name that has no prefix.
+func prefixed(name string) string {
+	if prefix, _, _ := strings.Cut(name, "_"); !strings.Contains(strings.ToUpper(prefix), "MPI") {
+		return "MPI_" + name
 	}
-	return Function{Name: name, Section: section, HasLarge: large, Mode: mode}
+	return name
 }
 
-func parseFunction(words []string, section string) (Function, error) {
-	f := named(words[0], section, Plain)
+func named(word string) Function {
+	name, large := strings.CutSuffix(word, "+")
+	return Function{Name: prefixed(name), HasLarge: large, Returns: "int"}
+}
+
+func parseFunction(words []string) (Function, error) {
+	f := named(words[0])
 	prefix, rest, _ := strings.Cut(f.Name, "_")
 	f.Handler = strings.ToLower(prefix) + Camel(rest)
 	if n := len(words); n > 2 && words[n-2] == "=" {
 		f.Handler, words = words[n-1], words[:n-2]
 	}
-	if words = words[1:]; len(words) > 0 && slices.Contains([]Mode{Anytime, Cached, Native, Blocking}, Mode(words[0])) {
-		f.Mode, words = Mode(words[0]), words[1:]
-	}
-	for _, word := range words {
-		p := Param{Kind: strings.TrimLeft(word, ">-"), Output: word[0] == '>', Ignored: word[0] == '-'}
-		if len(p.CTypes()) == 0 && word != "large" {
-			return f, fmt.Errorf("%s is not a kind of parameter", word)
+	for _, word := range words[1:] {
+		mode, returns, typed := strings.Cut(word, ":")
+		switch p, ok := parseParam(word); {
+		case ok:
+			f.Params = append(f.Params, p)
+		case word == "unsupported":
+			f.Unsupported = true
+		case !slices.Contains([]Mode{Anytime, Result, Tool, Cached, Native, Blocking}, Mode(mode)):
+			return f, fmt.Errorf("%s is neither a mode nor a kind of parameter", word)
+		case typed:
+			f.Mode, f.Returns = Mode(mode), returns
+		default:
+			f.Mode = Mode(mode)
 		}
-		f.Params = append(f.Params, p)
 	}
 	return f, nil
 }
 
-// forms returns f and, for a collective, its two siblings.
-func forms(f Function) []Function {
+// siblings returns f and, for a collective, its non-blocking and persistent forms.
+func siblings(f Function) []Function {
 	if f.Mode != Blocking {
 		return []Function{f}
 	}
-	request, hints := Param{Kind: "handle", Output: true}, Param{Kind: "int", Ignored: true}
+	request, hints := Param{Kind: "request", Output: true}, Param{Kind: "info", Ignored: true}
 	started, prepared := f, f
 	started.Name, started.Mode = "MPI_I"+strings.ToLower(strings.TrimPrefix(f.Name, "MPI_")), Nonblocking
 	started.Params = slices.Concat(f.Params, []Param{request})

@@ -6,7 +6,7 @@ import (
 )
 
 func TestACollectiveHasSixNames(t *testing.T) {
-	functions, err := parse("[Collectives]\r\nBcast+ collective share rank comm\r\n")
+	functions, err := parse("# Collectives\r\nBcast+ collective &share rank comm\r\n")
 	var names []string
 	for _, f := range functions {
 		names = append(names, f.Names()...)
@@ -18,12 +18,12 @@ func TestACollectiveHasSixNames(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add("[A]\nSend+ buffer rank >handle -int = x\n[unsupported: B]\nFile_open MPIX_A+")
+	f.Add("Send+ &buffer rank >request -int:long = x\nunsupported File_open MPIX_A+")
 	f.Fuzz(func(t *testing.T, text string) {
 		functions, _ := parse(text)
 		for _, function := range functions {
 			for _, p := range function.Params {
-				if len(p.CTypes()) == 0 && p.Kind != "large" {
+				if len(p.CTypes(false)) == 0 && p.Kind != "large" {
 					t.Errorf("accepted %+v", p)
 				}
 			}

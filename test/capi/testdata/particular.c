@@ -138,7 +138,7 @@ int main(int argc, char **argv) {
   if (IS("appnum")) appnum();
   if (IS("untyped")) untyped();
   if (IS("mismatch")) MPI_Allreduce(MPI_IN_PLACE, &size, 1, MPI_INT, rank ? MPI_SUM : MPI_MAX, WORLD);
-  if (IS("unsupported")) MPI_File_delete("absent", MPI_INFO_NULL);
+  if (IS("unsupported")) MPIX_Stream_progress(MPIX_STREAM_NULL);
   if (IS("fatal")) MPI_Send(NULL, 0, MPI_INT, 9, 5, WORLD);
   if (IS("abort") && rank == 1) printf("last words"), MPI_Abort(WORLD, 42);
   if (IS("streams")) fputs("buffered words", fdopen(2, "w")), flockfile(stdin), MPI_Abort(WORLD, 42);

@@ -17,7 +17,11 @@ static void picks(MPI_Datatype type, int want_combiner, int want_extent, const i
   F(Type_size)(type, &bytes);
   F(Type_get_extent)(type, &lb, &extent);
   CHECK(bytes == n * sizeof(int) && extent == want_extent * sizeof(int));
+#if MPI_VERSION >= 4
   MPI_Type_get_envelope_c(type, unused, unused + 1, unused + 2, unused + 3, &combiner);
+#else
+  MPI_Type_get_envelope(type, (int *)unused, (int *)unused, (int *)unused, &combiner);
+#endif
   CHECK(combiner == want_combiner);
   MPI_Type_free(&type);
   CHECK(type == MPI_DATATYPE_NULL);
@@ -60,6 +64,7 @@ TEST(constructors_of_mpi_1) {
   PICKS(HVECTOR, 4, 0, 3);
   MPI_Type_hindexed(2, (int[]){1, 2}, (MPI_Aint[]){4, 16}, MPI_INT, &type);
   PICKS(HINDEXED, 5, 1, 4, 5);
+#ifdef MPI_LB
   MPI_Type_struct(3, (int[]){1, 1, 1}, (MPI_Aint[]){-8, 4, 40}, (MPI_Datatype[]){MPI_LB, MPI_INT, MPI_UB}, &type);
   MPI_Type_lb(type, &lb);
   MPI_Type_ub(type, &ub);
@@ -67,6 +72,7 @@ TEST(constructors_of_mpi_1) {
   MPI_Address(&type, &address);
   CHECK(lb == -8 && ub == 40 && extent == 48 && address == (MPI_Aint)&type);
   PICKS(STRUCT, 12, 1);
+#endif
 }
 
 TEST(bounds) {
@@ -115,10 +121,12 @@ TEST(contents) {
   MPI_Type_free(&type);
   picks(parts[0], MPI_COMBINER_CONTIGUOUS, 2, (int[]){0, 1, END});
 
+#if MPI_VERSION >= 4
   MPI_Type_create_hvector_c(3, 1, 40, MPI_INT, &type);
   MPI_Type_get_contents_c(type, 0, 0, 3, 1, ints, aints, longs, parts);
   CHECK(longs[0] == 3 && longs[1] == 1 && longs[2] == 40 && parts[0] == MPI_INT);
   MPI_Type_free(&type);
+#endif
 }
 
 TEST(absolute_addresses_and_partial_items) {

@@ -1,8 +1,11 @@
 #include "suite.h"
 
-static int handled_object, handled_class;
+static MPI_Comm handled_comm;
+static MPI_Win handled_win;
+static int handled_class;
 
-static void note(int *object, int *code, ...) { handled_object = *object, handled_class = class_of(*code); }
+static void note(MPI_Comm *comm, int *code, ...) { handled_comm = *comm, handled_class = class_of(*code); }
+static void note_win(MPI_Win *win, int *code, ...) { handled_win = *win, handled_class = class_of(*code); }
 
 TEST(error_handlers) {
   MPI_Errhandler handler, got;
@@ -16,9 +19,9 @@ TEST(error_handlers) {
   CHECK(handler == MPI_ERRHANDLER_NULL);
   MPI_Comm_split(comm, 0, 0, &child);
   F(Send)(&rank, 1, MPI_INT, size, 0, child);
-  CHECK(handled_object == child && handled_class == MPI_ERR_RANK);
+  CHECK(handled_comm == child && handled_class == MPI_ERR_RANK);
   MPI_Comm_call_errhandler(comm, MPI_ERR_OTHER);
-  CHECK(handled_object == comm && handled_class == MPI_ERR_OTHER);
+  CHECK(handled_comm == comm && handled_class == MPI_ERR_OTHER);
 
   MPI_Errhandler_create(note, &handler);
   MPI_Errhandler_set(comm, handler);
@@ -30,10 +33,10 @@ TEST(error_handlers) {
   MPI_Win_create(&rank, sizeof rank, 1, MPI_INFO_NULL, comm, &win);
   MPI_Win_get_errhandler(win, &got);
   CHECK(got == MPI_ERRORS_ARE_FATAL);
-  MPI_Win_create_errhandler(note, &handler);
+  MPI_Win_create_errhandler(note_win, &handler);
   MPI_Win_set_errhandler(win, handler);
   MPI_Win_lock(MPI_LOCK_SHARED, size, 0, win);
-  CHECK(handled_object == win && handled_class == MPI_ERR_RANK);
+  CHECK(handled_win == win && handled_class == MPI_ERR_RANK);
   MPI_Win_call_errhandler(win, MPI_ERR_ARG);
   CHECK(handled_class == MPI_ERR_ARG);
   MPI_Errhandler_free(&handler), MPI_Win_free(&win), MPI_Comm_free(&child), MPI_Comm_free(&comm);

@@ -7,7 +7,7 @@ int rank, size, left, right;
 static struct {
   const char *name;
   void (*run)(void);
-} tests[100];
+} tests[300];
 static int test_count, self_cleaned;
 
 void add_test(const char *name, void (*run)(void)) {
@@ -109,8 +109,10 @@ TEST(environment) {
   memset(memory, 1, 1 << 20);
   CHECK(MPI_Free_mem(memory) == MPI_SUCCESS);
 
+#ifdef MPICH
   MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &flag);
   CHECK(!flag && !MPIX_Query_cuda_support() && !MPIX_Query_hip_support() && !MPIX_Query_ze_support());
+#endif
 }
 
 // Older headers have only macros for these. The parentheses reach the functions.

@@ -2,14 +2,15 @@
 
 static int deletions;
 
-static int copy_next(int object, int keyval, void *extra, void *value, void *copy, int *keep) {
+// These serve every kind of object, whose handles all have one size.
+static int copy_next(MPI_Comm object, int keyval, void *extra, void *value, void *copy, int *keep) {
   CHECK(extra == &deletions);
   *(char **)copy = (char *)value + 1;
   *keep = 1;
   return MPI_SUCCESS;
 }
 
-static int count_deletion(int object, int keyval, void *value, void *extra) {
+static int count_deletion(MPI_Comm object, int keyval, void *value, void *extra) {
   CHECK(value != NULL);
   ++*(int *)extra;
   return MPI_SUCCESS;
@@ -19,7 +20,7 @@ static char text[] = "abc";
 
 // Leaves the attribute set, and the keyval in key.
 #define EXERCISE(object, create, set, get, delete)     \
-  create(copy_next, count_deletion, &key, &deletions); \
+  create((void *)copy_next, (void *)count_deletion, &key, &deletions); \
   deletions = 0;                                       \
   get(object, key, &value, &found);                    \
   CHECK(!found);                                       \

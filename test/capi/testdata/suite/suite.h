@@ -1,5 +1,7 @@
 // The suite checks each function against the standard, so it must pass on any MPI.
 // It needs two to MAX_RANKS ranks. With -DLARGE it calls the large-count forms.
+// It is built for each interface. Open MPI's mpi.h has MPI_VERSION 3, and lacks most of what came later.
+#define OMPI_OMIT_MPI1_COMPAT_DECLS 0
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
