@@ -25,6 +25,10 @@ func (r Request) Test() (status Status, done bool, err error) {
 	return Status(result), done, err
 }
 
+// Done returns a channel that is closed when r has finished, for use in a select.
+// r must still be collected, which then does not block.
+func (r Request) Done() <-chan struct{} { return comm.Request(r).Done() }
+
 // Cancel withdraws a receive that has not been matched, or a send that has not
 // begun, and otherwise does nothing. r must still be collected: Status.Cancelled says which it was.
 func (r Request) Cancel() { comm.Request(r).Cancel() }

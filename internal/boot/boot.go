@@ -9,6 +9,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/hostmem"
 	"github.com/gompirun/gompi/internal/trace"
 	"github.com/gompirun/gompi/internal/wire"
 )
@@ -23,6 +24,10 @@ type Rank struct {
 	Crowded bool
 	// Trace is nil when tracing is off.
 	Trace *trace.Recorder
+	// Spans holds the program's own spans that are open, for gompirun status.
+	Spans trace.Spans
+	// Memory reaches the ranks of this facet on this host.
+	Memory hostmem.Memory
 
 	home     home
 	settings settings
@@ -65,6 +70,7 @@ func (r *Rank) Finalize() error {
 	if again {
 		return engine.ErrClosed
 	}
+	r.Trace.Stop()
 	err := r.Engine.Drain()
 	r.Trace.Flush()
 	if err == nil {

@@ -3,10 +3,10 @@ package boot
 import (
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/hostmem"
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/transport/inproc"
 	"github.com/gompirun/gompi/internal/wire"
@@ -38,7 +38,7 @@ type goroutineHome struct {
 // If the environment's settings are wrong, every call fails and says so.
 func InProcess(job control.Job, o Options) []*Rank {
 	settings, settingsErr := readSettings(o)
-	g := &goroutines{}
+	g, heap := &goroutines{}, &hostmem.Heap{}
 	hosts := map[wire.Addr]transport.Host{}
 	required := &fence{open: make(chan struct{})}
 	for _, facet := range job.Facets {
@@ -48,9 +48,10 @@ func InProcess(job control.Job, o Options) []*Rank {
 		}
 		for i := range facet.Hosts {
 			r := &Rank{Job: job, Self: facet.Addr(i), settings: settings}
-			config := settings.engineConfig(r, engine.Goroutine)
-			config.Grace = time.Second // Fail or abort is about to name the cause
-			r.Engine = engine.New(config)
+			r.Engine = engine.New(settings.engineConfig(r, engine.Goroutine))
+			r.Memory = heap.View(func(peer wire.Addr) bool {
+				return peer.SameFacet(r.Self) && facet.Hosts[peer.Rank] == facet.Hosts[i]
+			})
 			r.home = &goroutineHome{job: g, rank: r, group: group}
 			group.members = append(group.members, r)
 			group.waiting++

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gompirun/gompi/internal/awake"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/lan"
 )
@@ -87,7 +88,7 @@ func (s *settings) reportStall(rank, waits string) (stop func() bool) {
 	if s.StallAfter <= 0 {
 		return func() bool { return false }
 	}
-	return time.AfterFunc(s.StallAfter, func() {
+	return awake.AfterFunc(s.StallAfter, func() {
 		fmt.Fprintf(s.Log, "gompi: %s has been blocked for %v: %s.\n", rank, s.StallAfter, waits)
-	}).Stop
+	})
 }

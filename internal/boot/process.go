@@ -4,41 +4,28 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
-	"sync"
+	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/limits"
 	"github.com/gompirun/gompi/internal/pmi"
+	"github.com/gompirun/gompi/internal/threads"
 	"github.com/gompirun/gompi/internal/trace"
-	"github.com/gompirun/gompi/internal/transport"
-	"github.com/gompirun/gompi/internal/transport/gateway"
-	"github.com/gompirun/gompi/internal/transport/inproc"
-	"github.com/gompirun/gompi/internal/transport/poller"
-	"github.com/gompirun/gompi/internal/transport/shm"
-	"github.com/gompirun/gompi/internal/transport/tcp"
-	"github.com/gompirun/gompi/internal/wire"
 )
-
-// launcherGrace is how long a rank that sees a connection break leaves its launcher to name the cause.
-const launcherGrace = 4 * time.Second
 
 // launched guards the process's one chance to join its launcher's job: a second Init would otherwise run alone as rank 0.
 var launched atomic.Bool
 
 // process is a rank that has a process to itself.
 type process struct {
-	rank     *Rank
-	pmi      *pmi.Client // nil when alone
-	launcher *launcher   // nil unless under gompirun
-
-	shmListener, tcpListener net.Listener
-	poller                   *poller.Poller
-	stopServing              context.CancelFunc
-	serving                  sync.WaitGroup
+	rank          *Rank
+	pmi           *pmi.Client // nil when alone
+	launcher      *launcher   // nil unless under gompirun
+	network       *network
+	dropProcessor func() // the one added for progress
 }
 
 // Join joins the job that this process was started in, or makes a job of one rank.
@@ -79,82 +66,55 @@ func (p *process) join(ctx context.Context) (err error) {
 		}
 	}
 	r.Job, r.Self = welcome.Job, welcome.Self
-	if welcome.Trace {
-		r.Trace = trace.NewRecorder(func(batch control.TraceBatch) { p.launcher.send(control.Message{Trace: &batch}) })
-	}
+	r.Trace = trace.New(trace.Options{Self: r.Self, Events: welcome.Trace, Profile: welcome.Profile},
+		func(batch control.TraceBatch) { p.launcher.send(control.Message{Trace: &batch}) })
 
 	stop := r.settings.reportStall(fmt.Sprint("rank ", r.Self.Rank), initWaits)
-	roster, err := p.meet(ctx)
+	err = p.meet(ctx, welcome)
 	stop()
 	if err != nil {
 		return fmt.Errorf("rank %d could not meet the others: %w", r.Self.Rank, err)
 	}
-	if p.launcher == nil {
-		r.Job.Facets = []control.Facet{{Hosts: roster.hosts()}}
+	if len(r.Job.Facets) > 1 || len(p.network.layout.NodeOf) > 1 {
+		p.dropProcessor = threads.AddForProgress()
 	}
-	if err := p.startEngine(roster, welcome); err != nil {
-		return err
-	}
+	p.network.start(func(ctx context.Context, err error) { p.abortAfter(ctx, launcherGrace, err.Error()) })
 	if p.launcher != nil {
 		p.launcher.serve(r)
 	}
+	r.Trace.Start()
 	return nil
 }
 
-func (p *process) startEngine(roster *roster, welcome control.Welcome) (err error) {
+// meet returns once every rank of the facet has an engine and is listening.
+func (p *process) meet(ctx context.Context, welcome control.Welcome) error {
 	r := p.rank
-	crowded, pace := roster.crowdedMachines(), engine.OwnCore
-	if r.Crowded = len(crowded) > 0; crowded[string(roster.cards[roster.self].Machine)] {
+	limits.Raise()
+	mine, err := ownCard(r.settings.onlyTCP)
+	if err != nil {
+		return err
+	}
+	layout, err := learnLayout(ctx, p.pmi, mine)
+	if err != nil {
+		return err
+	}
+	if p.launcher == nil {
+		r.Job.Facets = []control.Facet{{Hosts: layout.hosts()}}
+	}
+	r.Crowded = slices.ContainsFunc(layout.Nodes, func(n node) bool { return n.Crowded })
+	pace := engine.OwnCore
+	if layout.Nodes[layout.NodeOf[r.Self.Rank]].Crowded {
 		pace = engine.SharedCore
 	}
 	config := r.settings.engineConfig(r, pace)
-	config.Grace = launcherGrace
-	e := engine.New(config)
-	if p.poller, err = poller.New(e.Wake); err != nil {
+	config.Suspect = p.suspect
+	r.Engine = engine.New(config)
+
+	p.network = &network{rank: r, layout: layout}
+	if err := p.network.open(p.pmi, welcome, p.launcher != nil); err != nil || len(layout.NodeOf) == 1 {
 		return err
 	}
-	self := inproc.Transport{Self: r.Self, Hosts: map[wire.Addr]transport.Host{r.Self: e}}
-	rings := &shm.Transport{Self: r.Self, Secret: roster.secret, Host: e, Poller: p.poller, Names: roster.ringNames(), Neighbours: roster.neighbours()}
-	sockets := &tcp.Transport{Self: r.Self, Secret: roster.secret, Host: e, Poller: p.poller, Addrs: roster.addrs}
-	bridge := &gateway.Transport{Self: r.Self, Secret: welcome.GatewaySecret, Host: e, Poller: p.poller, Addrs: welcome.Gateway}
-	r.Engine = e
-	e.Start(engine.Network{PollSockets: p.poller.Poll, Route: func(peer wire.Addr) transport.Transport {
-		switch {
-		case peer == r.Self:
-			return self
-		case !peer.SameFacet(r.Self):
-			return bridge
-		case roster.sharesMemory(int(r.Self.Rank), int(peer.Rank)):
-			return rings
-		}
-		return sockets
-	}})
-
-	ctx, cancel := context.WithCancel(context.Background())
-	p.stopServing = cancel
-	if p.shmListener != nil {
-		p.serve(ctx, func() error { return rings.Serve(ctx, p.shmListener) })
-	}
-	if p.tcpListener != nil {
-		p.serve(ctx, func() error { return sockets.Serve(ctx, p.tcpListener) })
-	}
-	if len(welcome.Gateway) > 0 {
-		p.serve(ctx, func() error { return bridge.Serve(ctx) })
-	}
-	return nil
-}
-
-// serve runs an accepting loop. A rank that can no longer be reached would hang the others, so it ends the job.
-func (p *process) serve(ctx context.Context, loop func() error) {
-	p.serving.Go(func() {
-		if err := loop(); err != nil {
-			select {
-			case <-ctx.Done():
-			case <-time.After(launcherGrace):
-				p.abort(1, err.Error())
-			}
-		}
-	})
+	return p.pmi.Barrier(ctx)
 }
 
 func (p *process) fence() error {
@@ -179,17 +139,11 @@ func (p *process) close() (err error) {
 }
 
 func (p *process) release() {
-	if p.stopServing != nil {
-		p.stopServing()
-		p.serving.Wait()
+	if p.network != nil {
+		p.network.close()
 	}
-	for _, listener := range []net.Listener{p.shmListener, p.tcpListener} {
-		if listener != nil {
-			listener.Close()
-		}
-	}
-	if p.poller != nil {
-		p.poller.Close()
+	if p.dropProcessor != nil {
+		p.dropProcessor()
 	}
 	if p.launcher != nil {
 		p.launcher.close()

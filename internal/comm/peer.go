@@ -22,15 +22,7 @@ func (k *Call) incoming(r *engine.Recv, from int, data []byte) {
 	r.Source, r.Tag, r.Stamp, r.Data, r.Call = from, k.tag, uint64(k.stamp), data, k.name
 }
 
-func (k *Call) trySend(to int, data []byte) bool {
-	p := k.cachedPeer(to)
-	return p != nil && k.context.TrySend(p, engine.To(k.idOf(to), engine.Collective), keyOf(k.self(), k.tag), uint64(k.stamp), data)
-}
-
 func (k *Call) send(to int, data []byte) error {
-	if k.trySend(to, data) {
-		return nil
-	}
 	var s engine.Send
 	k.outgoing(&s, to, data)
 	return k.note(k.engine.Send(k.ctx, &s))
@@ -39,9 +31,6 @@ func (k *Call) send(to int, data []byte) error {
 func (k *Call) recv(from int, data []byte) error { return k.absorb(from, data, nil) }
 
 func (k *Call) absorb(from int, data []byte, fold *reduce.Fold) error {
-	if p := k.cachedPeer(from); p != nil && k.context.TryAbsorb(p, keyOf(from, k.tag), uint64(k.stamp), data, fold) {
-		return nil
-	}
 	r := engine.Recv{Fold: fold}
 	k.incoming(&r, from, data)
 	var got engine.Status
@@ -70,17 +59,16 @@ func (k *Call) irecv(from int, data []byte) *transfer {
 }
 
 func (k *Call) exchange(to int, out []byte, from int, in []byte, fold *reduce.Fold) error {
-	if k.trySend(to, out) {
-		return k.absorb(from, in, fold)
-	}
-	// No fold here: its total may be out, which is still being sent.
 	var (
 		s   engine.Send
 		r   engine.Recv
 		got engine.Status
 	)
 	k.outgoing(&s, to, out)
-	k.incoming(&r, from, in)
+	if sent, _ := k.engine.TrySend(&s); sent {
+		return k.absorb(from, in, fold)
+	}
+	k.incoming(&r, from, in) // no fold here: its total may be out, which is still being sent
 	return k.check(k.engine.Exchange(k.ctx, &s, &r, &got), &got)
 }
 

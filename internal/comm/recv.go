@@ -23,35 +23,39 @@ var (
 // Recv receives into b.
 func (c *Comm) Recv(b buffer.Desc, source, tag int) (Status, error) {
 	const call = "Recv"
-	data, direct := b.Direct()
-	if !direct || !c.canRecv(source, tag) {
+	var r engine.Recv
+	if !c.describeRecv(&r, call, b, source, tag) {
 		return c.Irecv(call, b, source, tag).Wait()
 	}
-	pattern := keyOf(source, tag)
-	if tag == AnyTag {
-		pattern.Tag = engine.Any
-	}
-	if p := c.expressPeer(source, 0); p != nil && !c.idle {
-		switch tag, size, stamp, ok := c.context.TryRecv(p, pattern, data); {
-		case ok && size == len(data) && stamp == messageStamp(b):
-			return Status{Source: source, Tag: int(tag), Count: b.Count(), Bytes: size}, nil
-		case ok:
-			return c.received(&engine.Status{
-				Call: call, Source: source, Tag: int(tag), Bytes: size, Sent: size, Room: len(data), Stamp: stamp, Expected: messageStamp(b),
-			})
-		}
-	}
-	begin := c.trace.Begin()
-	var r engine.Recv
-	c.pattern(&r, call, source, tag)
-	r.Data, r.Stamp = data, messageStamp(b)
+	return c.receive(&r, c.trace.Begin(), source, tag)
+}
+
+func (c *Comm) receive(r *engine.Recv, begin int64, source, tag int) (Status, error) {
 	var got engine.Status
-	err := c.engine.Recv(c.ctx, &r, &got)
-	c.traceWait(call, begin)
+	err := c.engine.Recv(c.ctx, r, &got)
+	c.traceWait(r.Call, begin)
 	if err != nil {
-		return emptyStatus, c.failTransfer(call, source, tag, err)
+		return emptyStatus, c.failTransfer(r.Call, source, tag, err)
 	}
 	return c.received(&got)
+}
+
+// describeRecv is describeSend for a receive.
+func (c *Comm) describeRecv(r *engine.Recv, call string, b buffer.Desc, source, tag int) bool {
+	if !c.canRecv(source, tag) {
+		return false
+	}
+	c.pattern(r, call, source, tag)
+	return describeRoom(r, b)
+}
+
+// describeRoom reports whether the engine can receive straight into b.
+func describeRoom(r *engine.Recv, b buffer.Desc) (ok bool) {
+	r.Stamp = messageStamp(b)
+	if r.Data, ok = b.Direct(); !ok && b.Err() == nil && !b.OnDevice() {
+		r.Strided, ok = b, true
+	}
+	return ok
 }
 
 // traceWait leaves out the waits of a service loop, which would cover the whole timeline.
@@ -88,6 +92,13 @@ func (c *Comm) checkRecv(b buffer.Desc, source, tag int) error {
 
 // received compares a message with the buffer that took it.
 func (s *shared) received(got *engine.Status) (Status, error) {
+	if got.Stamp == got.Expected && got.Sent == got.Room {
+		return Status{Source: got.Source, Tag: got.Tag, Count: stampedCount(got.Stamp), Bytes: got.Sent}, nil
+	}
+	return s.receivedUnlike(got)
+}
+
+func (s *shared) receivedUnlike(got *engine.Status) (Status, error) {
 	status := Status{Source: got.Source, Tag: got.Tag, Count: stampedCount(got.Expected), Bytes: got.Bytes}
 	if got.Bytes != got.Room {
 		item := got.Room / status.Count
@@ -110,26 +121,20 @@ func (s *shared) received(got *engine.Status) (Status, error) {
 
 // Irecv starts to receive into b.
 func (c *Comm) Irecv(call string, b buffer.Desc, source, tag int) Request {
-	data, direct := b.Direct()
-	if p := c.expressPeer(source, tag); p != nil && direct && !c.idle {
-		if transfer, ok := c.context.TryIrecv(p, keyOf(source, tag), messageStamp(b), data, call); ok {
-			return Request{transfer: transfer, comm: c}
+	var (
+		r      engine.Recv
+		staged *stagedTransfer
+	)
+	if !c.describeRecv(&r, call, b, source, tag) {
+		err := c.checkRecv(b, source, tag)
+		if err == nil && source != ProcNull {
+			staged, err = stageForDevice(&r, b)
+		}
+		if staged == nil {
+			return c.unstarted(call, source, tag, err)
 		}
 	}
-	return c.irecv(call, b, source, tag)
-}
-
-func (c *Comm) irecv(call string, b buffer.Desc, source, tag int) Request {
-	if !c.canRecv(source, tag) || b.Err() != nil {
-		return c.unstarted(call, source, tag, c.checkRecv(b, source, tag))
-	}
 	begin := c.trace.Begin()
-	var r engine.Recv
-	c.pattern(&r, call, source, tag)
-	staged, err := receiveInto(&r, b)
-	if err != nil {
-		return c.unstarted(call, source, tag, err)
-	}
 	transfer := c.engine.Irecv(&r)
 	c.trace.Call(call, begin)
 	return Request{transfer, c, staged}
@@ -137,15 +142,18 @@ func (c *Comm) irecv(call string, b buffer.Desc, source, tag int) Request {
 
 // Probe looks for a message without receiving it.
 func (c *Comm) Probe(call string, source, tag int, block bool) (Status, bool, error) {
-	if err := c.checkRecv(buffer.Desc{}, source, tag); err != nil {
-		return emptyStatus, false, c.failTransfer(call, source, tag, err)
-	}
-	if source == ProcNull {
+	if !c.canRecv(source, tag) {
+		if err := c.checkRecv(buffer.Desc{}, source, tag); err != nil {
+			return emptyStatus, false, c.failTransfer(call, source, tag, err)
+		}
 		return nullStatus, true, nil
 	}
 	var r engine.Recv
 	c.pattern(&r, call, source, tag)
-	begin := c.trace.Begin()
+	var begin int64
+	if block {
+		begin = c.trace.Begin()
+	}
 	var got engine.Status
 	found, err := c.engine.Probe(c.ctx, &r, block, &got)
 	if block {
@@ -203,7 +211,13 @@ func (m *Message) Irecv(call string, b buffer.Desc) Request {
 	if err := b.Err(); err != nil || m.matched == nil {
 		return c.unstarted(call, m.source, m.tag, err)
 	}
-	staged, err := receiveInto(&r, b)
+	var (
+		staged *stagedTransfer
+		err    error
+	)
+	if !describeRoom(&r, b) {
+		staged, err = stageForDevice(&r, b)
+	}
 	if err == nil && m.taken.Swap(true) {
 		err = mpierr.New(mpierr.Arg, "the message has already been received")
 	}

@@ -3,6 +3,7 @@ package comm
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/mpierr"
@@ -16,8 +17,21 @@ type Request struct {
 	staged   *stagedTransfer // nil if the engine uses the program's own buffer
 }
 
-// errProcNull is the outcome, and no failure, of a transfer with ProcNull.
-var errProcNull = errors.New("the peer is ProcNull")
+// outcome is how work done outside the engine hands a Status through it.
+type outcome struct {
+	status Status
+	err    error
+}
+
+func (o *outcome) Error() string { return fmt.Sprint(o.err) }
+
+var procNullOutcome = &outcome{status: nullStatus}
+
+// NewRequest returns a request for work on a goroutine of its own, and the function that finishes it.
+func (c *Comm) NewRequest(call string) (Request, func(Status, error)) {
+	transfer := c.engine.NewRequest(call)
+	return Request{transfer: transfer, comm: c}, func(status Status, err error) { transfer.Complete(&outcome{status, err}) }
+}
 
 // neverStarted is the empty stage that marks a request whose arguments were invalid.
 var neverStarted = new(stagedTransfer)
@@ -26,7 +40,7 @@ var neverStarted = new(stagedTransfer)
 func (c *Comm) unstarted(call string, peer, tag int, err error) Request {
 	if err == nil {
 		transfer := c.engine.NewRequest(call)
-		transfer.Complete(errProcNull)
+		transfer.Complete(procNullOutcome)
 		return Request{transfer: transfer, comm: c}
 	}
 	return Request{c.engine.Unstarted(c.failTransfer(call, peer, tag, err)), c, neverStarted}
@@ -67,23 +81,17 @@ func (r Request) Wait() (Status, error) {
 	if r.comm == nil {
 		return emptyStatus, nil
 	}
-	if r.staged == nil && r.comm.trace == nil {
-		switch role, key, bytes, stamp, ok := r.transfer.TryWait(); {
-		case ok && role == engine.Receiver:
-			return Status{Source: int(key.Source), Tag: int(key.Tag), Count: stampedCount(stamp), Bytes: bytes}, nil
-		case ok:
-			return Status{Source: AnySource, Tag: AnyTag}, nil
-		}
-	}
-	return r.wait()
-}
-
-func (r Request) wait() (Status, error) {
 	begin := r.comm.trace.Begin()
 	var got engine.Status
 	err := r.collect(&got)
 	r.comm.trace.Call("Wait", begin)
-	return r.conclude(&got, err)
+	switch {
+	case err != nil || r.staged != nil || got.Cancelled:
+		return r.conclude(&got, err)
+	case got.Role == engine.Receiver:
+		return r.comm.received(&got)
+	}
+	return Status{Source: AnySource, Tag: AnyTag}, nil
 }
 
 func (r Request) collect(got *engine.Status) error {
@@ -118,11 +126,12 @@ func (r Request) result(got *engine.Status, err error) (Status, error) {
 }
 
 func (r Request) failure(got *engine.Status, err error) (Status, error) {
+	if o, ok := errors.AsType[*outcome](err); ok {
+		return o.status, o.err
+	}
 	switch {
 	case errors.Is(err, engine.ErrNull):
 		return emptyStatus, nil
-	case errors.Is(err, errProcNull):
-		return nullStatus, nil
 	case got.Role == engine.Elsewhere: // it has made its own error
 		return emptyStatus, err
 	}
@@ -147,6 +156,22 @@ func (r Request) peek(poll bool, got *engine.Status) (done bool, err error) {
 func (r Request) null() bool {
 	_, err := r.peek(false, &engine.Status{})
 	return errors.Is(err, engine.ErrNull)
+}
+
+// Done returns a channel that is closed once Wait would not block.
+func (r Request) Done() <-chan struct{} {
+	done := r.transfer.Done()
+	if r.comm == nil || r.comm.ctx == nil {
+		return done
+	}
+	go func() {
+		select {
+		case <-done:
+		case <-r.comm.ctx.Done():
+			_, _ = r.peek(false, &engine.Status{}) // it abandons the transfer, and Wait says so
+		}
+	}()
+	return done
 }
 
 // Test collects r's result if it is there.
@@ -205,7 +230,7 @@ func Some(requests []Request, limit int, block bool, collected func(i int, statu
 
 // awaitAny returns once a request has finished or its context has ended.
 func awaitAny(requests []Request) {
-	transfers := make([]engine.Request, 0, len(requests))
+	transfers := make([]engine.Request, 0, 32)
 	var waiter *Comm
 	var ctx context.Context
 	for _, r := range requests {

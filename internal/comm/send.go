@@ -16,19 +16,13 @@ func stampedKind(stamp uint64) reduce.Kind {
 
 // Send sends b. With sync it returns only once the message is matched.
 func (c *Comm) Send(call string, b buffer.Desc, dest, tag int, sync bool) error {
-	data, direct := b.Direct()
-	if p := c.expressPeer(dest, tag); p != nil && direct && !sync &&
-		c.context.TrySend(p, c.destination(dest), keyOf(c.rank, tag), messageStamp(b), data) {
-		return nil
-	}
-	if !direct || !c.canSend(dest, tag) {
+	var s engine.Send
+	if !c.describeSend(&s, call, b, dest, tag) {
 		_, err := c.Isend(call, b, dest, tag, sync).Wait()
 		return err
 	}
 	begin := c.trace.Begin()
-	var s engine.Send
-	c.address(&s, call, dest, tag)
-	s.Stamp, s.Data, s.Sync = messageStamp(b), data, sync
+	s.Sync = sync
 	err := c.engine.Send(c.ctx, &s)
 	c.trace.Call(call, begin)
 	if err != nil {
@@ -41,8 +35,23 @@ func (c *Comm) canSend(dest, tag int) bool {
 	return uint(dest) < uint(c.remoteSize) && uint(tag) <= MaxTag && !c.freed.Load()
 }
 
-func (s *shared) destination(rank int) engine.Destination {
-	return engine.To(s.idOf(s.remoteBase+rank), engine.PointToPoint)
+// describeSend fills s, and reports whether the engine can take it as it is:
+// not if an argument is wrong, dest is ProcNull, or b is on a device.
+func (c *Comm) describeSend(s *engine.Send, call string, b buffer.Desc, dest, tag int) bool {
+	if !c.canSend(dest, tag) {
+		return false
+	}
+	c.address(s, call, dest, tag)
+	s.Stamp = messageStamp(b)
+	var direct bool
+	if s.Data, direct = b.Direct(); direct {
+		return true
+	}
+	if b.Err() != nil || b.OnDevice() {
+		return false
+	}
+	s.Strided = b
+	return true
 }
 
 func (c *Comm) address(s *engine.Send, call string, dest, tag int) {
@@ -65,37 +74,39 @@ func (c *Comm) checkSend(b buffer.Desc, dest, tag int) error {
 
 // Isend starts to send b.
 func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Request {
-	data, direct := b.Direct()
-	if p := c.expressPeer(dest, tag); p != nil && direct && !sync {
-		if transfer, ok := c.context.TryIsend(p, c.destination(dest), keyOf(c.rank, tag), messageStamp(b), data); ok {
-			return Request{transfer: transfer, comm: c}
+	var s engine.Send
+	s.Sync = sync
+	if !c.describeSend(&s, call, b, dest, tag) {
+		if err := c.checkSend(b, dest, tag); err != nil || dest == ProcNull {
+			return c.unstarted(call, dest, tag, err)
 		}
-	}
-	return c.isend(call, b, dest, tag, sync)
-}
-
-func (c *Comm) isend(call string, b buffer.Desc, dest, tag int, sync bool) Request {
-	if !c.canSend(dest, tag) || b.Err() != nil {
-		return c.unstarted(call, dest, tag, c.checkSend(b, dest, tag))
+		return c.sendFromDevice(&s, b, dest)
 	}
 	begin := c.trace.Begin()
-	var s engine.Send
-	c.address(&s, call, dest, tag)
-	s.Stamp, s.Sync = messageStamp(b), sync
-	var request Request
-	var err error
-	if data, direct := b.Direct(); direct {
-		s.Data = data
-		request = Request{transfer: c.engine.Isend(&s), comm: c}
-	} else if request, err = c.sendStaged(&s, b); err != nil {
-		request = c.unstarted(call, dest, tag, err)
-	}
+	transfer := c.engine.Isend(&s)
 	c.trace.Call(call, begin)
-	return request
+	return Request{transfer: transfer, comm: c}
 }
 
 // Sendrecv sends and receives at once. The two buffers may overlap.
 func (c *Comm) Sendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, source, recvTag int) (Status, error) {
+	const call = "Sendrecv"
+	var (
+		s engine.Send
+		r engine.Recv
+	)
+	if !c.describeSend(&s, call, send, dest, sendTag) || !c.describeRecv(&r, call, recv, source, recvTag) {
+		return c.sendrecvApart(send, dest, sendTag, recv, source, recvTag)
+	}
+	begin := c.trace.Begin()
+	if sent, _ := c.engine.TrySend(&s); !sent { // the full call meets any error again
+		return c.sendrecvApart(send, dest, sendTag, recv, source, recvTag)
+	}
+	return c.receive(&r, begin, source, recvTag)
+}
+
+// sendrecvApart is for a send that may outlast its call to the engine.
+func (c *Comm) sendrecvApart(send buffer.Desc, dest, sendTag int, recv buffer.Desc, source, recvTag int) (Status, error) {
 	const call = "Sendrecv"
 	if err := c.checkSend(send, dest, sendTag); err != nil {
 		return Status{}, c.failTransfer(call, dest, sendTag, err)
@@ -103,13 +114,11 @@ func (c *Comm) Sendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, s
 	if err := c.checkRecv(recv, source, recvTag); err != nil {
 		return Status{}, c.failTransfer(call, source, recvTag, err)
 	}
-	// An indirect buffer is copied by the send, and written only by the Wait.
-	data, _ := send.Direct()
-	if room, _ := recv.Direct(); overlap(data, room) {
-		spare := buffer.Scratch(len(data))
+	if send.MayOverlap(recv) {
+		spare := buffer.Scratch(send.Size())
 		defer spare.Release()
-		copy(spare.Data, data)
-		send = send.At(spare.Data)
+		send.PackAt(spare.Data, 0)
+		send = send.Packed(spare.Data)
 	}
 	receive := c.Irecv(call, recv, source, recvTag)
 	if err := c.Send(call, send, dest, sendTag, false); err != nil {

@@ -11,7 +11,7 @@ import (
 // devicePiece is how much of a device buffer is copied at a time, while the rest travels.
 const devicePiece = 1 << 20
 
-// stagedTransfer is the copy in wire form that travels for a buffer with gaps, or on a device.
+// stagedTransfer is the copy in wire form that travels for a buffer on a device.
 type stagedTransfer struct {
 	into buffer.Desc // of a receive
 
@@ -21,18 +21,17 @@ type stagedTransfer struct {
 	failure error // why no more will
 }
 
-// sendStaged sends a copy of b. A large device buffer starts to travel while it is being copied.
-func (c *Comm) sendStaged(s *engine.Send, b buffer.Desc) (Request, error) {
+// sendFromDevice sends a copy of b. A large one starts to travel while it is being copied.
+func (c *Comm) sendFromDevice(s *engine.Send, b buffer.Desc, dest int) Request {
+	defer c.trace.Call(s.Call, c.trace.Begin())
 	stage, err := buffer.NewStage(b.Size(), b)
-	if err != nil {
-		return Request{}, err
-	}
 	s.Data, s.Staged = stage.Data, b.Streams() && b.Size() > devicePiece
-	if !s.Staged {
-		if err := b.Load(s.Data); err != nil {
-			stage.Release()
-			return Request{}, err
-		}
+	if err == nil && !s.Staged {
+		err = b.Load(s.Data)
+	}
+	if err != nil {
+		stage.Release()
+		return c.unstarted(s.Call, dest, s.Tag, err)
 	}
 	transfer := c.engine.Isend(s)
 	for ready := 0; s.Staged && ready < len(s.Data); {
@@ -44,19 +43,17 @@ func (c *Comm) sendStaged(s *engine.Send, b buffer.Desc) (Request, error) {
 		ready += len(piece)
 		transfer.Supply(ready)
 	}
-	return Request{transfer, c, &stagedTransfer{stage: stage}}, nil
+	return Request{transfer, c, &stagedTransfer{stage: stage}}
 }
 
-// receiveInto says where the engine should put a message that is meant for b.
-func receiveInto(r *engine.Recv, b buffer.Desc) (*stagedTransfer, error) {
-	var direct bool
-	r.Stamp = messageStamp(b)
-	if r.Data, direct = b.Direct(); direct {
-		return nil, nil
-	}
+// stageForDevice gives the engine a place for a message that is meant for b.
+func stageForDevice(r *engine.Recv, b buffer.Desc) (*stagedTransfer, error) {
 	stage, err := buffer.NewStage(b.Size(), b)
+	if err != nil {
+		return nil, err
+	}
 	r.Data = stage.Data
-	return &stagedTransfer{into: b, stage: stage}, err
+	return &stagedTransfer{into: b, stage: stage}, nil
 }
 
 // stream copies a message to the device piece by piece as it arrives.

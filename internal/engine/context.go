@@ -22,6 +22,22 @@ const (
 	wellKnown   = 1 << 60
 )
 
+// destination names a channel of another rank's context on the wire.
+func destination(remoteID uint64, channel Channel) uint64 {
+	return remoteID<<channelBits | uint64(channel)
+}
+
+func splitDestination(d uint64) (id uint64, channel Channel) {
+	return d >> channelBits, Channel(d % (1 << channelBits))
+}
+
+// contextTable finds a rank's contexts by id.
+type contextTable struct {
+	byID   map[uint64]*Context
+	recent *Context
+	lastID uint64
+}
+
 type queues struct {
 	posted  match.Posted[*request]
 	arrived match.Arrived[*Message]
@@ -31,6 +47,8 @@ type queues struct {
 type Context struct {
 	engine   *Engine
 	id       uint64
+	troubled bool // a member is dead, or it is revoked
+	freed    bool
 	channels [1 << channelBits]queues
 	probes   []*request
 
@@ -40,15 +58,24 @@ type Context struct {
 
 	deadMember, unacknowledged *PeerError
 	revoked                    *RevokedError
-	freed                      bool
 }
 
 // NewContext registers a context under an id that this rank has never used.
 func (e *Engine) NewContext() *Context {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.lastContextID++
-	return e.register(e.lastContextID)
+	e.contexts.lastID++
+	return e.register(e.contexts.lastID)
+}
+
+// OpenContext registers a context under an id below 1<<60, unless that is in use.
+func (e *Engine) OpenContext(id uint64) (*Context, bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.contexts.byID[id] != nil {
+		return nil, false
+	}
+	return e.register(id), true
 }
 
 // WellKnownContext returns the context that has the same id on every rank.
@@ -61,20 +88,24 @@ func (e *Engine) WellKnownContext(n uint32) *Context {
 
 func (e *Engine) register(id uint64) *Context {
 	c := &Context{engine: e, id: id}
-	e.contexts[id] = c
+	e.contexts.byID[id] = c
 	return c
 }
 
 // context returns nil for one that has been freed.
 func (e *Engine) context(id uint64) *Context {
-	if c := e.recentContext; c != nil && c.id == id {
+	if c := e.contexts.recent; c != nil && c.id == id {
 		return c
 	}
-	c := e.contexts[id]
+	return e.lookUpContext(id)
+}
+
+func (e *Engine) lookUpContext(id uint64) *Context {
+	c := e.contexts.byID[id]
 	if c == nil && id&wellKnown != 0 {
 		c = e.register(id)
 	}
-	e.recentContext = c
+	e.contexts.recent = c
 	return c
 }
 
@@ -89,7 +120,7 @@ func (c *Context) Describe(name string, contains func(wire.Addr) bool, onRevoke 
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	c.name, c.contains, c.onRevoke = name, contains, onRevoke
-	for _, death := range e.dead {
+	for _, death := range e.deaths.all {
 		c.noteDeath(death)
 	}
 	c.announceRevocation()
@@ -97,7 +128,7 @@ func (c *Context) Describe(name string, contains func(wire.Addr) bool, onRevoke 
 
 func (c *Context) noteDeath(death *PeerError) {
 	if c.contains != nil && c.contains(death.Peer.addr) {
-		c.unacknowledged = death
+		c.unacknowledged, c.troubled = death, true
 		if c.deadMember == nil {
 			c.deadMember = death
 		}
@@ -122,14 +153,14 @@ func (c *Context) revoke(cause string) {
 	if c.revoked != nil {
 		return
 	}
-	c.revoked = &RevokedError{Cause: cause}
+	c.revoked, c.troubled = &RevokedError{Cause: cause}, true
 	c.announceRevocation()
-	c.engine.failRequests()
+	failHopeless(c.engine.pendingOn(c))
 	c.dropArrived(Recovery, wire.RefusedAbandoned)
 }
 
 func (c *Context) announceRevocation() {
-	if c.revoked == nil || c.onRevoke == nil || c.engine.leaving == closed {
+	if c.revoked == nil || c.onRevoke == nil || c.engine.departure.stage == closed {
 		return
 	}
 	notify, cause := c.onRevoke, c.revoked.Cause
@@ -152,7 +183,7 @@ func (e *Engine) SendRevoke(to *Peer, remoteID uint64, cause string) {
 	e.mu.Lock()
 	defer e.leave()
 	body := []byte(cause[:min(len(cause), wire.MaxCause)])
-	e.sendControl(to, &wire.Header{Kind: wire.Revoke, Context: remoteID, Length: len(body)}, body)
+	to.out.sendControl(&wire.Header{Kind: wire.Revoke, Context: remoteID, Length: len(body)}, body)
 }
 
 // Free drops the messages that no pending receive takes.
@@ -169,7 +200,7 @@ func (c *Context) dropArrived(limit Channel, why wire.Refusal) {
 	for i := range limit {
 		arrived := &c.channels[i].arrived
 		for entry := arrived.First(); entry != nil; entry = arrived.First() {
-			c.engine.dropMessage(entry.Value, why)
+			entry.Value.drop(why)
 		}
 	}
 }
@@ -184,6 +215,17 @@ func (c *Context) forgetIfIdle() {
 			return
 		}
 	}
-	delete(c.engine.contexts, c.id)
-	c.engine.recentContext = nil
+	delete(c.engine.contexts.byID, c.id)
+	c.engine.contexts.recent = nil
+}
+
+// unmatched appends the receives and probes that wait for a message.
+func (c *Context) unmatched(all []*request) []*request {
+	all = append(all, c.probes...)
+	for i := range c.channels {
+		for entry := c.channels[i].posted.First(); entry != nil; entry = entry.Next() {
+			all = append(all, entry.Value)
+		}
+	}
+	return all
 }

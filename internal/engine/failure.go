@@ -2,15 +2,54 @@ package engine
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-// Failure returns the *PeerError of a rank that is known dead, or nil.
-func (e *Engine) Failure(a wire.Addr) error {
+// deaths is what this rank has been told of others' deaths.
+type deaths struct {
+	all    []*PeerError
+	facets map[wire.Addr]error // lost as a whole, by the address of rank 0
+	count  atomic.Int64
+	next   chan struct{} // closed at the next
+}
+
+// Deaths counts the ranks that are known dead. It takes no lock.
+func (e *Engine) Deaths() int { return int(e.deaths.count.Load()) }
+
+// Dead lists the ranks that are known dead.
+func (e *Engine) Dead() []wire.Addr {
+	if e.Deaths() == 0 {
+		return nil
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if p := e.peers[a]; p != nil {
+	dead := make([]wire.Addr, len(e.deaths.all))
+	for i, death := range e.deaths.all {
+		dead[i] = death.Peer.addr
+	}
+	return dead
+}
+
+// FacetLost returns a *PeerError if the facet whose rank 0 is first has been lost as a whole, and otherwise nil.
+func (e *Engine) FacetLost(first wire.Addr) error {
+	if e.Deaths() == 0 {
+		return nil
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.deaths.facets[first]
+}
+
+// Failure returns the *PeerError of a rank that is known dead, or nil.
+func (e *Engine) Failure(a wire.Addr) error {
+	if e.Deaths() == 0 {
+		return nil
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if p := e.peers.byAddr[a]; p != nil {
 		return p.failure
 	}
 	return nil
@@ -20,58 +59,60 @@ func (e *Engine) Failure(a wire.Addr) error {
 func (e *Engine) Failures() <-chan struct{} {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.newDead
+	return e.deaths.next
 }
 
-// FailRank declares a rank dead, and fails the calls that involve it.
+// FailRank records that a rank is dead, and fails the calls that involve it.
 func (e *Engine) FailRank(a wire.Addr, cause string) {
 	e.mu.Lock()
 	defer e.leave()
-	e.bury([]*Peer{e.peer(a)}, cause)
+	e.recordDeaths([]*Peer{e.peer(a)}, cause)
 }
 
-// FailFacet declares dead every rank of the facet whose rank 0 is first.
+// FailFacet is FailRank for every rank of the facet whose rank 0 is first.
 func (e *Engine) FailFacet(first wire.Addr, cause string) {
 	e.mu.Lock()
 	defer e.leave()
-	facet := e.facets[first]
+	facet := e.peers.facets[first]
 	peers := make([]*Peer, len(facet.Hosts))
 	for rank := range peers {
 		peers[rank] = e.peer(facet.Addr(rank))
 	}
-	e.bury(peers, cause)
+	e.deaths.facets[first] = &PeerError{Peer: e.peer(first), Cause: cause}
+	e.recordDeaths(peers, cause)
 }
 
-func (e *Engine) bury(peers []*Peer, cause string) {
+func (e *Engine) recordDeaths(peers []*Peer, cause string) {
 	peers = slices.DeleteFunc(peers, func(p *Peer) bool { return p.failure != nil })
-	if len(peers) == 0 || e.leaving == closed {
+	if len(peers) == 0 || e.departure.stage == closed {
 		return
 	}
+	e.readLastMessages(peers)
 	for _, p := range peers {
-		e.readRest(p)
-		e.disconnect(p)
+		p.disconnect()
 		death := &PeerError{Peer: p, Cause: cause}
 		p.failure = death
-		e.dead = append(e.dead, death)
-		for _, c := range e.contexts {
+		e.deaths.all = append(e.deaths.all, death)
+		for _, c := range e.contexts.byID {
 			c.noteDeath(death)
 		}
 	}
-	e.failRequests()
-	e.checkLeaving()
-	close(e.newDead)
-	e.newDead = make(chan struct{})
+	e.deaths.count.Store(int64(len(e.deaths.all)))
+	e.polling.work() // a condition that already holds is no failure, and a share of the dead will never be settled
+	failHopeless(e.pending())
+	e.departure.recheck()
+	close(e.deaths.next)
+	e.deaths.next = make(chan struct{})
 }
 
-// readRest reads what a departed rank sent before it went. The bound is for one that is not dead after all.
-func (e *Engine) readRest(p *Peer) {
-	if e.network.PollSockets != nil {
-		e.network.PollSockets()
+// readLastMessages takes in what ranks sent before they died, which the news of that can overtake.
+func (e *Engine) readLastMessages(peers []*Peer) {
+	const rounds = 32 // more than any source skips
+	for range rounds {
+		e.progress()
 	}
-	for range 1 << 16 {
-		if !e.read(p) {
-			return
-		}
+	for _, p := range peers {
+		p.in.readRest()
 	}
 }
 
@@ -97,9 +138,9 @@ func (c *Context) channelError(channel Channel) error {
 }
 
 // breakdown returns the death, revocation or end of the world that stops r, or nil.
-func (e *Engine) breakdown(r *request) error {
-	switch {
-	case e.stopped != nil && (e.leaving != draining || r.phase == posted || r.phase == probing):
+func (r *request) breakdown() error {
+	switch e := r.engine; {
+	case e.stopped != nil && (e.departure.stage != draining || r.phase.unmatched()):
 		return e.stopped
 	case r.peer != nil && r.peer.failure != nil:
 		return r.peer.failure
@@ -113,20 +154,22 @@ func (e *Engine) breakdown(r *request) error {
 	return nil
 }
 
-// doom returns why r can never finish, or nil. A rank that has said goodbye sends
+// obstacle returns why r can never finish, or nil. A rank that has said goodbye sends
 // nothing more, but answers sends itself for as long as it is connected.
-func (e *Engine) doom(r *request) error {
-	if err := e.breakdown(r); err != nil {
+func (r *request) obstacle() error {
+	if err := r.breakdown(); err != nil {
 		return err
 	}
-	if p := r.peer; p != nil && p.heardGoodbye && (p.broken || r.phase == posted || r.phase == probing) {
+	if p := r.peer; p != nil && p.heardGoodbye && (p.broken || r.phase.unmatched()) {
 		return finalizedError(p)
 	}
 	return nil
 }
 
 // fail finishes r, wherever it is, so that its buffer is no longer touched.
-func (e *Engine) fail(r *request, err error) {
+// If its lender is writing to that buffer, it finishes when the lender has.
+func (r *request) fail(err error) {
+	polling := &r.engine.polling
 	switch r.phase {
 	case done:
 		return
@@ -134,55 +177,57 @@ func (e *Engine) fail(r *request, err error) {
 	case queued:
 		r.peer.out.queue.remove(r)
 	case sending:
-		e.stopSending(r)
+		r.peer.out.withdraw(r)
 	case posted:
-		e.unpost(r)
+		r.unpost()
 	case probing:
 		r.context.removeProbe(r)
+	case watching:
+		if polling.unwatch(r); !r.cancelled && r.condition() {
+			err = nil // the news overtook the last look
+		}
 	case receiving:
-		e.stopReceiving(r)
+		if polling.unsettled == r {
+			r.failing, r.err = true, err
+			return
+		}
+		r.peer.in.giveUp(r)
 	}
-	e.finish(r, err)
+	r.finish(err)
 }
 
-// failRequests fails every request that is doomed.
-func (e *Engine) failRequests() {
-	for _, r := range e.pending() {
+// failHopeless fails those of requests that can never finish.
+func failHopeless(requests []*request) {
+	for _, r := range requests {
 		if r.phase == done {
 			continue
 		}
-		if err := e.doom(r); err != nil {
-			e.fail(r, err)
+		if err := r.obstacle(); err != nil {
+			r.fail(err)
 		}
 	}
 }
 
+// failHopeless looks only at the requests that name p.
+func (p *Peer) failHopeless() {
+	requests := p.transfers(nil)
+	if p.in.expected > 0 {
+		requests = p.engine.unmatched(requests)
+	}
+	failHopeless(requests)
+}
+
 // pending lists each unfinished transfer once.
-func (e *Engine) pending() []*request {
-	var all []*request
-	for _, c := range e.contexts {
-		all = append(all, c.probes...)
-		for i := range c.channels {
-			for entry := c.channels[i].posted.First(); entry != nil; entry = entry.Next() {
-				all = append(all, entry.Value)
-			}
-		}
+func (e *Engine) pending() []*request { return e.peers.transfers(e.unmatched(nil)) }
+
+// pendingOn lists those of one context, among others.
+func (e *Engine) pendingOn(c *Context) []*request {
+	return e.peers.transfers(e.polling.watches.appendTo(c.unmatched(nil)))
+}
+
+func (e *Engine) unmatched(all []*request) []*request {
+	for _, c := range e.contexts.byID {
+		all = c.unmatched(all)
 	}
-	for _, p := range e.peers {
-		for r := p.out.queue.head; r != nil; r = r.next {
-			all = append(all, r)
-		}
-		for _, r := range p.out.unanswered {
-			all = append(all, r)
-		}
-		for _, r := range p.in.accepted {
-			all = append(all, r)
-		}
-		for _, r := range []*request{p.out.frame.request, p.in.request} {
-			if r != nil && r.id == 0 {
-				all = append(all, r)
-			}
-		}
-	}
-	return all
+	return e.polling.watches.appendTo(all)
 }

@@ -18,9 +18,25 @@ const (
 
 // departure is the state of Drain.
 type departure struct {
+	stage           stage
 	step            *request // finished at each event that may end a stage
 	unreceived      int
 	firstUnreceived envelope
+}
+
+func (d *departure) recheck() {
+	if step := d.step; step != nil {
+		d.step = nil
+		step.succeed()
+	}
+}
+
+func (d *departure) noteUnreceived(c *Context, channel Channel, v *envelope) {
+	if channel == PointToPoint && c.deadMember == nil {
+		if d.unreceived++; d.unreceived == 1 {
+			d.firstUnreceived = *v
+		}
+	}
 }
 
 // Drain refuses further calls, and returns once all that this rank sent has
@@ -31,112 +47,100 @@ func (e *Engine) Drain() error {
 	if e.stopped != nil {
 		return e.stopped
 	}
-	e.stopped, e.leaving = ErrClosed, draining
-	e.failRequests()
-	for _, c := range e.contexts {
-		for entry := c.channels[PointToPoint].arrived.First(); entry != nil; entry = entry.Next() {
-			e.noteUnreceived(c, PointToPoint, &entry.Value.envelope)
-		}
-		c.dropArrived(Recovery+1, wire.RefusedFinalized)
-	}
-	e.refuseSetAside()
+	d := &e.departure
+	e.stopped, d.stage = ErrClosed, draining
+	failHopeless(e.pending())
+	e.refuseUnreceived()
 	e.awaitStage()
-	if e.leaving == draining {
-		e.leaving = sayingGoodbye
-		for _, p := range e.peers {
-			e.sayGoodbye(p)
+	if d.stage == draining {
+		d.stage = sayingGoodbye
+		for _, p := range e.peers.byAddr {
+			p.sayGoodbye()
+			e.peers.markBusy(p)
 		}
 		e.awaitStage()
 	}
-	if e.leaving == closed {
+	if d.stage == closed {
 		return e.stopped
 	}
 	return nil
 }
 
-// refuseSetAside releases the senders of messages that Mprobe took and nobody received.
-func (e *Engine) refuseSetAside() {
-	for _, p := range e.peers {
+// refuseUnreceived releases the senders of the messages that are kept, or that Mprobe has set aside.
+func (e *Engine) refuseUnreceived() {
+	for _, c := range e.contexts.byID {
+		for entry := c.channels[PointToPoint].arrived.First(); entry != nil; entry = entry.Next() {
+			e.departure.noteUnreceived(c, PointToPoint, &entry.Value.envelope)
+		}
+		c.dropArrived(Recovery+1, wire.RefusedFinalized)
+	}
+	for _, p := range e.peers.byAddr {
 		for _, m := range p.in.offered {
-			e.noteUnreceived(m.context, Channel(m.Context%(1<<channelBits)), &m.envelope)
-			e.refuse(&m.envelope, wire.RefusedFinalized)
+			_, channel := splitDestination(m.Context)
+			e.departure.noteUnreceived(m.context, channel, &m.envelope)
+			p.in.refuse(&m.envelope, wire.RefusedFinalized)
 		}
 	}
 }
 
 func (e *Engine) awaitStage() {
-	for e.leaving != closed && e.holdingUp() != nil {
-		step := e.newRequest()
-		step.phase, step.call = external, "Finalize"
+	for e.departure.stage != closed && e.peers.findBusy((*Peer).holdsUpDeparture) != nil {
+		step := e.newExternal("Finalize")
 		e.departure.step = step
-		_ = e.complete(nil, step) //nolint:staticcheck // a nil context never ends
+		_ = step.complete(nil) //nolint:staticcheck // a nil context never ends
+		e.pools.recycleRequest(step)
 	}
 }
 
-// holdingUp returns a peer that keeps this stage from ending, or nil.
-func (e *Engine) holdingUp() *Peer {
-	for _, p := range e.peers {
-		if p.failure != nil || p.broken && p.heardGoodbye {
-			continue
-		}
-		busy := p.out.queue.head != nil || p.out.frame.request != nil || p.in.request != nil ||
-			len(p.out.unanswered)+len(p.in.accepted) > 0
-		unconfirmed := (p.out.envelopes > 0 || p.out.accepted) && !p.heardFarewell
-		if busy || e.leaving == sayingGoodbye && unconfirmed {
-			return p
-		}
+// holdsUpDeparture reports whether p has unfinished transfers or, after goodbye, has yet to confirm the last.
+func (p *Peer) holdsUpDeparture() bool {
+	if p.failure != nil || p.broken && p.heardGoodbye {
+		return false
 	}
-	return nil
+	busy := p.out.queue.head != nil || p.out.frame.request != nil || p.in.request != nil ||
+		len(p.out.unanswered)+len(p.in.accepted) > 0
+	unconfirmed := (p.out.envelopes > 0 || p.out.accepted) && !p.heardFarewell
+	return busy || p.engine.departure.stage == sayingGoodbye && unconfirmed
 }
 
-func (e *Engine) checkLeaving() {
-	if step := e.departure.step; step != nil {
-		e.departure.step = nil
-		e.finish(step, nil)
-	}
-}
-
-func (e *Engine) sayGoodbye(p *Peer) {
+func (p *Peer) sayGoodbye() {
 	if !p.saidGoodbye && (p.in.stream != nil || p.out.connecting) {
 		p.saidGoodbye = true
-		e.sendControl(p, &wire.Header{Kind: wire.Goodbye}, nil)
+		p.out.sendControl(&wire.Header{Kind: wire.Goodbye}, nil)
 	}
 }
 
-func (e *Engine) onGoodbye(p *Peer) {
+func (p *Peer) onGoodbye() {
 	p.heardGoodbye = true
-	e.sendControl(p, &wire.Header{Kind: wire.Farewell}, nil)
-	e.failRequests()
-}
-
-func (e *Engine) noteUnreceived(c *Context, channel Channel, v *envelope) {
-	if d := &e.departure; channel == PointToPoint && c.deadMember == nil {
-		if d.unreceived++; d.unreceived == 1 {
-			d.firstUnreceived = *v
-		}
-	}
+	p.out.sendControl(&wire.Header{Kind: wire.Farewell}, nil)
+	p.failHopeless()
 }
 
 // Stop fails every call with cause and closes every stream.
 func (e *Engine) Stop(cause error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.leaving == closed {
+	d := &e.departure
+	if d.stage == closed {
 		return
 	}
-	if d := &e.departure; d.unreceived > 0 && cause == ErrClosed { //nolint:errorlint // Close passes it bare
+	if d.unreceived > 0 && cause == ErrClosed { //nolint:errorlint // Close passes it bare
 		first := &d.firstUnreceived
 		fmt.Fprintf(e.config.Log, "gompi: %s finalized without receiving %d of the messages sent to it; the first has tag %d and came from %v\n",
-			e.describe(e.config.Self), d.unreceived, first.Tag, first.from)
+			e.peers.describe(e.config.Self), d.unreceived, first.Tag, first.from)
 	}
-	e.stopped, e.leaving = cause, closed
+	e.stopped, d.stage = cause, closed
 	e.end()
-	e.failRequests()
-	e.checkLeaving()
-	for _, p := range e.peers {
-		e.disconnect(p)
+	for _, v := range e.events.take(true) {
+		closeStreams(v.reader, v.writer)
 	}
-	e.backlog, e.lenders, e.hasSockets, e.pools = nil, nil, false, pools{}
+	e.polling.unsettled = nil
+	failHopeless(e.pending())
+	d.recheck()
+	for _, p := range e.peers.byAddr {
+		p.disconnect()
+	}
+	e.polling, e.pools, e.network.Sources = pollSet{}, pools{}, nil
 	e.Wake()
 }
 

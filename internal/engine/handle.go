@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Request is a handle on a transfer. Wait and Free make it and all its copies
-// null, after which every method is harmless. The zero Request is null too.
+// Request is a handle on a transfer. Collecting or freeing it makes it and all its
+// copies null, after which every method is harmless. The zero Request is null too.
 type Request struct {
 	r          *request
 	generation uint32
@@ -34,28 +34,34 @@ func (h Request) lock() *Engine {
 	return e
 }
 
-// NewRequest returns a request for work done elsewhere, which Complete finishes.
+// NewRequest returns a request for work on a goroutine of its own, which Complete finishes.
 func (e *Engine) NewRequest(call string) Request {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	return e.newExternal(call).handle()
+}
+
+func (e *Engine) newExternal(call string) *request {
 	r := e.newRequest()
-	r.phase, r.call = external, call
-	return r.handle()
+	r.phase, r.call, r.context, r.peer = external, call, nil, nil
+	return r
 }
 
 // Unstarted returns a request that has failed with err. Until it is collected, stall reports give err as a likely cause.
 func (e *Engine) Unstarted(err error) Request {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	r := e.newRequest()
-	r.err, e.unstarted = err, r.handle()
+	r := e.newExternal("")
+	r.phase, r.err, e.unstarted = done, err, r.handle()
 	return r.handle()
 }
 
 // Complete finishes a request from NewRequest.
 func (h Request) Complete(err error) {
 	if e := h.lock(); e != nil {
-		e.finish(h.r, err)
+		if h.r.phase == external {
+			h.r.finish(err)
+		}
 		e.mu.Unlock()
 	}
 }
@@ -76,19 +82,34 @@ func (h Request) Wait(ctx context.Context, status *Status) error {
 	if e == nil {
 		return ErrNull
 	}
-	r := h.r
-	if r.phase == external {
+	if h.r.phase == external {
 		ctx = nil // its buffers are in use until the work notices ctx itself
 	}
-	err := e.complete(ctx, r)
+	err := h.r.complete(ctx)
 	if h.stale() {
 		err = ErrNull
 	} else {
-		r.report(status)
-		e.recycleRequest(r)
+		h.r.report(status)
+		e.pools.recycleRequest(h.r)
 	}
 	e.leave()
 	return err
+}
+
+// Collect is Wait for a request that has finished, and otherwise does nothing. It makes no progress, so a task may call it.
+func (h Request) Collect(status *Status) (finished bool, err error) {
+	e := h.lock()
+	if e == nil {
+		return true, ErrNull
+	}
+	r := h.r
+	if finished = r.phase == done; finished {
+		err = r.err
+		r.report(status)
+		e.pools.recycleRequest(r)
+	}
+	e.mu.Unlock()
+	return finished, err
 }
 
 // Peek is Wait that neither waits nor collects. With poll it first makes progress once.
@@ -99,26 +120,53 @@ func (h Request) Peek(ctx context.Context, poll bool, status *Status) (finished 
 	}
 	defer e.leave()
 	r := h.r
-	if poll && (r.phase != done || len(e.backlog) > 0) {
-		if e.pollOnce(); h.stale() {
-			return true, ErrNull
+	if poll && (r.phase != done || e.hasChores()) {
+		if e.poll(); !h.stale() && r.phase == external && r.task != nil {
+			e.inspectPolled(r)
 		}
 	}
-	if r.phase > external && ctx != nil && ctx.Err() != nil {
-		e.abandon(r, context.Cause(ctx))
+	if !h.stale() && r.phase > external && ctx != nil && ctx.Err() != nil {
+		r.abandon(context.Cause(ctx))
 	}
-	if r.phase != done {
+	switch {
+	case h.stale():
+		return true, ErrNull
+	case r.phase != done:
 		return false, nil
 	}
 	r.report(status)
 	return true, r.err
 }
 
+var alreadyFinished = func() chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}()
+
+// Done returns a channel that is closed once the request has finished or is null.
+func (h Request) Done() <-chan struct{} {
+	e := h.lock()
+	if e == nil {
+		return alreadyFinished
+	}
+	defer e.mu.Unlock()
+	r := h.r
+	if r.phase == done {
+		return alreadyFinished
+	}
+	if r.finished == nil {
+		r.finished, r.hasRare = make(chan struct{}), true
+		e.addSleeper()
+	}
+	return r.finished
+}
+
 // WaitAny returns once one of requests, none of them zero, is finished or null, or ctx ends. It changes none.
 func WaitAny(ctx context.Context, requests []Request) {
 	if e := requests[0].lock(); e != nil {
 		defer e.leave()
-		if !slices.ContainsFunc(requests, Request.stale) {
+		if e.activity.calls++; !slices.ContainsFunc(requests, Request.stale) {
 			_ = e.await(ctx, &goal{many: requests}) // the caller looks at ctx with each request
 		}
 	}
@@ -132,6 +180,7 @@ func (h Request) WaitBytes(ctx context.Context, n int) (arrived int, finished bo
 	}
 	defer e.leave()
 	h.r.staged = true
+	e.activity.calls++
 	_ = e.await(ctx, &goal{one: h.r, bytes: n}) // the caller sees that too few came
 	return h.r.moved, h.r.phase == done
 }
@@ -141,10 +190,10 @@ func (h Request) Supply(n int) {
 	if e := h.lock(); e != nil {
 		defer e.leave()
 		r := h.r
-		r.supplied = max(r.supplied, min(n, len(r.data)))
+		r.supplied = max(r.supplied, min(n, r.room))
 		if p := r.peer; r.phase == sending {
-			e.advanceSend(r)
-			e.flush(p)
+			p.out.advance(r)
+			p.out.flush()
 		}
 	}
 }
@@ -153,9 +202,9 @@ func (h Request) Supply(n int) {
 func (h Request) Cancel() {
 	if e := h.lock(); e != nil {
 		defer e.leave()
-		if r := h.r; r.phase == posted || r.phase == queued {
+		if r := h.r; r.phase == posted || r.phase == queued || r.phase == watching {
 			r.cancelled = true
-			e.fail(r, nil)
+			r.fail(nil)
 		}
 	}
 }
@@ -164,7 +213,7 @@ func (h Request) Cancel() {
 func (h Request) Abandon(cause error) {
 	if e := h.lock(); e != nil {
 		defer e.leave()
-		e.abandon(h.r, cause)
+		h.r.abandon(cause)
 	}
 }
 
@@ -173,7 +222,7 @@ func (h Request) Free() {
 	if e := h.lock(); e != nil {
 		defer e.mu.Unlock()
 		if h.r.freed = true; h.r.phase == done {
-			e.recycleRequest(h.r)
+			e.pools.recycleRequest(h.r)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"net/netip"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -16,7 +17,6 @@ import (
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/transport/inproc"
 	"github.com/gompirun/gompi/internal/transport/poller"
-	"github.com/gompirun/gompi/internal/transport/shm"
 	"github.com/gompirun/gompi/internal/transport/tcp"
 	"github.com/gompirun/gompi/internal/wire"
 )
@@ -56,66 +56,72 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// startJob runs n engines in this process, over real rings or sockets if kind asks for them.
+// startJob runs n engines in this process, over real mailboxes or sockets if kind asks for them.
+// Kind "queue" is shared memory as on a crowded host, where pairs start without rings.
 func startJob(t testing.TB, kind string, n int, config Config) []*rank {
-	if kind == "shm" && !shm.Supported {
-		t.Skip("needs Linux")
-	}
-	facet := control.Facet{Hosts: make([]string, n)}
-	hosts := map[wire.Addr]transport.Host{}
-	names, addrs := make([]string, n), make([][]netip.AddrPort, n)
+	facet := control.Facet{Hosts: slices.Repeat([]string{"here"}, n)}
+	hosts, secret := map[wire.Addr]transport.Host{}, []byte(rand.Text())
+	addrs := make([][]netip.AddrPort, n)
 	ranks := make([]*rank, n)
 	for i := range ranks {
-		facet.Hosts[i] = "here"
 		r := &rank{t: t, self: i, log: &lockedLog{}}
 		config.Self, config.Facets, config.Log = facet.Addr(i), []control.Facet{facet}, r.log
-		config.Pace = map[string]Pace{"inproc": Goroutine, "shm": OwnCore, "tcp": SharedCore}[kind]
+		config.Pace = map[string]Pace{"inproc": Goroutine, "shm": OwnCore, "queue": SharedCore, "tcp": SharedCore}[kind]
 		r.Engine = New(config)
 		ranks[i], hosts[config.Self] = r, r.Engine
 	}
 	for i, r := range ranks {
-		self, watcher := facet.Addr(i), must(poller.New(r.Wake))
+		self, watcher := facet.Addr(i), must(poller.New())
+		t.Cleanup(watcher.Close)
 		pipes := inproc.Transport{Self: self, Hosts: hosts}
-		var route transport.Transport = pipes
-		serve := func() error { return nil }
+		var (
+			route  transport.Transport = pipes
+			source transport.Source    = watcher
+		)
 		switch kind {
 		case "shm":
-			names[i] = rand.Text()
-			listener := must(shm.Listen(names[i]))
-			rings := &shm.Transport{Self: self, Host: r, Poller: watcher, Names: names}
-			route, serve = rings, func() error { return rings.Serve(t.Context(), listener) }
+			route, source = openMailbox(t, r, secret, n-1, watcher)
+		case "queue":
+			route, source = openMailbox(t, r, secret, 100, watcher)
 		case "tcp":
 			listener, mine, err := lan.Listen(lan.Config{Local: true})
 			if err != nil {
 				t.Fatal(err)
 			}
 			addrs[i] = mine
-			sockets := &tcp.Transport{Self: self, Host: r, Poller: watcher, Addrs: addrs}
-			route, serve = sockets, func() error { return sockets.Serve(t.Context(), listener) }
+			sockets := &tcp.Transport{
+				Self: self, Secret: secret, Host: r, Poller: watcher, Life: t.Context(),
+				LookUp: func(peer wire.Addr) ([]netip.AddrPort, error) { return addrs[peer.Rank], nil },
+			}
+			route = sockets
+			t.Cleanup(sockets.Wait)
+			serve(t, func() error { return sockets.Serve(t.Context(), listener) })
 		}
-		r.Start(Network{PollSockets: watcher.Poll, Route: func(peer wire.Addr) transport.Transport {
+		r.Start(Network{Sources: []transport.Source{source}, Route: func(peer wire.Addr) transport.Transport {
 			if peer == self {
 				return pipes
 			}
 			return route
 		}})
+		t.Cleanup(r.Close)
 		r.world = r.WellKnownContext(0)
 		r.world.Describe("world", func(wire.Addr) bool { return true }, nil)
-		served := make(chan error)
-		go func() { served <- serve() }()
-		t.Cleanup(func() {
-			if err := <-served; err != nil {
-				t.Error(err)
-			}
-			r.Close()
-			watcher.Close()
-		})
 	}
 	return ranks
 }
 
+func serve(t testing.TB, loop func() error) {
+	served := make(chan error, 1)
+	go func() { served <- loop() }()
+	t.Cleanup(func() {
+		if err := <-served; err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 func onEachTransport(t *testing.T, n int, config Config, test func(*testing.T, []*rank)) {
-	for _, kind := range []string{"inproc", "shm", "tcp"} {
+	for _, kind := range []string{"inproc", "shm", "queue", "tcp"} {
 		t.Run(kind, func(t *testing.T) { test(t, startJob(t, kind, n, config)) })
 	}
 }

@@ -7,71 +7,89 @@ import (
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-const (
-	// creditStep is how much credit is returned at a time. It is well under any window.
-	creditStep = 256 << 10
-	// readQuantum bounds how many reads one stream gets in a round.
-	readQuantum = 64
-)
+// readQuantum bounds how many reads one stream gets in a round.
+const readQuantum = 64
 
 // inbox turns a peer's stream back into frames.
 type inbox struct {
-	stream   transport.Reader
-	borrower transport.Borrower
-	peeker   transport.Peeker
+	peer   *Peer
+	stream transport.Reader
+	polled bool
+	idle   int // grows with each poll that finds nothing
+	debt   debt
 
-	// The frame being read.
+	// The frame being read. The rest of its body goes to request or message, or with neither is dropped.
 	envelope  envelope // its Header is that of any kind of frame
-	head      [wire.HeaderSize]byte
-	headBytes int
-	remaining int    // of its body
-	into      []byte // where the next of them go; those past its end are dropped
+	remaining int
 	request   *request
 	message   *Message
-	loan      transport.Loan
-	cause     []byte
+	headBytes int
+	head      [wire.HeaderSize]byte
+	control   []byte // the body of a Loan or a Revoke
 
-	owed     int                 // credit not yet returned
+	borrower transport.Borrower
+	expected int                 // unmatched requests that name the peer
 	accepted map[uint32]*request // receives whose senders have an id for them
 	offered  map[uint32]*Message // unmatched messages, likewise
 }
 
-// read handles what has arrived from p, and reports whether anything had. It
-// stops once a request finishes: the program may be about to post the receive
-// that spares the next message a copy.
-func (e *Engine) read(p *Peer) bool {
-	completions := e.completions
+// read handles what has arrived, and reports whether anything had. It stops once
+// a request finishes: the program may be about to post the receive that spares
+// the next message a copy.
+func (in *inbox) read() bool {
+	activity := &in.peer.engine.activity
+	completions := activity.completions
 	for reads := range readQuantum {
-		if p.in.stream == nil {
+		if in.stream == nil {
 			return reads > 0
 		}
-		chunk, err := p.in.stream.Read(p.in.into)
-		if len(chunk) == 0 && err == nil {
-			return reads > 0
+		var direct []byte
+		if in.remaining > 0 {
+			direct = in.destination()
 		}
+		chunk, err := in.stream.Read(direct)
 		if err == nil {
-			err = e.parse(p, chunk)
+			if len(chunk) == 0 {
+				return reads > 0
+			}
+			err = in.parse(chunk)
 		}
 		if err != nil {
-			e.suspect(p, err)
+			in.peer.suspect(err)
 			break
 		}
-		if e.completions != completions {
+		if activity.completions != completions {
 			break
 		}
 	}
 	return true
 }
 
-func (e *Engine) parse(p *Peer, chunk []byte) error {
-	in := &p.in
+// readRest reads what a departed rank sent before it went. The bound is for one that is not gone after all.
+func (in *inbox) readRest() {
+	for range 1 << 16 {
+		if !in.read() {
+			return
+		}
+	}
+}
+
+// destination returns where the rest of the body belongs, if that is one piece of memory.
+func (in *inbox) destination() []byte {
+	if r := in.request; r != nil && !r.isStrided() {
+		return r.data[r.moved:min(r.limit, r.moved+in.remaining)]
+	}
+	if m := in.message; m != nil {
+		return m.body[m.arrived:][:in.remaining]
+	}
+	return nil
+}
+
+func (in *inbox) parse(chunk []byte) error {
+	h := &in.envelope.Header
 	for len(chunk) > 0 {
-		if in.remaining == 0 {
-			if in.headBytes == 0 {
-				if chunk = e.deliver(p, chunk); len(chunk) == 0 {
-					return nil
-				}
-			}
+		opening := in.remaining == 0
+		if opening {
 			head := &in.head
 			if in.headBytes == 0 && len(chunk) >= wire.HeaderSize {
 				head, chunk = (*[wire.HeaderSize]byte)(chunk), chunk[wire.HeaderSize:]
@@ -82,96 +100,111 @@ func (e *Engine) parse(p *Peer, chunk []byte) error {
 				}
 				in.headBytes, chunk = 0, chunk[n:]
 			}
-			if err := in.envelope.Parse(head); err != nil {
+			if err := h.Parse(head); err != nil {
 				return err
 			}
-			in.remaining = in.envelope.Length
-			if err := e.beginFrame(p, &in.envelope.Header); err != nil {
+			in.remaining = h.Length
+		}
+		body := chunk[:min(len(chunk), in.remaining)]
+		chunk = chunk[len(body):]
+		in.remaining -= len(body)
+		if opening && h.Kind == wire.Message {
+			in.match(body)
+			continue
+		}
+		if opening {
+			if err := in.beginFrame(h); err != nil {
 				return err
 			}
 		}
-		n := min(len(chunk), in.remaining)
-		e.fill(in, chunk[:n])
-		chunk = chunk[n:]
-		if in.remaining == 0 {
-			e.endFrame(p, &in.envelope.Header)
-		}
+		in.fill(h, body)
 	}
 	return nil
 }
 
-func (e *Engine) beginFrame(p *Peer, h *wire.Header) error {
-	in := &p.in
-	switch h.Kind {
-	case wire.Message:
-		e.onEnvelope(p, h)
-	case wire.Loan:
-		in.into = in.loan[:]
+// beginFrame acts on the header of any frame but a Message.
+func (in *inbox) beginFrame(h *wire.Header) error {
+	switch p := in.peer; h.Kind {
+	case wire.Loan, wire.Revoke:
+		in.control = in.control[:0]
 	case wire.Data:
-		if r := in.accepted[h.ID]; r != nil {
-			if r.lent || h.Length > r.limit-r.moved {
-				return fmt.Errorf("sent %d bytes of message %d that were not asked for", h.Length, h.ID)
-			}
-			in.request, in.into = r, r.data[r.moved:r.moved+h.Length]
-		}
+		return in.beginData(h)
 	case wire.Accept:
-		return e.onAccept(p, h)
+		return p.out.onAccept(h)
 	case wire.Refuse:
-		e.onRefuse(p, h)
+		p.out.onRefuse(h)
 	case wire.Withdraw:
-		e.onWithdraw(p, h.ID)
+		in.onWithdraw(h.ID)
 	case wire.Credit:
-		p.out.credit += h.Size
-	case wire.Revoke:
-		in.cause = make([]byte, h.Length)
-		in.into = in.cause
+		p.out.credit.receive(h.Size, int(h.Stamp))
 	case wire.Goodbye:
-		e.onGoodbye(p)
+		p.onGoodbye()
 	case wire.Farewell:
 		p.heardFarewell = true
-		e.checkLeaving()
+		p.engine.departure.recheck()
+	}
+	return nil
+}
+
+func (in *inbox) beginData(h *wire.Header) error {
+	r, m := in.accepted[h.ID], in.offered[h.ID]
+	if r != nil && (r.lent || h.Length > r.size-r.moved) || m != nil && (!m.accepted || h.Length > len(m.body)-m.arrived) {
+		return fmt.Errorf("sent %d bytes of message %d that were not asked for", h.Length, h.ID)
+	}
+	if in.request = r; r == nil {
+		in.message = m
 	}
 	return nil
 }
 
 // fill takes the next bytes of a body, which the stream may have put in place already.
-func (e *Engine) fill(in *inbox, body []byte) {
-	in.remaining -= len(body)
-	n := min(len(body), len(in.into))
-	if n == 0 {
-		return
+func (in *inbox) fill(h *wire.Header, body []byte) {
+	r, m := in.request, in.message
+	if in.remaining == 0 {
+		in.request, in.message = nil, nil
 	}
-	r := in.request
-	if &body[0] != &in.into[0] && (r == nil || !r.fold.Offer(r.moved, body[:n])) {
-		copy(in.into, body)
-	}
-	in.into = in.into[n:]
-	if r != nil {
-		r.moved += n
-		e.advanceReceive(r)
-	}
-}
-
-func (e *Engine) endFrame(p *Peer, h *wire.Header) {
-	in := &p.in
-	in.into, in.request, in.message = nil, nil, nil
-	switch h.Kind {
-	case wire.Loan:
-		e.onEnvelope(p, h)
-	case wire.Revoke:
-		if c := e.context(h.Context); c != nil {
-			c.revoke(string(in.cause))
+	switch {
+	case r != nil:
+		r.store(body)
+		in.advance(r)
+	case m != nil:
+		m.store(body)
+	case h.Kind == wire.Loan || h.Kind == wire.Revoke:
+		if in.control = append(in.control, body...); in.remaining == 0 {
+			in.endControl(h)
 		}
 	}
 }
 
-func (e *Engine) returnCredit(p *Peer, bodyLength int) {
-	if p.in.owed += bodyLength + envelopeCost; p.in.owed >= creditStep {
-		e.sendCredit(p)
+func (in *inbox) endControl(h *wire.Header) {
+	if h.Kind == wire.Loan {
+		in.match(in.control)
+	} else if c := in.peer.engine.context(h.Context); c != nil {
+		c.revoke(string(in.control))
 	}
 }
 
-func (e *Engine) sendCredit(p *Peer) {
-	e.sendControl(p, &wire.Header{Kind: wire.Credit, Size: p.in.owed}, nil)
-	p.in.owed = 0
+// returnCredit is for when the body of an envelope has ceased to take the room that its sender paid for.
+func (in *inbox) returnCredit(bodyLength int) {
+	if in.debt.owed += bodyLength + envelopeCost; in.debt.due() {
+		in.sendCredit()
+	}
+}
+
+func (in *inbox) sendCredit() {
+	d := &in.debt
+	in.peer.out.sendControl(&wire.Header{Kind: wire.Credit, Size: d.owed, Stamp: uint64(d.widening)}, nil)
+	d.owed, d.widening, d.asked = 0, 0, false
+}
+
+// heed answers what an envelope says about its sender's credit.
+func (in *inbox) heed(h *wire.Header) {
+	p := in.peer
+	in.debt.asked = in.debt.asked || h.Flags&wire.LowCredit != 0
+	if h.Flags&wire.Starved != 0 {
+		p.engine.budget.widen(&in.debt, h.Size, p.traits.Window)
+	}
+	if in.debt.due() {
+		in.sendCredit()
+	}
 }

@@ -4,12 +4,12 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
 // lock is a mutex that costs one atomic operation, not two, when nobody contends.
-// The second would be a third of the cost of a small message. Unlock therefore
-// wakes nobody: contenders queue on a real mutex, and the first of them polls.
+// Unlock therefore wakes nobody: contenders queue on a real mutex, and the first of them polls.
+// It is also fair, where sync.Mutex lets a spinning waiter keep another goroutine out for a millisecond.
+// BenchmarkLock measures both.
 type lock struct {
 	held, wanted atomic.Uint32
 	queue        sync.Mutex
@@ -27,15 +27,14 @@ func (l *lock) TryLock() bool { return l.wanted.Load() == 0 && l.held.CompareAnd
 func (l *lock) Unlock() { release(&l.held) }
 
 func (l *lock) contend() {
-	const spins, yields = 200, 200
+	const spins, yields = 200, 16
 	l.queue.Lock()
 	l.wanted.Store(1) // sends the holder to the back of the queue, should it return at once
 	for tries := 0; l.held.Load() != 0 || !l.held.CompareAndSwap(0, 1); tries++ {
-		switch {
-		case tries > spins+yields:
-			time.Sleep(20 * time.Microsecond)
-		case tries > spins:
-			runtime.Gosched()
+		if tries > spins { // the holder may be waiting for this core, or for this processor of Go's
+			if yieldCore(); tries%yields == 0 {
+				runtime.Gosched()
+			}
 		}
 	}
 	l.wanted.Store(0)

@@ -1,31 +1,33 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"slices"
-	"time"
+	"context"
 
+	"github.com/gompirun/gompi/internal/trace"
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
 // Peer is another rank, or this one.
 type Peer struct {
-	addr   wire.Addr
-	name   string
-	route  transport.Transport
+	engine *Engine
 	traits transport.Traits
+	trace  *trace.Peer
+
+	failure     error // set once it is known dead
+	broken      bool  // its streams are closed for good
+	listedBusy  bool
+	saidGoodbye bool
+	// heardGoodbye says that it will send no more messages, and heardFarewell that it has read all of this rank's.
+	heardGoodbye, heardFarewell bool
 
 	in  inbox
 	out outbox
 
-	failure   error       // set once it is known dead
-	broken    bool        // its streams are closed for good
-	suspicion *time.Timer // turns broken into failure
-
-	saidGoodbye, heardGoodbye, heardFarewell bool
+	addr         wire.Addr
+	name         string
+	route        transport.Transport
+	endSuspicion context.CancelFunc
 }
 
 // Addr returns the rank's address.
@@ -41,10 +43,10 @@ func (e *Engine) Peer(a wire.Addr) *Peer {
 }
 
 func (e *Engine) peer(a wire.Addr) *Peer {
-	if p := e.peers[a]; p != nil {
+	if p := e.peers.byAddr[a]; p != nil {
 		return p
 	}
-	p := &Peer{addr: a, name: e.describe(a), route: e.network.Route(a)}
+	p := &Peer{engine: e, addr: a, name: e.peers.describe(a), route: e.network.Route(a), trace: e.config.Trace.Peer(a)}
 	p.traits = p.route.Traits()
 	if limit := e.config.EagerLimit; limit != nil {
 		p.traits.EagerLimit = min(*limit, p.traits.Window/2)
@@ -52,28 +54,19 @@ func (e *Engine) peer(a wire.Addr) *Peer {
 			p.traits.Window = 0 // even an empty message then waits for its match
 		}
 	}
-	p.in.envelope.from, p.out.credit = p, p.traits.Window
-	e.peers[a] = p
+	p.in.peer, p.in.envelope.from = p, p
+	p.out.peer, p.out.wide = p, a.Facet != e.config.Self.Facet
+	p.out.credit = newCredit(p.traits.Window, e.peers.rivals(e.config.Self, p.traits.Far))
+	e.peers.byAddr[a] = p
 	return p
 }
 
-func (e *Engine) describe(a wire.Addr) string {
-	first := wire.Addr{Facet: a.Facet, Incarnation: a.Incarnation}
-	if facet, ok := e.facets[first]; ok {
-		return facet.Describe(int(a.Rank))
-	}
-	first.Incarnation = 0 // its first message can overtake the news that it joined
-	if facet, ok := e.facets[first]; ok {
-		return facet.Describe(int(a.Rank))
-	}
-	return a.String()
-}
-
-func (e *Engine) connect(p *Peer) {
+func (p *Peer) connect() {
 	if p.out.connecting || p.broken {
 		return
 	}
 	p.out.connecting = true
+	e := p.engine
 	e.running.Go(func() {
 		if err := p.route.Connect(e.life, p.addr); err != nil {
 			e.Broken(p.addr, err)
@@ -81,80 +74,71 @@ func (e *Engine) connect(p *Peer) {
 	})
 }
 
-// Attach implements transport.Host.
-func (e *Engine) Attach(a wire.Addr, r transport.Reader, w transport.Writer) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	p := e.peer(a)
-	if p.broken || e.leaving == closed || r != nil && p.in.stream != nil || w != nil && p.out.stream != nil {
+func (p *Peer) attach(r transport.Reader, w transport.Writer) {
+	e := p.engine
+	if p.broken || r != nil && p.in.stream != nil || w != nil && p.out.stream != nil {
 		closeStreams(r, w)
 		return
 	}
-	e.hasSockets = e.hasSockets || p.traits.Socket
+	e.polling.hasSockets = e.polling.hasSockets || p.traits.Socket || p.traits.Far
 	if r != nil {
 		p.in.stream = r
 		p.in.borrower, _ = r.(transport.Borrower)
-		if e.config.Pace == OwnCore && e.config.Trace == nil {
-			p.in.peeker, _ = r.(transport.Peeker)
-		}
-		e.readers = append(e.readers, p)
+		e.polling.addReader(&p.in)
 	}
 	if w != nil {
 		p.out.stream, p.out.connecting = w, true
 		p.out.lender, _ = w.(transport.Lender)
-		e.flush(p)
+		p.out.reserver, _ = w.(transport.Reserver)
+		p.out.flush()
 	}
-	if e.leaving == sayingGoodbye {
-		e.sayGoodbye(p)
-	}
-	e.Wake()
-}
-
-func closeStreams(r transport.Reader, w transport.Writer) {
-	if r != nil {
-		r.Close()
-	}
-	if w != nil {
-		w.Close()
+	if e.departure.stage == sayingGoodbye {
+		p.sayGoodbye()
 	}
 }
 
-// Broken implements transport.Host.
-func (e *Engine) Broken(a wire.Addr, cause error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.suspect(e.peer(a), cause)
-}
-
-// suspect closes a broken path, and declares the rank dead unless the launcher
-// does so first: it knows the cause, and by default ends the job over it.
-func (e *Engine) suspect(p *Peer, cause error) {
-	if p.broken || e.leaving == closed {
+// suspect closes a path that has failed, and asks for a verdict on the rank at its other end.
+func (p *Peer) suspect(cause error) {
+	e := p.engine
+	if p.broken || e.departure.stage == closed {
 		return
 	}
-	e.disconnect(p)
+	p.disconnect()
 	if p.heardGoodbye {
-		e.failRequests()
-		e.checkLeaving()
-		return
+		p.failHopeless()
+		e.departure.recheck()
+	} else if e.config.Suspect != nil {
+		var ctx context.Context
+		ctx, p.endSuspicion = context.WithCancel(e.life)
+		e.running.Go(func() { e.config.Suspect(ctx, p, cause) })
 	}
-	reason := fmt.Sprintf("the connection to it failed: %v", cause)
-	if errors.Is(cause, io.EOF) {
-		reason = "it closed its connection without calling Finalize"
-	}
-	p.suspicion = time.AfterFunc(e.config.Grace, func() { e.FailRank(p.addr, reason) })
 }
 
-func (e *Engine) disconnect(p *Peer) {
+func (p *Peer) disconnect() {
 	p.broken = true
 	if p.out.lender != nil {
 		p.out.lender.Recall()
 	}
 	closeStreams(p.in.stream, p.out.stream)
-	p.in.stream, p.in.borrower, p.in.peeker, p.out.stream, p.out.lender = nil, nil, nil, nil, nil
-	// A copy, since progress may be walking the list.
-	e.readers = slices.DeleteFunc(slices.Clone(e.readers), func(q *Peer) bool { return q == p })
-	if p.suspicion != nil {
-		p.suspicion.Stop()
+	p.in.stream, p.in.borrower, p.out.stream, p.out.lender, p.out.reserver = nil, nil, nil, nil, nil
+	if p.endSuspicion != nil {
+		p.endSuspicion()
 	}
+}
+
+// transfers appends each send to p, and each matched receive from it, that is unfinished.
+func (p *Peer) transfers(all []*request) []*request {
+	all = p.out.queue.appendTo(all)
+	for _, r := range p.out.unanswered {
+		all = append(all, r)
+	}
+	for _, r := range p.in.accepted {
+		all = append(all, r)
+	}
+	for _, r := range []*request{p.out.frame.request, p.in.request} {
+		if r != nil && r.id == 0 {
+			all = append(all, r)
+		}
+	}
+	return all
 }

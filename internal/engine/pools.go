@@ -8,16 +8,17 @@ import (
 const (
 	maxSpareRequests = 1024
 	maxSpareBytes    = 32 << 20
-	smallestBuffer   = 32
+	smallestBuffer   = 64
 )
 
 // pools keep steady traffic from allocating. The engine's lock makes them cheaper than sync.Pool.
 type pools struct {
-	spareRequest  *request // the first of a list
-	spareRequests int
-	spareWaiters  []*waiter
-	spareMessages [][]*Message // by the size class of their buffers
-	spareBytes    int
+	request    *request // the first of a list
+	requests   int
+	waiters    []*waiter
+	messages   [][]*Message // by the size class of their buffers
+	spareBytes int
+	scratch    []byte // for pieces that are used before the lock is let go
 }
 
 func pop[T any](stack *[]*T) *T {
@@ -32,58 +33,79 @@ func pop[T any](stack *[]*T) *T {
 }
 
 func (e *Engine) newRequest() *request {
-	if r := e.spareRequest; r != nil {
-		e.spareRequest = r.nextSpare
-		e.spareRequests--
-		return r
+	r := e.pools.request
+	if r == nil {
+		return makeRequest(e)
 	}
+	e.pools.request, r.next = r.next, nil
+	e.pools.requests--
+	return r
+}
+
+//go:noinline
+func makeRequest(e *Engine) *request {
 	r := &request{engine: e}
 	r.entry.Value = r
 	return r
 }
 
-func (e *Engine) recycleRequest(r *request) {
+func (p *pools) recycleRequest(r *request) {
 	r.generation++
-	if e.spareRequests < maxSpareRequests && r.watchers == 0 {
-		r.transfer = transfer{}
-		r.nextSpare, e.spareRequest = e.spareRequest, r
-		e.spareRequests++
+	if p.requests == maxSpareRequests || r.watchers != 0 {
+		return
 	}
+	if r.hasRare || r.err != nil {
+		r.rare, r.err = rare{}, nil
+	}
+	r.flags = flags{}
+	r.next, p.request = p.request, r
+	p.requests++
 }
 
-func (e *Engine) newWaiter() *waiter {
-	if w := pop(&e.spareWaiters); w != nil {
+func (p *pools) newWaiter() *waiter {
+	if w := pop(&p.waiters); w != nil {
 		return w
 	}
 	return &waiter{woken: make(chan struct{}, 1), timer: time.NewTimer(lookAgain)}
 }
 
-func sizeClass(n int) int { return bits.Len(uint(max(n, smallestBuffer)-1) / smallestBuffer) }
+// sizeClass rounds n up to one of four sizes in each power of two.
+func sizeClass(n int) (class, size int) {
+	last := max(n, smallestBuffer) - 1
+	shift := bits.Len(uint(last)) - 3
+	return 4*shift + last>>shift, (last>>shift + 1) << shift
+}
 
-func (e *Engine) newMessage(n int) *Message {
-	class := sizeClass(n)
-	if class < len(e.spareMessages) {
-		if m := pop(&e.spareMessages[class]); m != nil {
-			e.spareBytes -= cap(m.body) + envelopeCost
+func (p *pools) newMessage(n int) *Message {
+	class, size := sizeClass(n)
+	if class < len(p.messages) {
+		if m := pop(&p.messages[class]); m != nil {
+			p.spareBytes -= size + envelopeCost
 			m.body = m.body[:n]
 			return m
 		}
 	}
-	m := &Message{body: make([]byte, n, smallestBuffer<<class)}
+	m := &Message{body: make([]byte, n, size)}
 	m.entry.Value = m
 	return m
 }
 
-func (e *Engine) recycleMessage(m *Message) {
-	cost := cap(m.body) + envelopeCost
-	if e.spareBytes+cost > maxSpareBytes {
+func (p *pools) recycleMessage(m *Message) {
+	class, size := sizeClass(cap(m.body))
+	if p.spareBytes+size+envelopeCost > maxSpareBytes {
 		return
 	}
-	class := sizeClass(cap(m.body))
-	for len(e.spareMessages) <= class {
-		e.spareMessages = append(e.spareMessages, nil)
+	for len(p.messages) <= class {
+		p.messages = append(p.messages, nil)
 	}
-	m.envelope, m.queue, m.withdrawn = envelope{}, nil, false
-	e.spareBytes += cost
-	e.spareMessages[class] = append(e.spareMessages[class], m)
+	p.spareBytes += size + envelopeCost
+	p.messages[class] = append(p.messages[class], m)
+}
+
+// piece returns n bytes, at most packPiece, with any contents.
+func (p *pools) piece(n int) []byte {
+	if p.scratch == nil {
+		p.scratch = make([]byte, packPiece)
+	}
+	return p.scratch[:n]
 }

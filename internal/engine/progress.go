@@ -1,166 +1,166 @@
 package engine
 
-import (
-	"runtime"
-	"time"
-)
+import "slices"
 
 const (
-	// tick is how often the background goroutine looks in while the program's own calls make progress.
-	tick = time.Millisecond
-	// linger is how long it polls on in the middle of a transfer through a ring,
-	// which moves only while both ends run.
-	linger = time.Millisecond
+	// A stream that has been idle for so many polls is armed and left alone, so that a round costs
+	// what the traffic does. A poll of a socket is a system call; the others count against their number.
+	idleSocketPolls = 256
+	idlePolls       = 1 << 16
 )
 
-// progress visits every stream once, and reports whether anything moved.
+// pollSet is what a round of progress has to visit.
+type pollSet struct {
+	readers    []*inbox  // that have had traffic lately
+	backlog    []*outbox // with bytes to write
+	lenders    []*outbox // with loans out
+	fetches    fifo      // receives that copy from their sender's memory
+	unsettled  *request  // the receive whose sender is still writing its share
+	watches    fifo
+	hasSockets bool
+}
+
+// activity tells who is making progress.
+type activity struct {
+	calls       uint64 // that wait or test
+	completions uint64
+	spinners    int
+	sleepers    int
+}
+
+func (s *pollSet) addReader(in *inbox) {
+	if in.idle = 0; !in.polled && in.stream != nil {
+		in.polled = true
+		s.readers = append(s.readers, in)
+	}
+}
+
+// progress visits all that may have work once, and reports whether anything moved.
 func (e *Engine) progress() (moved bool) {
-	e.rounds++
-	if e.hasSockets && e.rounds%4 == 0 {
-		e.network.PollSockets()
+	for _, source := range e.network.Sources {
+		source.Poll()
 	}
-	for _, p := range e.readers {
-		moved = e.read(p) || moved
-	}
-	if e.fetches.head != nil {
-		e.fetch()
+	if e.events.waiting.Load() {
+		e.handleEvents()
 		moved = true
 	}
-	if len(e.backlog) > 0 {
-		moved = e.flushBacklog() || moved
+	s := &e.polling
+	for i := 0; i < len(s.readers); i++ {
+		if in := s.readers[i]; in.read() {
+			in.idle, moved = 0, true
+		} else if in.idle += len(s.readers); in.idle >= idleSocketPolls && s.setAside(in) {
+			s.readers = slices.Delete(s.readers, i, i+1)
+			i--
+		}
 	}
-	if len(e.lenders) > 0 {
-		moved = e.helpBorrowers() || moved
+	if s.hasWork() || len(s.lenders) > 0 {
+		moved = s.work() || moved
 	}
 	return moved
 }
 
-// pollOnce is progress for a call that does not wait. A program that spins on
-// such calls must not starve the goroutines that open its connections.
-func (e *Engine) pollOnce() {
-	e.callerPolls++
-	if moved := e.progress(); !moved && (e.callerPolls%256 == 0 || e.config.Pace != OwnCore) {
-		e.mu.Unlock()
-		e.config.Pace.yield()
-		yieldToGoroutines()
-		e.mu.Lock()
+// setAside reports whether an idle stream is no longer to be polled.
+func (s *pollSet) setAside(in *inbox) bool {
+	limit := idlePolls
+	if in.peer.traits.Socket {
+		limit = idleSocketPolls * len(s.readers)
 	}
+	in.polled = in.stream != nil && (in.idle < limit || !in.stream.ArmRead())
+	return !in.polled
 }
 
-func (e *Engine) flushBacklog() (moved bool) {
+// hasWork reports whether something needs rounds of progress that no stream will ask for.
+func (s *pollSet) hasWork() bool {
+	return len(s.backlog) > 0 || s.fetches.head != nil || s.unsettled != nil || s.watches.head != nil
+}
+
+func (s *pollSet) work() (moved bool) {
+	if s.fetches.head != nil {
+		s.fetch()
+		moved = true
+	}
+	if s.unsettled != nil {
+		moved = s.settle() || moved
+	}
+	if len(s.backlog) > 0 {
+		moved = s.flushBacklog() || moved
+	}
+	if len(s.lenders) > 0 {
+		moved = s.helpBorrowers() || moved
+	}
+	return s.checkWatches() || moved
+}
+
+func (s *pollSet) flushBacklog() (moved bool) {
 	kept := 0
-	for i := 0; i < len(e.backlog); i++ {
-		p := e.backlog[i]
-		moved = e.flush(p) || moved
-		if failure := p.out.failure; failure != nil {
-			e.readRest(p)
-			e.suspect(p, failure)
+	for i := 0; i < len(s.backlog); i++ {
+		out := s.backlog[i]
+		moved = out.flush() || moved
+		if out.failure != nil {
+			out.peer.in.readRest()
+			out.peer.suspect(out.failure)
 		}
-		if p.out.inBacklog = p.out.stream != nil && p.out.hasWork(); p.out.inBacklog {
-			e.backlog[kept] = p
+		if out.inBacklog = out.stream != nil && out.hasWork(); out.inBacklog {
+			s.backlog[kept] = out
 			kept++
 		}
 	}
-	e.backlog = e.backlog[:kept]
+	s.backlog = s.backlog[:kept]
 	return moved
 }
 
-func (e *Engine) helpBorrowers() (moved bool) {
-	kept := e.lenders[:0]
-	for _, p := range e.lenders {
-		if p.out.inLenders = p.out.loans > 0 && p.out.lender != nil; p.out.inLenders {
-			moved = p.out.lender.Help() || moved
-			kept = append(kept, p)
-		}
+// hasChores reports whether a call that need not wait should do some work before it returns.
+func (e *Engine) hasChores() bool { return len(e.polling.backlog) > 0 || e.tasks.head != nil }
+
+// Poll makes progress once, as a test does.
+func (e *Engine) Poll() {
+	e.mu.Lock()
+	e.poll()
+	e.leave()
+}
+
+// poll is progress for a call that does not wait. A program that spins on
+// such calls must not starve the ranks and goroutines that it waits for.
+func (e *Engine) poll() {
+	e.activity.calls++
+	moved := e.progress()
+	if e.tasks.head != nil {
+		e.runTasks()
+	} else if !moved && (e.activity.calls%256 == 0 || e.config.Pace != OwnCore) {
+		e.mu.Unlock()
+		e.config.Pace.yield()
+		e.mu.Lock()
 	}
-	e.lenders = kept
-	return moved
 }
 
 // arm asks every stream for a wake-up, and reports whether it is safe to sleep.
 func (e *Engine) arm() bool {
-	for _, p := range e.readers {
-		if !p.in.stream.ArmRead() {
+	s := &e.polling
+	s.readers = slices.DeleteFunc(s.readers, func(in *inbox) bool {
+		in.polled = in.stream != nil && !in.stream.ArmRead()
+		return !in.polled
+	})
+	if len(s.readers) > 0 || s.fetches.head != nil || e.tasks.head != nil {
+		return false
+	}
+	for _, out := range s.backlog {
+		if out.stream != nil && !out.stream.ArmWrite() {
 			return false
 		}
 	}
-	for _, p := range e.backlog {
-		if p.out.stream != nil && !p.out.stream.ArmWrite() {
+	for _, source := range e.network.Sources {
+		if !source.Arm() {
 			return false
 		}
 	}
-	return e.fetches.head == nil
+	return !e.events.waiting.Load()
 }
 
-// streamingThroughRing reports whether a neighbour is part of the way through a message that takes both ends.
-func (e *Engine) streamingThroughRing() bool {
-	for _, p := range e.backlog {
-		if p.out.lender != nil {
-			return true
-		}
-	}
-	for _, p := range e.readers {
-		if p.in.borrower != nil && (p.in.remaining > 0 || len(p.in.accepted) > 0) {
-			return true
-		}
-	}
-	return false
-}
-
-// lockBetweenCalls waits a tick, and then as many more as find the lock held.
-// Queueing for it would put a spinning caller to sleep, and wake it on another core.
-func (e *Engine) lockBetweenCalls(timer *time.Timer) {
-	for {
-		timer.Reset(tick)
-		select {
-		case <-timer.C:
-			if e.mu.TryLock() {
-				return
-			}
-		case <-e.wake:
-			e.mu.Lock()
-			return
-		}
-	}
-}
-
-// background moves messages when no caller does. Arming makes a neighbour pay a
-// system call for its next message, so while callers are about it only ticks.
-func (e *Engine) background() {
-	timer := time.NewTimer(tick)
-	defer timer.Stop()
-	var seenPolls uint64
-	var lastMoved time.Time
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for e.leaving != closed {
-		callersAbout := e.spinners > 0 || e.callerPolls != seenPolls && e.sleepers == 0
-		seenPolls = e.callerPolls
-		completions := e.completions
-		moved := e.spinners == 0 && e.progress()
-		if moved {
-			lastMoved = time.Now()
-		}
-		switch {
-		case callersAbout:
-			e.mu.Unlock()
-			e.lockBetweenCalls(timer)
-			continue
-		case moved && e.sleepers > 0 && e.completions != completions:
-			e.mu.Unlock()
-			runtime.Gosched() // to the waiter that it may have woken
-		case moved:
-			e.mu.Unlock()
-		case e.streamingThroughRing() && time.Since(lastMoved) < linger || !e.arm():
-			e.mu.Unlock()
-			e.config.Pace.yield()
-		default:
-			e.armed = true
-			e.mu.Unlock()
-			timer.Stop()
-			<-e.wake
-		}
-		e.mu.Lock()
-		e.armed = false
-	}
+// streamingThroughMemory reports whether a neighbour is part of the way through a message that takes both ends.
+func (s *pollSet) streamingThroughMemory() bool {
+	return s.unsettled != nil ||
+		slices.ContainsFunc(s.backlog, func(out *outbox) bool { return out.lender != nil }) ||
+		slices.ContainsFunc(s.readers, func(in *inbox) bool {
+			return in.borrower != nil && (in.remaining > 0 || len(in.accepted) > 0)
+		})
 }

@@ -3,31 +3,35 @@ package engine
 import (
 	"context"
 
-	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/reduce"
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-// fetchQuantum bounds one copy from a sender's memory, which holds the lock.
-const fetchQuantum = 4 << 20
+// overlapFrom is the size of a receive that is worth moving while the program computes.
+const overlapFrom = 16 << 10
 
 // Recv describes a receive or a probe.
 type Recv struct {
 	Context *Context
-	Channel Channel
 	From    *Peer // nil for Any
 	Source  int   // the sender's Send.Source, or Any
 	Tag     int   // or Any
 	// Stamp, on Collective, must equal that of every message with this Tag.
-	Stamp uint64
-	Data  []byte
-	// Fold, if set, is offered pieces of the message. Those that it takes do not reach Data.
-	Fold *reduce.Fold
+	Stamp   uint64
+	Data    []byte
+	Call    string // names it in stall reports
+	Channel Channel
 	// Idle marks a service loop's receive. It parks at once, is never a stall, and from Any ignores deaths.
 	Idle bool
-	Call string // names it in stall reports
+	// Fold, if set, is offered pieces of the message. Those that it takes do not reach Data.
+	Fold *reduce.Fold
+	// Strided is host memory with gaps, to be filled as the message arrives. It takes the place of Data.
+	Strided buffer.Desc
+	// Task is woken when the receive finishes, unless that is before Irecv returns.
+	Task *Task
 }
 
 func (d *Recv) pattern() match.Key { return match.Key{Source: int32(d.Source), Tag: int32(d.Tag)} }
@@ -37,11 +41,6 @@ type envelope struct {
 	wire.Header
 	from   *Peer
 	number uint64 // among those from its sender
-}
-
-func (v *envelope) report(s *Status) {
-	s.Role, s.Peer, s.Source, s.Tag = Receiver, v.from, int(v.Source), int(v.Tag)
-	s.Bytes, s.Sent, s.Stamp = v.Size, v.Size, v.Stamp
 }
 
 // Recv waits for a message. If ctx, which may be nil, ends first, it abandons the receive.
@@ -54,16 +53,23 @@ func (e *Engine) Recv(ctx context.Context, d *Recv, status *Status) error {
 
 func (e *Engine) receive(ctx context.Context, d *Recv, status *Status) error {
 	r := e.post(d)
-	err := e.complete(ctx, r)
+	err := r.complete(ctx)
 	r.report(status)
-	e.recycleRequest(r)
+	e.pools.recycleRequest(r)
 	return err
 }
 
 // Irecv starts a receive.
 func (e *Engine) Irecv(d *Recv) Request {
 	e.mu.Lock()
-	h := e.post(d).handle()
+	r := e.post(d)
+	if r.phase != done {
+		r.notify(d.Task)
+		if r.room >= overlapFrom {
+			e.background.needed = true
+		}
+	}
+	h := r.handle()
 	e.leave()
 	return h
 }
@@ -71,161 +77,168 @@ func (e *Engine) Irecv(d *Recv) Request {
 func (e *Engine) newReceive(d *Recv, phase phase) *request {
 	r := e.newRequest()
 	r.phase, r.role, r.context, r.channel, r.peer = phase, Receiver, d.Context, d.Channel, d.From
-	r.stamp, r.data, r.room, r.idle = d.Stamp, d.Data, len(d.Data), d.Idle
-	r.call, r.fold = d.Call, d.Fold
+	r.stamp, r.idle, r.call = d.Stamp, d.Idle, d.Call
 	r.entry.Key.Source, r.entry.Key.Tag = int32(d.Source), int32(d.Tag)
-	return r
-}
-
-func (e *Engine) post(d *Recv) *request {
-	r := e.newReceive(d, posted)
-	q := &d.Context.channels[d.Channel]
-	if entry := q.arrived.Find(r.entry.Key); entry != nil {
-		entry.Value.unqueue()
-		e.claim(r, entry.Value)
-	} else if err := e.doom(r); err != nil {
-		e.finish(r, err)
-	} else {
-		q.posted.Push(&r.entry)
+	r.setBuffer(d.Data, d.Strided)
+	if d.Fold != nil {
+		r.fold, r.hasRare = d.Fold, true
 	}
 	return r
 }
 
-func (e *Engine) unpost(r *request) {
+// post matches a new receive with the earliest message that fits it, or leaves it for one to come.
+func (e *Engine) post(d *Recv) *request {
+	r := e.newReceive(d, posted)
+	q := &d.Context.channels[d.Channel]
+	if q.arrived.First() != nil {
+		if entry := q.arrived.Find(r.entry.Key); entry != nil {
+			entry.Value.unqueue()
+			r.claim(entry.Value)
+			return r
+		}
+	}
+	if p := d.From; e.stopped != nil || d.Context.troubled || p != nil && (p.broken || p.heardGoodbye) {
+		if err := r.obstacle(); err != nil {
+			r.finish(err)
+			return r
+		}
+	}
+	q.posted.Push(&r.entry)
+	r.countExpected(1)
+	return r
+}
+
+func (r *request) countExpected(change int) {
+	if r.peer != nil {
+		r.peer.in.expected += change
+	}
+}
+
+func (r *request) unpost() {
 	c := r.context
 	c.channels[r.channel].posted.Remove(&r.entry)
+	r.countExpected(-1)
 	if c.freed {
 		c.forgetIfIdle()
 	}
 }
 
-// onEnvelope matches a message whose body, unless it is a loan, is yet to be read.
-func (e *Engine) onEnvelope(p *Peer, h *wire.Header) {
-	in := &p.in
+// match pairs the envelope that has just been read with the earliest receive that
+// fits it, or keeps it for one to come. body is as much as has arrived.
+func (in *inbox) match(body []byte) {
 	v := &in.envelope
 	v.number++
-	to := Destination(h.Context)
-	c, channel := e.context(to.id()), to.channel()
+	if v.Flags != 0 {
+		in.heed(&v.Header)
+	}
+	id, channel := splitDestination(v.Context)
+	c := in.peer.engine.context(id)
 	if c == nil {
-		e.refuse(v, wire.RefusedFreed)
+		in.refuse(v, wire.RefusedFreed)
+	} else if entry := c.channels[channel].posted.Find(match.Key{Source: v.Source, Tag: v.Tag}); entry != nil {
+		entry.Value.unpost()
+		in.pair(entry.Value, v, body, in.remaining > 0, false)
+	} else if in.keep(c, channel, body) {
 		return
 	}
-	entry := c.channels[channel].posted.Find(match.Key{Source: h.Source, Tag: h.Tag})
-	if entry == nil {
-		e.hold(c, channel, v)
-		return
-	}
-	r := entry.Value
-	e.unpost(r)
-	if h.Kind == wire.Loan {
-		e.pair(r, v, in.loan[:])
-	} else {
-		e.pair(r, v, nil)
-	}
+	in.returnCredit(v.Length)
 }
 
-// pair starts r on its message, given as much of the envelope's body as has arrived.
-func (e *Engine) pair(r *request, v *envelope, body []byte) {
-	p := v.from
+// pair starts r on its message, of which body has arrived. streaming says that the frame
+// being read belongs to the message, and accepted that all of it has been asked for.
+func (in *inbox) pair(r *request, v *envelope, body []byte, streaming, accepted bool) {
 	if r.channel == Collective && v.Stamp != r.stamp {
-		e.refuse(v, wire.RefusedAbandoned)
-		e.finish(r, stampError(r, v))
+		in.refuse(v, wire.RefusedAbandoned)
+		r.finish(stampError(r, v))
 		return
 	}
-	if e.config.Trace != nil {
-		e.config.Trace.Arrow(control.TraceReceive, p.addr, e.config.Self, v.number)
-	}
-	r.take(v)
+	p := in.peer
+	p.trace.Received(v.Size, int(v.Tag), v.number)
+	r.phase, r.peer, r.limit = receiving, p, min(v.Size, r.room)
+	r.entry.Key.Source, r.entry.Key.Tag, r.size, r.theirStamp = v.Source, v.Tag, v.Size, v.Stamp
 	if v.Kind == wire.Loan && r.limit > 0 {
 		r.loan, r.lent = transport.Loan(body), true
-		e.fetches.push(r)
+		p.engine.polling.fetches.push(r)
 	} else {
-		coming := min(v.Length, r.limit)
-		if r.moved = copy(r.data[:coming], body); r.moved < coming {
-			p.in.request, p.in.into = r, r.data[r.moved:coming]
-		}
-		if v.ID != 0 {
-			e.accept(p, v.ID, coming, r.limit)
+		r.store(body)
+		if v.ID != 0 && !accepted {
+			in.accept(v.ID, min(v.Length, r.limit), r.limit)
 		}
 	}
-	e.returnCredit(p, v.Length)
-	if v.ID != 0 && r.moved < r.limit {
-		if p.in.accepted == nil {
-			p.in.accepted = map[uint32]*request{}
-		}
-		r.id, p.in.accepted[v.ID] = v.ID, r
+	if r.moved == r.limit {
+		r.succeed()
+		return
 	}
-	e.advanceReceive(r)
+	p.engine.peers.markBusy(p)
+	if streaming {
+		in.request = r
+	}
+	if v.ID != 0 {
+		if in.accepted == nil {
+			in.accepted = map[uint32]*request{}
+		}
+		r.id, in.accepted[v.ID] = v.ID, r
+	}
+	in.advance(r)
 }
 
-func (r *request) take(v *envelope) {
-	r.phase, r.peer, r.limit = receiving, v.from, min(v.Size, r.room)
-	r.entry.Key.Source, r.entry.Key.Tag, r.size, r.theirStamp = v.Source, v.Tag, v.Size, v.Stamp
+// store takes the next bytes of r's message, and drops those that do not fit.
+func (r *request) store(piece []byte) {
+	if piece = piece[:min(len(piece), r.limit-r.moved)]; len(piece) == 0 {
+		return
+	}
+	if r.isStrided() {
+		r.strided.UnpackAt(piece, r.moved)
+	} else if into := r.data[r.moved:]; &into[0] != &piece[0] && (r.fold == nil || !r.fold.Offer(r.moved, piece)) {
+		copy(into, piece)
+	}
+	r.moved += len(piece)
 }
 
 func stampError(r *request, v *envelope) error {
 	return &StampError{From: v.from, Source: int(v.Source), Theirs: v.Stamp, Ours: r.stamp}
 }
 
-func (e *Engine) accept(p *Peer, id uint32, offset, limit int) {
-	p.out.accepted = true
-	e.sendControl(p, &wire.Header{Kind: wire.Accept, ID: id, Stamp: uint64(offset), Size: limit}, nil)
+func (in *inbox) accept(id uint32, offset, limit int) {
+	out := &in.peer.out
+	out.accepted = true
+	out.sendControl(&wire.Header{Kind: wire.Accept, ID: id, Stamp: uint64(offset), Size: limit}, nil)
 }
 
-// refuse disposes of a message that will not be received.
-func (e *Engine) refuse(v *envelope, why wire.Refusal) {
+// refuse releases the sender of a message that will not be received.
+func (in *inbox) refuse(v *envelope, why wire.Refusal) {
 	if v.ID != 0 {
-		e.sendControl(v.from, &wire.Header{Kind: wire.Refuse, ID: v.ID, Tag: int32(why)}, nil)
+		in.peer.out.sendControl(&wire.Header{Kind: wire.Refuse, ID: v.ID, Tag: int32(why)}, nil)
 	}
-	e.returnCredit(v.from, v.Length)
 }
 
-func (e *Engine) advanceReceive(r *request) {
-	if r.moved < r.limit {
-		if r.staged {
-			r.wakeWaiters()
-		}
-		return
+// advance finishes a receive if all its bytes have come.
+func (in *inbox) advance(r *request) {
+	if r.moved == r.limit {
+		in.forget(r)
+		r.succeed()
+	} else if r.staged {
+		r.wakeWaiters()
 	}
-	r.leaveInbox()
-	e.finish(r, nil)
 }
 
-func (r *request) leaveInbox() {
-	in := &r.peer.in
+func (in *inbox) forget(r *request) {
 	if in.request == r {
-		in.request, in.into = nil, nil
+		in.request = nil
 	}
 	if r.id != 0 {
 		delete(in.accepted, r.id)
 	}
 }
 
-// fetch copies the next part of the oldest lent message, or asks its sender for the rest.
-func (e *Engine) fetch() {
-	r := e.fetches.head
-	p := r.peer
-	part := r.data[r.moved:min(r.limit, r.moved+fetchQuantum)]
-	ok := p.in.borrower != nil && p.in.borrower.Fetch(r.loan, r.moved, part)
-	if ok {
-		r.moved += len(part)
-	}
-	if !ok || r.moved == r.limit {
-		e.fetches.remove(r)
-		r.lent = false
-		e.accept(p, r.id, r.moved, r.limit)
-	}
-	e.advanceReceive(r)
-}
-
-// stopReceiving lets go of a matched receive's buffer; the rest of its message is dropped.
-func (e *Engine) stopReceiving(r *request) {
+// giveUp lets go of a matched receive's buffer; the rest of its message is dropped.
+func (in *inbox) giveUp(r *request) {
 	if r.inFIFO {
-		e.fetches.remove(r)
+		r.engine.polling.fetches.remove(r)
 	}
-	r.leaveInbox()
+	in.forget(r)
 	if r.id != 0 {
-		e.sendControl(r.peer, &wire.Header{Kind: wire.Refuse, ID: r.id, Tag: int32(wire.RefusedAbandoned)}, nil)
+		in.peer.out.sendControl(&wire.Header{Kind: wire.Refuse, ID: r.id, Tag: int32(wire.RefusedAbandoned)}, nil)
 	}
 }
 
@@ -233,11 +246,11 @@ func withdrawnError(p *Peer) error {
 	return &RevokedError{Cause: p.name + " gave up a send that had started"}
 }
 
-func (e *Engine) onWithdraw(p *Peer, id uint32) {
-	if r := p.in.accepted[id]; r != nil {
-		e.fail(r, withdrawnError(p))
-	} else if m := p.in.offered[id]; m != nil && m.queue != nil {
-		e.dropMessage(m, wire.RefusedAbandoned)
+func (in *inbox) onWithdraw(id uint32) {
+	if r := in.accepted[id]; r != nil {
+		r.fail(withdrawnError(in.peer))
+	} else if m := in.offered[id]; m != nil && m.queue != nil {
+		m.drop(wire.RefusedAbandoned)
 	} else if m != nil {
 		m.withdrawn = true
 	}

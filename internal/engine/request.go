@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/reduce"
 	"github.com/gompirun/gompi/internal/transport"
@@ -11,7 +12,7 @@ import (
 // Role is what a request does.
 type Role uint8
 
-// A request from NewRequest is Elsewhere.
+// A request from NewRequest or Watch is Elsewhere.
 const (
 	Elsewhere Role = iota
 	Sender
@@ -39,33 +40,51 @@ const (
 	external        // Complete finishes it
 	queued          // a send that has not begun
 	sending         // a send whose envelope has gone or is going
+	receiving       // a receive that has its message's envelope
 	posted          // a receive with no message yet
 	probing         // as posted, but it leaves the message where it is
-	receiving       // a receive that has its message's envelope
+	watching        // as posted, but for a condition in shared memory
 )
+
+// unmatched reports whether the request waits for something that its peer has yet to begin.
+func (p phase) unmatched() bool { return p >= posted }
 
 // request is a transfer in progress.
 type request struct {
 	generation uint32 // grows when it is collected
-	watchers   int    // goroutines that wait for it, which must find it finished, not reused
+	watchers   int32  // goroutines that wait for it, which must find it finished, not reused
 	engine     *Engine
-	waiters    []*waiter
-	nextSpare  *request
 	entry      match.Entry[*request] // its key is the envelope or the pattern
-	transfer
+	flags
 
-	// These need no clearing: next is nil outside a fifo, and the others are set before each use.
-	remoteID uint64
-	supplied int
-	loan     transport.Loan
-	next     *request
+	// These are set before each use that reads them.
+	channel    Channel
+	context    *Context
+	peer       *Peer // nil while a receive from Any is unmatched
+	stamp      uint64
+	call       string
+	data       []byte
+	room       int // of the buffer
+	moved      int // bytes written or arrived
+	limit      int // bytes to move in all
+	size       int // of a received message
+	theirStamp uint64
+	remoteID   uint64
+	supplied   int
+	loan       transport.Loan
+
+	// These are zero between uses.
+	err        error
+	waiters    []*waiter
+	prev, next *request // in a fifo, or among the spares
+	rare
 }
 
-// transfer is the part of a request that is cleared between uses.
-type transfer struct {
+// flags is the part of a request that one store clears.
+type flags struct {
+	id        uint32 // of a message whose sender waits for Accept
 	phase     phase
 	role      Role
-	channel   Channel
 	cancelled bool
 	freed     bool
 	idle      bool
@@ -74,28 +93,24 @@ type transfer struct {
 	inFIFO    bool
 	matched   bool // a send has its Accept, or needs none
 	lent      bool
-	id        uint32 // of a message whose sender waits for Accept
+	failing   bool // it is to fail with err as soon as its lender stops writing
+	hasRare   bool
+}
 
-	context *Context
-	peer    *Peer // nil while a receive from Any is unmatched
-	stamp   uint64
-	call    string
-
-	data  []byte
-	fold  *reduce.Fold
-	moved int // bytes written or arrived
-	limit int // bytes to move in all
-
-	size, room int // of a received message, and of its buffer
-	theirStamp uint64
-	err        error
+// rare is what most requests go without.
+type rare struct {
+	strided   buffer.Desc // in place of data
+	fold      *reduce.Fold
+	task      *Task
+	condition func() bool
+	finished  chan struct{}
 }
 
 // fifo is a queue of requests. A request is in at most one.
 type fifo struct{ head, tail *request }
 
 func (f *fifo) push(r *request) {
-	if f.head == nil {
+	if r.prev = f.tail; f.tail == nil {
 		f.head = r
 	} else {
 		f.tail.next = r
@@ -104,29 +119,56 @@ func (f *fifo) push(r *request) {
 }
 
 func (f *fifo) remove(r *request) {
-	var prev *request
-	link := &f.head
-	for *link != r {
-		prev = *link
-		link = &prev.next
+	if r.prev == nil {
+		f.head = r.next
+	} else {
+		r.prev.next = r.next
 	}
-	if *link = r.next; f.tail == r {
-		f.tail = prev
+	if r.next == nil {
+		f.tail = r.prev
+	} else {
+		r.next.prev = r.prev
 	}
-	r.next, r.inFIFO = nil, false
+	r.prev, r.next, r.inFIFO = nil, nil, false
 }
 
-// finish completes a request that no queue holds any more.
-func (e *Engine) finish(r *request, err error) {
-	r.phase, r.err, r.data = done, err, nil
-	e.completions++
+func (f *fifo) appendTo(all []*request) []*request {
+	for r := f.head; r != nil; r = r.next {
+		all = append(all, r)
+	}
+	return all
+}
+
+// succeed completes a request that no queue holds any more.
+func (r *request) succeed() {
+	e := r.engine
+	r.phase, r.data = done, nil
+	e.activity.completions++
+	if r.hasRare || r.freed || len(r.waiters) > 0 || e.departure.stage != staying {
+		r.announce()
+	}
+}
+
+// finish is succeed with an outcome.
+func (r *request) finish(err error) {
+	r.err = err
+	r.succeed()
+}
+
+func (r *request) announce() {
+	e := r.engine
 	r.wakeWaiters()
+	if r.task != nil && r.context != nil {
+		e.tasks.wake(r.task)
+	}
+	if r.finished != nil {
+		close(r.finished)
+		e.activity.sleepers--
+	}
 	if r.freed {
-		e.recycleRequest(r)
+		e.pools.recycleRequest(r)
 	}
-	if e.leaving != staying {
-		e.checkLeaving()
-	}
+	e.departure.recheck()
 }
 
 func (r *request) wakeWaiters() {
@@ -136,28 +178,34 @@ func (r *request) wakeWaiters() {
 }
 
 // complete waits for r under the lock. If ctx ends first, it abandons r.
-func (e *Engine) complete(ctx context.Context, r *request) error {
-	if r.phase == done && len(e.backlog) == 0 {
-		e.callerPolls++
-		return r.err
-	}
-	if cause := e.await(ctx, &goal{one: r}); cause != nil {
-		e.abandon(r, cause)
+func (r *request) complete(ctx context.Context) error {
+	e := r.engine
+	e.activity.calls++
+	if r.phase != done || e.hasChores() {
+		if cause := e.await(ctx, &goal{one: r}); cause != nil {
+			r.abandon(cause)
+		}
 	}
 	return r.err
 }
 
-func (e *Engine) abandon(r *request, cause error) {
+// abandon returns once r has let go of its buffer.
+func (r *request) abandon(cause error) {
 	if r.phase == sending || r.phase == receiving {
 		cause = &AbandonedError{Cause: cause}
 	}
-	e.fail(r, cause)
+	if r.fail(cause); r.failing {
+		_ = r.engine.await(nil, &goal{one: r}) //nolint:staticcheck // a nil context never ends
+	}
 }
 
 // report fills s field by field: copying a struct that was just written stalls the processor.
 func (r *request) report(s *Status) {
 	s.Role, s.Call, s.Peer, s.Cancelled = r.role, r.call, r.peer, r.cancelled
 	s.Source, s.Tag = int(r.entry.Key.Source), int(r.entry.Key.Tag)
-	s.Bytes, s.Sent, s.Room = r.limit, r.size, r.room
-	s.Stamp, s.Expected = r.theirStamp, r.stamp
+	if r.role == Receiver {
+		s.Bytes, s.Sent, s.Room, s.Stamp, s.Expected = r.limit, r.size, r.room, r.theirStamp, r.stamp
+	} else {
+		s.Bytes, s.Sent, s.Room, s.Stamp, s.Expected = 0, 0, 0, 0, 0
+	}
 }

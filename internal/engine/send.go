@@ -4,20 +4,15 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gompirun/gompi/internal/control"
-	"github.com/gompirun/gompi/internal/match"
+	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
 const (
-	// envelopeCost is what a message costs its receiver's window beyond its bytes.
-	envelopeCost = 256
 	// maxUnanswered bounds the envelopes that a receiver holds beyond the window.
 	maxUnanswered = 128 << 10
 	// copyLimit is the largest message that is copied, rather than waited for, when its stream is busy.
 	copyLimit = 64 << 10
-	// smallReserve is the end of the window, which larger messages leave so that small sends need not wait for their match.
-	smallReserve = 128 << 10
 	// A burst of Isends no larger than batchLimit shares one write, from its third on.
 	batchLimit = 256
 )
@@ -25,40 +20,55 @@ const (
 // Send describes a message to send.
 type Send struct {
 	Context  *Context // the sender's own
-	Channel  Channel
 	To       *Peer
 	RemoteID uint64 // the receiver's Context.ID
 	Source   int    // the sender's rank, as the receiver should see it
 	Tag      int
 	Stamp    uint64 // comes out in Status.Stamp
 	Data     []byte
-	Sync     bool   // finish only once matched
-	Staged   bool   // send only as much as Request.Supply has released
 	Call     string // names it in stall reports
+	Channel  Channel
+	Sync     bool // finish only once matched
+	Staged   bool // send only as much as Request.Supply has released
+	// Strided is host memory with gaps, to be packed as it is sent. It takes the place of Data.
+	Strided buffer.Desc
+	// Task is woken when the send finishes, unless that is before Isend returns.
+	Task *Task
 }
 
 // Send returns once s.Data may be reused. If ctx, which may be nil, ends first, it abandons the send.
 func (e *Engine) Send(ctx context.Context, s *Send) error {
 	e.mu.Lock()
-	err := e.sendError(s.Context, s.Channel, s.To)
-	if err == nil && !s.atOnce(e, false) {
+	sent, err := e.sendAtOnce(s, false)
+	if !sent && err == nil {
 		r := e.enqueue(s)
-		err = e.complete(ctx, r)
-		e.recycleRequest(r)
+		err = r.complete(ctx)
+		e.pools.recycleRequest(r)
 	}
 	e.leave()
 	return err
+}
+
+// TrySend sends a message if that can be finished at once, which spares a request.
+func (e *Engine) TrySend(s *Send) (sent bool, err error) {
+	e.mu.Lock()
+	sent, err = e.sendAtOnce(s, false)
+	e.leave()
+	return sent, err
 }
 
 // Isend starts a send.
 func (e *Engine) Isend(s *Send) Request {
 	e.mu.Lock()
 	var r *request
-	if err := e.sendError(s.Context, s.Channel, s.To); err != nil || s.atOnce(e, true) {
+	if sent, err := e.sendAtOnce(s, true); sent {
+		r = e.newSend(s)
+	} else if err != nil {
 		r = e.newSend(s)
 		r.err = err
-	} else {
-		r = e.enqueue(s)
+	} else if r = e.enqueue(s); r.phase != done {
+		r.notify(s.Task)
+		e.background.needed = true
 	}
 	h := r.handle()
 	e.leave()
@@ -68,76 +78,72 @@ func (e *Engine) Isend(s *Send) Request {
 // Exchange is a Send and a Recv at the same time. If the receive fails, the send is abandoned.
 func (e *Engine) Exchange(ctx context.Context, s *Send, d *Recv, status *Status) error {
 	e.mu.Lock()
-	err := e.sendError(s.Context, s.Channel, s.To)
-	switch {
-	case err != nil:
-	case s.atOnce(e, false):
+	sent, err := e.sendAtOnce(s, false)
+	if sent {
 		err = e.receive(ctx, d, status)
-	default:
+	} else if err == nil {
 		r := e.enqueue(s)
 		if err = e.receive(ctx, d, status); err != nil {
-			e.abandon(r, err)
+			r.abandon(err)
 		} else {
-			err = e.complete(ctx, r)
+			err = r.complete(ctx)
 		}
-		e.recycleRequest(r)
+		e.pools.recycleRequest(r)
 	}
 	e.leave()
 	return err
 }
 
-// inBurst counts a small Isend, and reports whether it should wait for more.
-func (e *Engine) inBurst(out *outbox) bool {
-	if out.burstPoll != e.callerPolls {
-		out.burstPoll, out.burst = e.callerPolls, 0
+// sendAtOnce sends a small message, which needs no request, and reports whether it did.
+func (e *Engine) sendAtOnce(s *Send, mayBatch bool) (sent bool, err error) {
+	c, p, n := s.Context, s.To, len(s.Data)
+	if e.stopped != nil || c.troubled || p.broken {
+		if err := e.sendError(c, s.Channel, p); err != nil || p.broken {
+			return false, err
+		}
 	}
-	out.burst++
-	return out.burst > 2
-}
-
-func (s *Send) atOnce(e *Engine, mayBatch bool) bool {
-	key := match.Key{Source: int32(s.Source), Tag: int32(s.Tag)}
-	return !s.Sync && !s.Staged && e.sendAtOnce(s.To, To(s.RemoteID, s.Channel), key, s.Stamp, s.Data, mayBatch)
-}
-
-// sendAtOnce sends a small message, which needs no request. It reports whether it did.
-func (e *Engine) sendAtOnce(p *Peer, to Destination, key match.Key, stamp uint64, data []byte, mayBatch bool) bool {
-	out, n := &p.out, len(data)
-	if n > min(p.traits.EagerLimit, copyLimit) || p.broken {
-		return false
+	if n > min(p.traits.EagerLimit, copyLimit) || s.Sync || s.Staged || s.Strided.Size() > 0 {
+		return false, nil
 	}
-	if out.credit < n+envelopeCost {
+	out := &p.out
+	if out.credit.affordable(false) < n {
 		// A rank that only sends has not looked for the credit that came back.
-		if e.pollOnce(); out.credit < n+envelopeCost || p.broken {
-			return false
+		if e.progress(); out.credit.affordable(false) < n || p.broken {
+			return false, nil
 		}
 	}
 	if out.queue.head != nil || out.spill.len() > spillLimit {
-		return false
+		return false, nil
 	}
-	out.credit -= n + envelopeCost
-	e.countEnvelope(p)
-	if mayBatch && n <= batchLimit && p.traits.Batch > 0 && e.inBurst(out) {
-		head, body := out.spill.extend(n)
-		wire.PutWhole(head, n, key.Source, key.Tag, uint64(to), stamp)
-		copy(body, data)
-		if out.spill.len() >= p.traits.Batch {
-			e.flush(p)
-		} else if !out.inBacklog {
-			e.scheduleFlush(p)
-		}
-		return true
+	var h wire.Header
+	h.Kind, h.Size, h.Length, h.Source, h.Tag = wire.Message, n, n, int32(s.Source), int32(s.Tag)
+	h.Context, h.Stamp = destination(s.RemoteID, s.Channel), s.Stamp
+	out.number(&h)
+	if mayBatch && n <= batchLimit && p.traits.Batch > 0 && out.inBurst(e.activity.calls) {
+		out.batch(&h, s.Data)
+	} else {
+		h.Put(&out.header)
+		out.writeOrSpill(s.Data)
 	}
-	wire.PutWhole(&out.header, n, key.Source, key.Tag, uint64(to), stamp)
-	e.writeOrSpill(p, data)
-	return true
+	return true, nil
 }
 
-func (e *Engine) countEnvelope(p *Peer) {
-	p.out.envelopes++
-	if e.config.Trace != nil {
-		e.config.Trace.Arrow(control.TraceSend, e.config.Self, p.addr, p.out.envelopes)
+// number counts an envelope that is about to go, and pays for it.
+func (out *outbox) number(h *wire.Header) {
+	out.envelopes++
+	out.peer.trace.Sent(h.Size, int(h.Tag), out.envelopes)
+	if out.credit.spend(h.Length) {
+		h.Flags |= wire.LowCredit
 	}
+}
+
+// inBurst counts a small Isend, and reports whether it should wait for more. A call that waits or tests ends a burst.
+func (out *outbox) inBurst(calls uint64) bool {
+	if out.burstAfter != calls {
+		out.burstAfter, out.burst = calls, 0
+	}
+	out.burst++
+	return out.burst > 2
 }
 
 func (e *Engine) newSend(s *Send) *request {
@@ -149,55 +155,56 @@ func (e *Engine) newSend(s *Send) *request {
 func (e *Engine) enqueue(s *Send) *request {
 	r := e.newSend(s)
 	r.phase, r.context, r.channel, r.entry.Key.Source = queued, s.Context, s.Channel, int32(s.Source)
-	r.remoteID, r.stamp, r.data, r.sync, r.staged = s.RemoteID, s.Stamp, s.Data, s.Sync, s.Staged
-	if r.supplied = len(s.Data); s.Staged {
+	r.remoteID, r.stamp, r.sync, r.staged = s.RemoteID, s.Stamp, s.Sync, s.Staged
+	r.setBuffer(s.Data, s.Strided)
+	if r.supplied = r.room; s.Staged {
 		r.supplied = 0
 	}
 	s.To.out.queue.push(r)
-	if err := e.doom(r); err != nil {
-		e.fail(r, err)
+	e.peers.markBusy(s.To)
+	if err := r.obstacle(); err != nil {
+		r.fail(err)
 	} else {
-		e.flush(s.To)
+		s.To.out.flush()
 	}
 	return r
 }
 
+func (r *request) setBuffer(data []byte, strided buffer.Desc) {
+	r.data, r.room, r.moved, r.limit, r.size = data, len(data), 0, 0, 0
+	if size := strided.Size(); size > 0 {
+		r.strided, r.room, r.hasRare = strided, size, true
+	}
+}
+
+func (r *request) isStrided() bool { return len(r.data) != r.room }
+
 // beginSend makes r's envelope the frame in progress. Without credit the envelope
 // goes alone, so that a later message can still be matched ahead of this one.
-func (e *Engine) beginSend(p *Peer, r *request) {
-	out := &p.out
+func (out *outbox) beginSend(r *request) {
 	out.queue.remove(r)
-	e.countEnvelope(p)
-	size := len(r.data)
+	size, eagerLimit := r.room, out.peer.traits.EagerLimit
 	h := wire.Header{
 		Kind: wire.Message, Size: size, Source: r.entry.Key.Source, Tag: r.entry.Key.Tag,
-		Context: uint64(To(r.remoteID, r.channel)), Stamp: r.stamp,
+		Context: destination(r.remoteID, r.channel), Stamp: r.stamp,
 	}
 	r.phase, r.limit = sending, size
-
-	var body []byte
-	if size > p.traits.EagerLimit && !r.staged && out.lender != nil {
-		r.loan, r.lent = out.lender.Lend(r.data)
-	}
-	if r.lent {
-		h.Kind, body = wire.Loan, r.loan[:]
-		e.addLoan(p)
+	if size > eagerLimit && !r.staged && !r.isStrided() && out.lend(r) {
+		h.Kind, h.Length = wire.Loan, len(r.loan)
 	} else {
-		credit := out.credit - envelopeCost
-		if size > min(p.traits.EagerLimit, copyLimit) {
-			credit -= smallReserve
+		affordable := out.credit.affordable(size > min(eagerLimit, copyLimit))
+		h.Length = max(0, min(r.supplied, eagerLimit, affordable))
+		r.matched = h.Length == size && !r.sync && affordable >= 0
+		if affordable < min(r.supplied, eagerLimit) && out.credit.window > 0 && !r.sync {
+			h.Flags = wire.Starved
 		}
-		r.moved = max(0, min(r.supplied, p.traits.EagerLimit, credit))
-		body = r.data[:r.moved]
-		r.matched = r.moved == size && !r.sync && out.credit >= envelopeCost
 	}
-	h.Length = len(body)
-	out.credit -= h.Length + envelopeCost
 	if !r.matched {
 		r.id = out.awaitAnswer(r)
 		h.ID = r.id
 	}
-	out.begin(&h, body, r)
+	out.number(&h)
+	out.begin(&h, r)
 }
 
 func (out *outbox) awaitAnswer(r *request) uint32 {
@@ -211,70 +218,52 @@ func (out *outbox) awaitAnswer(r *request) uint32 {
 	return out.lastID
 }
 
-func (e *Engine) addLoan(p *Peer) {
-	p.out.loans++
-	if !p.out.inLenders {
-		p.out.inLenders = true
-		e.lenders = append(e.lenders, p)
-	}
-}
-
-func (r *request) endLoan() {
-	if r.lent {
-		r.lent = false
-		r.peer.out.loans--
-	}
-}
-
-func (e *Engine) onAccept(p *Peer, h *wire.Header) error {
-	r := p.out.unanswered[h.ID]
+func (out *outbox) onAccept(h *wire.Header) error {
+	r := out.unanswered[h.ID]
 	if r == nil {
 		return nil // withdrawn
 	}
-	if h.Size > len(r.data) {
-		return fmt.Errorf("asked for %d bytes of a message of %d", h.Size, len(r.data))
+	if h.Size > r.room {
+		return fmt.Errorf("asked for %d bytes of a message of %d", h.Size, r.room)
 	}
-	r.endLoan()
+	out.endLoan(r)
 	r.matched, r.moved, r.limit = true, h.Offset(), h.Size
-	e.advanceSend(r)
-	e.scheduleFlush(p)
+	out.advance(r)
+	out.scheduleFlush()
 	return nil
 }
 
-// advanceSend finishes r, or lines it up to send more, if either is due.
-func (e *Engine) advanceSend(r *request) {
-	out := &r.peer.out
+// advance finishes a send, or lines it up to send more, if either is due.
+func (out *outbox) advance(r *request) {
 	switch {
 	case !r.matched || r.inFIFO || out.frame.request == r:
 	case r.moved >= r.limit:
-		delete(out.unanswered, r.id)
-		e.finish(r, nil)
+		if r.id != 0 {
+			delete(out.unanswered, r.id)
+		}
+		r.succeed()
 	case r.moved < r.supplied:
 		out.bulk.push(r)
 	}
 }
 
-func (e *Engine) onRefuse(p *Peer, h *wire.Header) {
-	r := p.out.unanswered[h.ID]
+func (out *outbox) onRefuse(h *wire.Header) {
+	r, p := out.unanswered[h.ID], out.peer
 	if r == nil {
 		return
 	}
-	var err error
 	switch wire.Refusal(h.Tag) {
 	case wire.RefusedFinalized:
-		err = finalizedError(p)
+		r.fail(finalizedError(p))
 	case wire.RefusedFreed:
-		err = &RevokedError{Cause: p.name + " freed it without receiving this message"}
+		r.fail(&RevokedError{Cause: p.name + " freed it without receiving this message"})
 	default:
-		err = &RevokedError{Cause: p.name + " gave up receiving on it"}
+		r.fail(&RevokedError{Cause: p.name + " gave up receiving on it"})
 	}
-	e.fail(r, err)
 }
 
-// stopSending takes back a begun send, so that its buffer is no longer read.
-func (e *Engine) stopSending(r *request) {
-	p := r.peer
-	out := &p.out
+// withdraw takes back a begun send, so that its buffer is no longer read.
+func (out *outbox) withdraw(r *request) {
 	if r.inFIFO {
 		out.bulk.remove(r)
 	}
@@ -284,9 +273,9 @@ func (e *Engine) stopSending(r *request) {
 	if r.lent && out.lender != nil {
 		out.lender.Recall()
 	}
-	r.endLoan()
+	out.endLoan(r)
 	if r.id != 0 {
 		delete(out.unanswered, r.id)
-		e.sendControl(p, &wire.Header{Kind: wire.Withdraw, ID: r.id}, nil)
+		out.sendControl(&wire.Header{Kind: wire.Withdraw, ID: r.id}, nil)
 	}
 }

@@ -10,18 +10,97 @@ import (
 // maxListed is how many requests a report spells out.
 const maxListed = 8
 
-func (e *Engine) reportStall(g *goal, blocked time.Duration) {
+// stallClock measures for how long nothing has moved. It counts looks and not the
+// time of day, so that a job that was suspended as a whole resumes without a report.
+type stallClock struct {
+	blocked  time.Duration
+	moved    uint64
+	reported bool
+	lastLook time.Duration // of a request that is only tested
+}
+
+// awaited lists the transfers that g depends on: its own, and those of its tasks.
+func (e *Engine) awaited(g *goal) []*request {
 	var requests []*request
-	g.each(func(r *request) { requests = append(requests, r) })
-	calls := e.describeRequests(requests)
-	if len(calls) == 0 {
+	g.each(func(r *request) {
+		if requests = append(requests, r); r.phase == external && r.task != nil {
+			requests = append(requests, slices.DeleteFunc(e.pending(), func(other *request) bool { return other.task != r.task })...)
+		}
+	})
+	return requests
+}
+
+// inspect looks for the reason why a wait has lasted another while.
+func (e *Engine) inspect(g *goal, clock *stallClock, while time.Duration) {
+	requests := e.awaited(g)
+	var moved uint64
+	for _, r := range requests {
+		moved += r.odometer()
+		if r.checkStamps() {
+			e.Wake()
+			return
+		}
+	}
+	if moved != clock.moved {
+		clock.moved, clock.blocked = moved, 0
+	}
+	if clock.blocked += while; !clock.reported && e.config.StallAfter > 0 && clock.blocked >= e.config.StallAfter {
+		clock.reported = e.reportStall(requests, clock.blocked)
+	}
+}
+
+// inspectPolled is inspect for a task's request that the program tests, and so has no parked waiter.
+func (e *Engine) inspectPolled(r *request) {
+	if e.activity.calls%256 != 0 {
 		return
 	}
+	clock, now := &r.task.polled, time.Since(epoch)
+	if last := clock.lastLook; last == 0 || now-last >= lookAgain {
+		if clock.lastLook = now; last != 0 {
+			e.inspect(&goal{one: r}, clock, lookAgain)
+		}
+	}
+}
+
+// odometer changes whenever r gets any further.
+func (r *request) odometer() uint64 {
+	switch {
+	case r.phase == external && r.task != nil:
+		return uint64(r.task.steps)
+	case r.phase == receiving:
+		return uint64(r.moved)
+	case r.phase == queued || r.phase == sending && (r.matched || r.peer.out.frame.request == r):
+		return r.peer.out.written
+	}
+	return 0
+}
+
+// checkStamps fails a collective's transfer if any rank's message shows it to be in another collective, and reports whether it did.
+func (r *request) checkStamps() bool {
+	if r.phase <= external || r.channel != Collective {
+		return false
+	}
+	for entry := r.context.channels[Collective].arrived.First(); entry != nil; entry = entry.Next() {
+		if m := entry.Value; m.Tag == r.entry.Key.Tag && m.Stamp != r.stamp {
+			r.fail(stampError(r, &m.envelope))
+			return true
+		}
+	}
+	return false
+}
+
+// reportStall reports whether there was anything to say.
+func (e *Engine) reportStall(requests []*request, blocked time.Duration) bool {
+	calls := e.describeRequests(requests)
+	if len(calls) == 0 {
+		return false
+	}
 	report := fmt.Sprintf("gompi: %s has been blocked for %v: %s. Check that the other side makes the matching call; GOMPI_STALL sets when this is reported.\n",
-		e.describe(e.config.Self), blocked.Round(100*time.Millisecond), strings.Join(calls, "; "))
+		e.peers.describe(e.config.Self), blocked.Round(100*time.Millisecond), strings.Join(calls, "; "))
 	e.mu.Unlock()
 	defer e.mu.Lock()
 	fmt.Fprint(e.config.Log, report)
+	return true
 }
 
 // Waiting describes each unfinished transfer, those that a goroutine is blocked on first.
@@ -33,21 +112,28 @@ func (e *Engine) Waiting() []string {
 		requests = append(requests, step)
 	}
 	slices.SortStableFunc(requests, func(a, b *request) int { return len(b.waiters) - len(a.waiters) })
-	return e.describeRequests(requests)
+	requests = slices.DeleteFunc(requests, e.unremarkable)
+	calls := e.describeRequests(requests)
+	if len(requests) > 0 && len(requests[0].waiters) > 0 {
+		calls[0] += fmt.Sprintf(", for %v so far", time.Since(requests[0].waiters[0].since).Round(100*time.Millisecond))
+	}
+	return calls
 }
 
-// describeRequests leaves out work done elsewhere, which reports its own transfers.
+// unremarkable picks out service loops, and work done elsewhere, which reports its own transfers.
+func (e *Engine) unremarkable(r *request) bool {
+	return r.idle || r.phase == done || r.phase == external && r != e.departure.step
+}
+
 func (e *Engine) describeRequests(requests []*request) []string {
-	requests = slices.DeleteFunc(requests, func(r *request) bool {
-		return r.idle || r.phase == external && r != e.departure.step
-	})
+	requests = slices.DeleteFunc(requests, e.unremarkable)
 	var calls []string
 	for _, r := range requests[:min(len(requests), maxListed)] {
 		call := r.call
 		if r.context != nil && r.context.name != "" {
 			call += " on " + r.context.name
 		}
-		calls = append(calls, call+" waits "+e.awaited(r))
+		calls = append(calls, call+" waits "+e.describeWait(r))
 	}
 	if rest := len(requests) - len(calls); rest > 0 {
 		calls = append(calls, fmt.Sprintf("and %d more", rest))
@@ -58,29 +144,35 @@ func (e *Engine) describeRequests(requests []*request) []string {
 	return calls
 }
 
-func (e *Engine) awaited(r *request) string {
+func (e *Engine) describeWait(r *request) string {
 	p := r.peer
 	switch {
 	case r.phase == external:
-		return fmt.Sprintf("for %v to take this rank's last messages", e.holdingUp())
+		return fmt.Sprintf("for %v to take this rank's last messages", e.peers.findBusy((*Peer).holdsUpDeparture))
 	case r.phase == receiving:
 		return fmt.Sprintf("for the rest of a message from %v (%d of %d bytes have come)", p, r.moved, r.limit)
+	case r.phase == watching && p == nil:
+		return "for other ranks of this host"
+	case r.phase == watching:
+		return "for " + p.name
 	case r.phase == posted || r.phase == probing:
 		from := "any rank"
 		if p != nil {
 			from = p.name
 		}
 		return fmt.Sprintf("for a message%s from %s%s", tagPhrase(r), from, nearMiss(r))
+	case p.broken:
+		return fmt.Sprintf("to hear what has become of %v, whose connection failed", p)
 	case p.out.stream == nil:
 		return fmt.Sprintf("for a connection to %v", p)
 	case r.phase == queued && !p.out.canBeginSend():
 		return fmt.Sprintf("for %v to receive some of the %d messages before it", p, len(p.out.unanswered))
 	case r.phase == queued || r.matched:
-		return fmt.Sprintf("for the path to %v to take %d bytes%s", p, len(r.data), tagPhrase(r))
-	case !r.sync && len(r.data) <= p.traits.EagerLimit && p.traits.Window > 0:
-		return fmt.Sprintf("for %v to receive %d bytes%s, since it holds all the unreceived messages that it has credit for", p, len(r.data), tagPhrase(r))
+		return fmt.Sprintf("for the path to %v to take %d bytes%s", p, r.room, tagPhrase(r))
+	case !r.sync && r.room <= p.traits.EagerLimit && p.traits.Window > 0:
+		return fmt.Sprintf("for %v to receive %d bytes%s, since it holds all the unreceived messages that it has credit for", p, r.room, tagPhrase(r))
 	}
-	return fmt.Sprintf("for %v to receive %d bytes%s", p, len(r.data), tagPhrase(r))
+	return fmt.Sprintf("for %v to receive %d bytes%s", p, r.room, tagPhrase(r))
 }
 
 func tagPhrase(r *request) string {

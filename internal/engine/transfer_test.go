@@ -138,7 +138,7 @@ func TestBurstIsFlushedWithoutCalls(t *testing.T) {
 
 func TestCreditHoldsBackAFlood(t *testing.T) {
 	onEachTransport(t, 2, Config{StallAfter: 20 * time.Millisecond}, func(t *testing.T, ranks []*rank) {
-		const messages, size = 20_000, 1000
+		const messages, size = 40_000, 2000
 		together(ranks, func(r *rank) {
 			if r.self == 1 {
 				eventually(t, "the sender reports its wait", func() bool { return strings.Contains(ranks[0].log.String(), "credit") })
@@ -148,7 +148,7 @@ func TestCreditHoldsBackAFlood(t *testing.T) {
 					held += len(entry.Value.body)
 				}
 				r.mu.Unlock()
-				if window := r.Peer(wire.Addr{}).traits.Window; held > window {
+				if window := r.peerOf(0).traits.Window; held > window+budgetSize || held < 32<<20 {
 					t.Errorf("holds %d bytes with a window of %d", held, window)
 				}
 			}
@@ -166,7 +166,7 @@ func TestCreditHoldsBackAFlood(t *testing.T) {
 // MPI requires this to finish however little may be buffered.
 func TestLastOfManyIsendsCanBeReceivedFirst(t *testing.T) {
 	onEachTransport(t, 2, Config{}, func(_ *testing.T, ranks []*rank) {
-		const messages = 400
+		const messages = 1500
 		var sends []Request
 		for tag := range messages {
 			sends = append(sends, ranks[0].Isend(ranks[0].to(1, tag, pattern(50_000, tag))))
@@ -256,7 +256,7 @@ func FuzzStream(f *testing.F) {
 		defer r.mu.Unlock()
 		for len(stream) > 0 {
 			n := min(len(stream), int(step)+1)
-			if r.parse(p, stream[:n]) != nil {
+			if p.in.parse(stream[:n]) != nil {
 				break
 			}
 			stream = stream[n:]

@@ -23,12 +23,6 @@ const (
 // yielding to other goroutines is needless, and costs two hand-offs. Set it before New.
 var CallersOwnThreads bool
 
-func yieldToGoroutines() {
-	if !CallersOwnThreads {
-		runtime.Gosched()
-	}
-}
-
 func (p Pace) yield() {
 	if p == Goroutine {
 		runtime.Gosched()
@@ -38,10 +32,11 @@ func (p Pace) yield() {
 }
 
 const (
-	// A waiter polls without pause for spinFor, then yields between polls, and parks after parkAfter.
-	spinFor      = 8 * time.Microsecond
-	parkAfter    = time.Millisecond
-	parkAfterFar = 50 * time.Microsecond
+	// A waiter polls without pause for spinFor, and then yields between polls until it parks.
+	spinFor         = 8 * time.Microsecond
+	parkAfter       = 10 * time.Millisecond
+	parkAfterShared = time.Millisecond
+	parkAfterFar    = 50 * time.Microsecond
 	// parkAnyway ends a spin that others' traffic keeps alive, since only a parked waiter reports a stall.
 	parkAnyway = 200 * time.Millisecond
 	// goroutinePolls is how often a goroutine rank polls before it parks, which is cheap for it.
@@ -57,13 +52,22 @@ type goal struct {
 	one   *request
 	bytes int
 	many  []Request
+
+	timed bool // the wait has lasted long enough for the profile
+	begin int64
+	far   bool
 }
 
 func (g *goal) met() bool {
 	if r := g.one; r != nil {
 		return r.phase == done || g.bytes > 0 && r.moved >= g.bytes
 	}
-	return slices.ContainsFunc(g.many, func(h Request) bool { return h.r.phase == done })
+	for _, h := range g.many {
+		if h.r.phase == done {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *goal) each(visit func(*request)) {
@@ -82,29 +86,31 @@ func (g *goal) first() *request {
 	return g.many[0].r
 }
 
+func (g *goal) countWatchers(change int32) {
+	g.each(func(r *request) { r.watchers += change })
+}
+
 type waiter struct {
 	woken chan struct{}
 	timer *time.Timer
+	since time.Time
 }
 
 // await returns, with the lock held again, when g is met or with the cause of ctx's end.
 func (e *Engine) await(ctx context.Context, g *goal) error {
-	e.callerPolls++
-	if g.met() {
-		if len(e.backlog) > 0 {
-			e.flushBacklog() // the end of a burst
-		}
-		return nil
+	g.countWatchers(1)
+	met := g.met()
+	if met {
+		e.polling.flushBacklog() // the end of a burst
+		e.runTasks()
+	} else if first := g.first(); first.idle || first.phase == external && first.task == nil {
+		met = e.park(ctx, g) // a service loop, or work that has a goroutine of its own
+	} else {
+		met = e.spin(ctx, g) || e.park(ctx, g)
 	}
-	var ended <-chan struct{}
-	if ctx != nil {
-		ended = ctx.Done()
+	if g.countWatchers(-1); g.timed {
+		e.endTiming(g)
 	}
-	g.each(func(r *request) { r.watchers++ })
-	// Work done elsewhere has a goroutine of its own to spin for it.
-	first := g.first()
-	met := !first.idle && first.phase != external && e.spin(ended, g) || e.park(ended, g)
-	g.each(func(r *request) { r.watchers-- })
 	if !met {
 		return context.Cause(ctx)
 	}
@@ -112,29 +118,29 @@ func (e *Engine) await(ctx context.Context, g *goal) error {
 }
 
 // spin drives progress until g is met, which it reports, or until waiting looks long.
-func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
-	patience := parkAfter
-	if p := g.first().peer; p != nil && p.traits.Far {
-		patience = parkAfterFar
-	}
+func (e *Engine) spin(ctx context.Context, g *goal) bool {
 	pace := e.config.Pace
 	pollsPerLook := 1
-	if pace == OwnCore && !e.hasSockets {
+	if pace == OwnCore && !e.polling.hasSockets {
 		pollsPerLook = 128 // reading the clock costs more than polling a ring
 	}
-	e.spinners++
+	e.activity.spinners++
 	var idleSince, since time.Duration
 	for looks := 1; ; looks++ {
 		for range pollsPerLook {
-			if e.progress() {
-				idleSince = 0
-				if g.met() {
-					e.spinners--
-					return true
-				}
+			if !e.progress() && e.tasks.head == nil {
+				continue
+			}
+			if idleSince = 0; e.tasks.head != nil {
+				e.runTasks()
+			}
+			if g.met() {
+				e.activity.spinners--
+				return true
 			}
 		}
-		crowded := e.spinners > 1
+		e.beginTiming(g)
+		crowded, patience := e.activity.spinners > 1, e.patience(g)
 		e.mu.Unlock()
 		now := time.Since(epoch)
 		if idleSince == 0 {
@@ -148,41 +154,44 @@ func (e *Engine) spin(ended <-chan struct{}, g *goal) bool {
 		if pace != OwnCore || idle > spinFor {
 			pace.yield()
 		}
-		// With a second processor, yielding would wake a thread and move this goroutine to it.
-		if crowded || looks%16 == 0 && runtime.GOMAXPROCS(0) == 1 {
-			yieldToGoroutines()
+		if crowded && !CallersOwnThreads {
+			runtime.Gosched()
 		}
 		e.mu.Lock()
-		if met := g.met(); met || tired || isClosed(ended) {
-			e.spinners--
+		if met := g.met(); met || tired || ctx != nil && ctx.Err() != nil {
+			e.activity.spinners--
 			return met
 		}
 	}
 }
 
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
+func (e *Engine) patience(g *goal) time.Duration {
+	switch p := g.first().peer; {
+	case p != nil && p.traits.Far:
+		return parkAfterFar
+	case e.config.Pace != OwnCore || e.activity.spinners > 1 || p == nil && e.polling.hasSockets:
+		return parkAfterShared
 	}
+	return parkAfter
 }
 
-// park leaves progress to the background goroutine, and reports whether g was met before ended closed.
-func (e *Engine) park(ended <-chan struct{}, g *goal) bool {
-	w := e.newWaiter()
-	g.each(func(r *request) { r.waiters = append(r.waiters, w) })
-	e.sleepers++
-	if !e.armed || len(e.backlog) > 0 || e.fetches.head != nil {
-		e.Wake()
+// park leaves progress to the background goroutine, and reports whether g was met before ctx ended.
+func (e *Engine) park(ctx context.Context, g *goal) bool {
+	var ended <-chan struct{}
+	if ctx != nil {
+		ended = ctx.Done()
 	}
-	since, reported := time.Now(), e.config.StallAfter <= 0
-	for !g.met() && !isClosed(ended) {
-		nap := lookAgain
-		if !reported {
-			nap = min(nap, e.config.StallAfter)
-		}
+	e.beginTiming(g)
+	w := e.pools.newWaiter()
+	w.since = time.Now()
+	g.each(func(r *request) { r.waiters = append(r.waiters, w) })
+	e.addSleeper()
+	var clock stallClock
+	nap := lookAgain
+	if e.config.StallAfter > 0 {
+		nap = min(nap, e.config.StallAfter)
+	}
+	for !g.met() && (ctx == nil || ctx.Err() == nil) {
 		e.mu.Unlock()
 		w.timer.Reset(nap)
 		looking := false
@@ -192,35 +201,41 @@ func (e *Engine) park(ended <-chan struct{}, g *goal) bool {
 		case <-w.timer.C:
 			looking = true
 		}
-		e.mu.Lock()
-		if looking {
-			g.each(e.checkStamps)
-			if blocked := time.Since(since); !reported && blocked >= e.config.StallAfter && !g.met() {
-				reported = true
-				e.reportStall(g, blocked)
-			}
+		if e.mu.Lock(); looking && !g.met() {
+			e.inspect(g, &clock, nap)
 		}
 	}
-	e.sleepers--
+	e.activity.sleepers--
 	w.timer.Stop()
 	g.each(func(r *request) {
 		i := slices.Index(r.waiters, w)
 		r.waiters = slices.Delete(r.waiters, i, i+1)
 	})
-	e.spareWaiters = append(e.spareWaiters, w)
+	e.pools.waiters = append(e.pools.waiters, w)
 	return g.met()
 }
 
-// checkStamps fails a collective's transfer if any rank's message shows it to be in another collective.
-func (e *Engine) checkStamps(r *request) {
-	if r.phase == done || r.channel != Collective {
-		return
-	}
-	for entry := r.context.channels[Collective].arrived.First(); entry != nil; entry = entry.Next() {
-		if m := entry.Value; m.Tag == r.entry.Key.Tag && m.Stamp != r.stamp {
-			e.fail(r, stampError(r, &m.envelope))
-			e.Wake()
-			return
-		}
+// addSleeper tells the background goroutine that somebody depends on it alone.
+func (e *Engine) addSleeper() {
+	e.activity.sleepers++
+	if e.background.state != asleep || e.polling.hasWork() || len(e.polling.readers) > 0 || e.tasks.head != nil {
+		e.Wake()
 	}
 }
+
+func (e *Engine) beginTiming(g *goal) {
+	if g.timed || e.config.Trace == nil || g.first().idle {
+		return
+	}
+	g.timed, g.begin = true, e.config.Trace.BeginWait()
+	if g.first().task != nil && e.polling.hasSockets {
+		g.far = slices.ContainsFunc(e.awaited(g), (*request).isWide)
+	}
+}
+
+func (e *Engine) endTiming(g *goal) {
+	g.each(func(r *request) { g.far = g.far || r.phase == done && r.isWide() })
+	e.config.Trace.EndWait(g.begin, g.far)
+}
+
+func (r *request) isWide() bool { return r.peer != nil && r.peer.out.wide }

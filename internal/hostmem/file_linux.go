@@ -6,13 +6,13 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/gompirun/gompi/internal/lan"
+	"github.com/gompirun/gompi/internal/limits"
 )
 
 func createFile(size, taken int) (int, error) {
 	fd, err := unix.MemfdCreate("gompi-shared", unix.MFD_CLOEXEC)
 	if err != nil {
-		return 0, lan.Explain(fmt.Errorf("making shared memory: %w", err))
+		return 0, limits.Explain(fmt.Errorf("making shared memory: %w", err))
 	}
 	if err = unix.Ftruncate(fd, int64(size)); err == nil && taken > 0 {
 		for err = unix.EINTR; errors.Is(err, unix.EINTR); { // older kernels give up at any signal

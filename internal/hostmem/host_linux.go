@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gompirun/gompi/internal/lan"
+	"github.com/gompirun/gompi/internal/limits"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -163,7 +164,7 @@ func (h *Host) ask(ctx context.Context, owner wire.Addr, id ID) (fd int, err err
 		}
 		cutShort++ // the owner hangs up on a rank that is stopped for long in the exchange
 	}
-	return -1, lan.Explain(fmt.Errorf("asking for its shared memory: %w", err))
+	return -1, limits.Explain(fmt.Errorf("asking for its shared memory: %w", err))
 }
 
 func (h *Host) request(conn *net.UnixConn, owner wire.Addr, id ID) (fd int, err error) {

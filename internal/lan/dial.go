@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/gompirun/gompi/internal/limits"
 )
 
 const (
@@ -63,7 +65,7 @@ func Dial(ctx context.Context, addrs []netip.AddrPort, secret []byte, hello Hell
 				}
 				r.conn.Close()
 			}
-			failures = append(failures, fmt.Errorf("%v: %w", r.addr, Explain(r.err)))
+			failures = append(failures, fmt.Errorf("%v: %w", r.addr, limits.Explain(r.err)))
 		}
 	}
 	return nil, fmt.Errorf("cannot connect (%w): if a firewall is in the way, choose the network and ports with %s and %s",

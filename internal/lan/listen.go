@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gompirun/gompi/internal/limits"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -79,7 +80,7 @@ func Serve(ctx context.Context, listener net.Listener, secret []byte, self wire.
 				running.Wait()
 				return nil
 			}
-			return Explain(fmt.Errorf("accepting a connection: %w", err))
+			return limits.Explain(fmt.Errorf("accepting a connection: %w", err))
 		}
 		running.Go(func() {
 			var hello Hello

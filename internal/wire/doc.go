@@ -3,4 +3,4 @@
 package wire
 
 // Version is the protocol version. It opens every connection, and both ends must agree on it.
-const Version = 1
+const Version = 2

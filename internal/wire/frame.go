@@ -23,7 +23,7 @@ const (
 	Data
 	// Withdraw says that the sender has given up message ID.
 	Withdraw
-	// Credit returns Size bytes of the sender's allowance for unmatched messages.
+	// Credit lets the sender send Size more bytes ahead of their match. Stamp of them widen its window for good.
 	Credit
 	// Revoke revokes Context; the body is the cause.
 	Revoke
@@ -31,6 +31,17 @@ const (
 	Goodbye
 	// Farewell confirms that Goodbye arrived.
 	Farewell
+)
+
+// Flags are what an envelope says about its sender's credit.
+type Flags uint8
+
+const (
+	// LowCredit asks for credit without delay.
+	LowCredit Flags = 1 << iota
+	// Starved marks a message that would have gone whole but for lack of credit.
+	// The receiver may accept it before its match.
+	Starved
 )
 
 // Refusal is why a message will not be received.
@@ -59,6 +70,7 @@ const (
 // Header opens each frame, and Length bytes of body follow it.
 type Header struct {
 	Kind        Kind
+	Flags       Flags
 	Size        int
 	Source, Tag int32
 	Length      int
@@ -72,33 +84,16 @@ func (h *Header) Offset() int { return int(h.Stamp) }
 
 // Put encodes h.
 func (h *Header) Put(b *[HeaderSize]byte) {
-	binary.LittleEndian.PutUint64(b[0:], uint64(h.Kind)|uint64(h.Size)<<16)
+	binary.LittleEndian.PutUint64(b[0:], uint64(h.Kind)|uint64(h.Flags)<<8|uint64(h.Size)<<16)
 	binary.LittleEndian.PutUint64(b[8:], uint64(uint32(h.Source))|uint64(uint32(h.Tag))<<32)
 	binary.LittleEndian.PutUint64(b[16:], uint64(uint32(h.Length))|uint64(h.ID)<<32)
 	binary.LittleEndian.PutUint64(b[24:], h.Context)
 	binary.LittleEndian.PutUint64(b[32:], h.Stamp)
 }
 
-// PutWhole is Put for the commonest frame: a Message whose body is all of it, and that needs no answer.
-func PutWhole(b *[HeaderSize]byte, size int, source, tag int32, context, stamp uint64) {
-	binary.LittleEndian.PutUint64(b[0:], uint64(Message)|uint64(size)<<16)
-	binary.LittleEndian.PutUint64(b[8:], uint64(uint32(source))|uint64(uint32(tag))<<32)
-	binary.LittleEndian.PutUint64(b[16:], uint64(size))
-	binary.LittleEndian.PutUint64(b[24:], context)
-	binary.LittleEndian.PutUint64(b[32:], stamp)
-}
-
-// ParseWhole reads what PutWhole wrote. For any other header, valid or not, ok is false.
-func ParseWhole(b *[HeaderSize]byte) (size int, source, tag int32, context, stamp uint64, ok bool) {
-	length := binary.LittleEndian.Uint64(b[16:])
-	source, tag = int32(binary.LittleEndian.Uint32(b[8:])), int32(binary.LittleEndian.Uint32(b[12:]))
-	ok = length <= MaxBody && binary.LittleEndian.Uint64(b[0:]) == uint64(Message)|length<<16 && source|tag >= 0
-	return int(length), source, tag, binary.LittleEndian.Uint64(b[24:]), binary.LittleEndian.Uint64(b[32:]), ok
-}
-
 // Parse decodes and checks a header.
 func (h *Header) Parse(b *[HeaderSize]byte) error {
-	h.Kind = Kind(b[0])
+	h.Kind, h.Flags = Kind(b[0]), Flags(b[1])
 	h.Size = int(binary.LittleEndian.Uint64(b[0:]) >> 16)
 	h.Source = int32(binary.LittleEndian.Uint32(b[8:]))
 	h.Tag = int32(binary.LittleEndian.Uint32(b[12:]))
@@ -106,16 +101,18 @@ func (h *Header) Parse(b *[HeaderSize]byte) error {
 	h.ID = binary.LittleEndian.Uint32(b[20:])
 	h.Context = binary.LittleEndian.Uint64(b[24:])
 	h.Stamp = binary.LittleEndian.Uint64(b[32:])
-	if !h.valid() {
-		return fmt.Errorf("malformed frame %+v", *h)
+	if h.validMessage() || h.validOther() {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("malformed frame %+v", *h)
 }
 
-func (h *Header) valid() bool {
+func (h *Header) validMessage() bool {
+	return h.Kind == Message && h.Source|h.Tag >= 0 && h.Length <= MaxBody && (h.Length == h.Size || h.ID != 0 && h.Length < h.Size)
+}
+
+func (h *Header) validOther() bool {
 	switch h.Kind {
-	case Message:
-		return h.Source|h.Tag >= 0 && h.Length <= MaxBody && (h.Length == h.Size || h.ID != 0 && h.Length < h.Size)
 	case Loan:
 		return h.Source|h.Tag >= 0 && h.Length == LoanSize && h.ID != 0
 	case Accept:

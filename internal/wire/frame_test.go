@@ -3,7 +3,7 @@ package wire
 import "testing"
 
 func TestHeaderRoundTrip(t *testing.T) {
-	want := Header{Kind: Message, Size: 5 << 30, Source: 3, Tag: 1<<31 - 1, Length: 9, ID: 1<<32 - 1, Context: 1 << 62, Stamp: 1<<64 - 1}
+	want := Header{Kind: Message, Flags: Starved, Size: 5 << 30, Source: 3, Tag: 1<<31 - 1, Length: 9, ID: 1<<32 - 1, Context: 1 << 62, Stamp: 1<<64 - 1}
 	var encoded [HeaderSize]byte
 	want.Put(&encoded)
 	var got Header
@@ -27,7 +27,7 @@ func TestMalformedHeadersAreRefused(t *testing.T) {
 	} {
 		var encoded [HeaderSize]byte
 		h.Put(&encoded)
-		if _, _, _, _, _, whole := ParseWhole(&encoded); whole || new(Header).Parse(&encoded) == nil {
+		if new(Header).Parse(&encoded) == nil {
 			t.Errorf("%s: accepted", name)
 		}
 	}
@@ -42,13 +42,6 @@ func FuzzHeader(f *testing.F) {
 		}
 		var encoded [HeaderSize]byte
 		err := h.Parse((*[HeaderSize]byte)(b))
-		if size, source, tag, context, stamp, whole := ParseWhole((*[HeaderSize]byte)(b)); whole {
-			PutWhole(&encoded, size, source, tag, context, stamp)
-			want := Header{Kind: Message, Size: size, Length: size, Source: source, Tag: tag, Context: context, Stamp: stamp}
-			if err != nil || h != want || encoded != [HeaderSize]byte(b) {
-				t.Fatalf("ParseWhole gave %+v, and Parse %+v, %v", want, h, err)
-			}
-		}
 		if err != nil {
 			return
 		}

@@ -48,7 +48,7 @@ func (t *Transport) Connect(ctx context.Context, peer wire.Addr) error {
 	if err != nil {
 		return err
 	}
-	watch, err := t.Poller.Adopt(conn)
+	watch, err := t.Poller.Adopt(conn, t.Host.Wake)
 	if err != nil {
 		return err
 	}
@@ -79,10 +79,11 @@ func (t *Transport) accept(ctx context.Context) error {
 		conn.Close()
 		return fmt.Errorf("lost this facet's gateway: %w", err)
 	}
-	watch, err := t.Poller.Adopt(conn)
+	from := wire.ParseAddr(sender[:])
+	watch, err := t.Poller.Adopt(conn, func() { t.Host.Ready(from) })
 	if err != nil {
 		return err
 	}
-	t.Host.Attach(wire.ParseAddr(sender[:]), socket.New(watch), nil)
+	t.Host.Attach(from, socket.New(watch), nil)
 	return nil
 }

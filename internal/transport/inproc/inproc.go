@@ -33,7 +33,7 @@ func (t Transport) Connect(_ context.Context, peer wire.Addr) error {
 	if other == nil {
 		return fmt.Errorf("%v is not in this process", peer)
 	}
-	p := &pipe{reader: other, writer: self}
+	p := &pipe{from: t.Self, reader: other, writer: self}
 	other.Attach(t.Self, p, nil)
 	self.Attach(peer, nil, p)
 	return nil
@@ -41,6 +41,7 @@ func (t Transport) Connect(_ context.Context, peer wire.Addr) error {
 
 // pipe has two buffers: the writer fills one while the reader holds the other.
 type pipe struct {
+	from           wire.Addr
 	reader, writer transport.Host
 	readable       atomic.Bool // lets a poll skip the lock
 	held           []byte
@@ -66,7 +67,7 @@ func (p *pipe) Write(head, body []byte) (int, error) {
 	p.readable.Store(true)
 	if p.readerArmed {
 		p.readerArmed = false
-		p.reader.Wake()
+		p.reader.Ready(p.from)
 	}
 	return len(head) + len(body), nil
 }
@@ -108,6 +109,6 @@ func (p *pipe) Close() {
 	defer p.mu.Unlock()
 	p.closed = true
 	p.readable.Store(true)
-	p.reader.Wake()
+	p.reader.Ready(p.from)
 	p.writer.Wake()
 }

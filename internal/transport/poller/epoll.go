@@ -15,7 +15,7 @@ import (
 type Poller struct {
 	fd      int
 	file    *os.File
-	wake    func()
+	rounds  uint
 	running sync.WaitGroup
 
 	mu      sync.Mutex
@@ -23,8 +23,8 @@ type Poller struct {
 	events  [64]unix.EpollEvent
 }
 
-// New returns a Poller that calls wake whenever a Watch has fired.
-func New(wake func()) (*Poller, error) {
+// New returns a Poller with nothing to watch.
+func New() (*Poller, error) {
 	fd, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
 	if err != nil {
 		return nil, fmt.Errorf("epoll_create1: %w", err)
@@ -33,7 +33,7 @@ func New(wake func()) (*Poller, error) {
 		unix.Close(fd)
 		return nil, err
 	}
-	p := &Poller{fd: fd, file: os.NewFile(uintptr(fd), "epoll"), wake: wake, watches: map[int32]*Watch{}}
+	p := &Poller{fd: fd, file: os.NewFile(uintptr(fd), "epoll"), watches: map[int32]*Watch{}}
 	raw, err := p.file.SyscallConn()
 	if err != nil {
 		p.file.Close()
@@ -41,15 +41,25 @@ func New(wake func()) (*Poller, error) {
 	}
 	p.running.Go(func() {
 		_ = raw.Read(func(uintptr) bool { // ends when the file is closed
-			p.Poll()
+			p.collect()
 			return false
 		})
 	})
 	return p, nil
 }
 
-// Poll notices fired watches now, for a caller that is keeping Go's scheduler from doing so.
+// Poll implements transport.Source. A spinning caller so notices a socket without waiting for Go's poller to get a core.
 func (p *Poller) Poll() {
+	const roundsPerCall = 8
+	if p.rounds++; p.rounds%roundsPerCall == 0 {
+		p.collect()
+	}
+}
+
+// Arm implements transport.Source. Go's poller is always watching.
+func (*Poller) Arm() bool { return true }
+
+func (p *Poller) collect() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for {
@@ -60,9 +70,9 @@ func (p *Poller) Poll() {
 		for _, event := range p.events[:n] {
 			if w := p.watches[event.Fd]; w != nil {
 				w.armed.Store(0)
+				w.fire()
 			}
 		}
-		p.wake()
 		if int(n) < len(p.events) {
 			return
 		}
@@ -89,7 +99,7 @@ func (p *Poller) arm(w *Watch, i Interest) {
 	}
 	if unix.EpollCtl(p.fd, unix.EPOLL_CTL_MOD, w.FD, &event) != nil {
 		w.armed.Store(0) // the owner then tries the socket, and learns what is wrong with it
-		p.wake()
+		w.fire()
 	}
 }
 

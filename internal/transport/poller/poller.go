@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/gompirun/gompi/internal/limits"
 )
 
 // Interest is what a Watch waits for.
@@ -25,23 +27,24 @@ const (
 type Watch struct {
 	FD     int
 	poller *Poller
+	fire   func()
 	armed  atomic.Uint32
 }
 
-// Adopt takes the socket out of conn, which it closes.
-func (p *Poller) Adopt(conn net.Conn) (*Watch, error) {
+// Adopt takes the socket out of conn, which it closes. fire, which must not block, answers Arm.
+func (p *Poller) Adopt(conn net.Conn, fire func()) (*Watch, error) {
 	defer conn.Close()
 	raw, err := conn.(syscall.Conn).SyscallConn()
 	if err != nil {
 		return nil, err
 	}
-	w := &Watch{poller: p}
+	w := &Watch{poller: p, fire: fire}
 	var dupErr error
 	if err := raw.Control(func(fd uintptr) { w.FD, dupErr = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) }); err != nil {
 		return nil, err
 	}
 	if dupErr != nil {
-		return nil, fmt.Errorf("keeping a socket: %w (if descriptors ran out, raise ulimit -n)", dupErr)
+		return nil, limits.Explain(fmt.Errorf("keeping a socket: %w", dupErr))
 	}
 	if err := p.add(w); err != nil {
 		unix.Close(w.FD)
@@ -50,7 +53,7 @@ func (p *Poller) Adopt(conn net.Conn) (*Watch, error) {
 	return w, nil
 }
 
-// Arm has the poller's wake function called once, when the socket meets this
+// Arm has the fire function called once, when the socket meets this
 // interest or one that is still armed.
 func (w *Watch) Arm(i Interest) {
 	if before := Interest(w.armed.Or(uint32(i))); before&i != i {

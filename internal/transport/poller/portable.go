@@ -11,7 +11,6 @@ import (
 
 // Poller lends Go's poller a copy of each armed socket, until it fires.
 type Poller struct {
-	wake    func()
 	running sync.WaitGroup
 
 	mu     sync.Mutex
@@ -23,13 +22,16 @@ type lent struct {
 	interest Interest
 }
 
-// New returns a Poller that calls wake whenever a Watch has fired.
-func New(wake func()) (*Poller, error) {
-	return &Poller{wake: wake, copies: map[lent]*os.File{}}, nil
+// New returns a Poller with nothing to watch.
+func New() (*Poller, error) {
+	return &Poller{copies: map[lent]*os.File{}}, nil
 }
 
 // Poll does nothing: only Go's scheduler notices a fired watch.
-func (p *Poller) Poll() {}
+func (*Poller) Poll() {}
+
+// Arm implements transport.Source. Go's poller is always watching.
+func (*Poller) Arm() bool { return true }
 
 func (p *Poller) add(*Watch) error { return nil }
 
@@ -43,7 +45,7 @@ func (p *Poller) arm(w *Watch, armed Interest) {
 		fd, err := unix.FcntlInt(uintptr(w.FD), unix.F_DUPFD_CLOEXEC, 0)
 		if err != nil {
 			w.armed.Store(0) // the owner then polls the socket
-			p.wake()
+			w.fire()
 			return
 		}
 		file := os.NewFile(uintptr(fd), "socket")
@@ -55,7 +57,7 @@ func (p *Poller) arm(w *Watch, armed Interest) {
 			delete(p.copies, lent{w, i})
 			w.armed.And(^uint32(i))
 			p.mu.Unlock()
-			p.wake()
+			w.fire()
 		})
 	}
 }

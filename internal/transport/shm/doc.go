@@ -1,8 +1,10 @@
 // Package shm connects ranks of one Linux host through shared memory.
 //
-// Each direction of each pair that talks gets a ring of its own. The sender makes
-// it as an anonymous file and passes it over an abstract Unix socket, so nothing
-// appears in /dev/shm, nothing can be left there, and its size does not matter.
-// The socket stays, as the doorbell of a sleeping end and as news of its death.
-// Large messages skip the ring: the receiver copies them from the sender's memory.
+// Each rank has one mailbox, which those who send to it map, so the memory grows
+// with the ranks and not with the pairs. It holds a queue that any sender may use,
+// and a fixed number of rings, which are faster and go to the first senders that
+// talk much. Neither has a lock, so a sender that is stopped or killed at any point
+// holds nobody up. A rank that sleeps is woken through its doorbell, a datagram socket.
+//
+// Large messages skip the mailbox: the receiver copies them from the sender's memory.
 package shm

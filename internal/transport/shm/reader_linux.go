@@ -1,36 +1,54 @@
 package shm
 
+import (
+	"errors"
+	"slices"
+
+	"github.com/gompirun/gompi/internal/hostmem"
+	"github.com/gompirun/gompi/internal/wire"
+)
+
 // freeingSteps is how often in a lap the reader tells the writer how far it has come.
 // Each time costs a fence, and the writer of an empty ring still sees room for any piece.
 const freeingSteps = 8
 
-// peekPolls is about a microsecond, for which other streams go unread.
-const peekPolls = 3000
-
+// reader is the stream from one sender: first its cells of the queue, and then perhaps a ring.
 type reader struct {
-	end
+	ring
 	dataNext []byte // of the slot whose inline bytes Read last returned
-	holding  bool   // the caller has been shown bytes that the writer may not reuse yet
+	holding  bool   // the caller has been shown bytes of the ring that the writer may not reuse yet
+	armed    bool
+	closed   bool
+
+	transport *Transport
+	sender    wire.Addr
+	pid       hostmem.PID // 0 if it is in another PID namespace
+
+	cells     []int // that have come and not been read, in the sender's order
+	cellsRead uint32
+	shownCell int // which the caller has been shown, or -1
+
+	fetch pendingFetch
 }
 
 func (r *reader) Read([]byte) ([]byte, error) {
+	if r.slots == nil {
+		return r.readQueue()
+	}
 	if r.holding {
 		if data := r.dataNext; len(data) > 0 {
 			r.dataNext = nil
 			return data, nil
 		}
 		r.holding = false
-		if r.stepPassed() {
+		if r.slotsPassed-r.slotsFreed >= slotCount/freeingSteps || int(r.dataPassed-r.dataFreed) >= len(r.data)/freeingSteps {
 			r.free()
 		}
 	}
-	if !r.announced() {
-		// A writer may announce its last slot and close between the two looks.
-		if err := r.listen(); err == nil || !r.announced() {
-			return nil, err
-		}
-	}
 	s := r.nextSlot()
+	if s.number.Load() != r.slotsPassed+1 {
+		return nil, nil
+	}
 	data := r.nextData()[:s.dataLength]
 	r.pass(len(data))
 	r.holding = true
@@ -38,47 +56,86 @@ func (r *reader) Read([]byte) ([]byte, error) {
 		return data, nil
 	}
 	if len(data) > 0 {
+		prefetch(&data[0])
 		r.dataNext = data
 	}
 	return s.inline[:s.inlineLength], nil
 }
 
-func (r *reader) Peek() (head, rest []byte) {
-	if len(r.dataNext) > 0 {
-		return nil, nil
-	}
-	s, number := r.nextSlot(), r.slotsPassed+1
-	for range peekPolls {
-		if s.number.Load() == number {
-			return s.inline[:s.inlineLength], r.nextData()[:s.dataLength]
-		}
-	}
-	return nil, nil
-}
-
-func (r *reader) Skip() {
-	r.holding = false
-	if r.pass(int(r.nextSlot().dataLength)); r.stepPassed() {
-		r.free()
-	}
-}
-
-func (r *reader) stepPassed() bool {
-	return r.slotsPassed-r.slotsFreed >= slotCount/freeingSteps || int(r.dataPassed-r.dataFreed) >= len(r.data)/freeingSteps
-}
-
 func (r *reader) free() {
 	r.slotsFreed, r.dataFreed = r.slotsPassed, r.dataPassed
 	r.consumed.Store(uint64(r.slotsFreed)<<32 | uint64(r.dataFreed))
-	r.wake(&r.writerAsleep)
+	if r.writerAsleep.Load() != 0 && r.writerAsleep.Swap(0) != 0 {
+		r.transport.ringBell(r.sender)
+	}
 }
 
-func (r *reader) announced() bool { return r.nextSlot().number.Load() == r.slotsPassed+1 }
+// addCell keeps the sender's order, which collecting can upset.
+func (r *reader) addCell(index int) {
+	cells := &r.transport.own.queue.cells
+	at := len(r.cells)
+	for at > 0 && int32(cells[r.cells[at-1]].number-cells[index].number) > 0 {
+		at--
+	}
+	r.cells = slices.Insert(r.cells, at, index)
+}
+
+func (r *reader) hasCell() bool {
+	return len(r.cells) > 0 && r.transport.own.queue.cells[r.cells[0]].number == r.cellsRead
+}
+
+func (r *reader) freeShownCell() {
+	if r.shownCell >= 0 {
+		r.transport.own.queue.free(r.shownCell)
+		r.shownCell = -1
+	}
+}
+
+func (r *reader) readQueue() ([]byte, error) {
+	if r.freeShownCell(); !r.hasCell() {
+		return nil, nil
+	}
+	own := &r.transport.own
+	r.shownCell = r.cells[0]
+	r.cells = slices.Delete(r.cells, 0, 1)
+	r.cellsRead++
+	c := &own.queue.cells[r.shownCell]
+	if int(c.ring) > own.layout.rings || c.length > cellData {
+		return nil, errors.New("its part of this rank's shared memory has been overwritten")
+	}
+	if c.ring == 0 {
+		return c.data[:c.length], nil
+	}
+	r.ring, r.armed = own.ring(int(c.ring)-1), false
+	r.freeShownCell()
+	return r.Read(nil)
+}
 
 func (r *reader) ArmRead() bool {
-	if r.holding || r.listen() != nil {
+	if r.slots == nil {
+		r.armed = r.shownCell < 0 && !r.hasCell()
+		return r.armed
+	}
+	if r.holding || r.announced() {
 		return false
 	}
-	r.readerAsleep.Store(1)
-	return !r.announced()
+	if !r.armed {
+		r.armed = true
+		r.transport.armedRings = append(r.transport.armedRings, r)
+	}
+	return true
+}
+
+func (r *reader) Close() {
+	t := r.transport
+	r.closed = true
+	r.freeShownCell()
+	for _, index := range r.cells {
+		t.own.queue.free(index)
+	}
+	r.cells = nil
+	t.armedRings = slices.DeleteFunc(t.armedRings, func(other *reader) bool { return other == r })
+	if r.fetch.pending {
+		t.own.share.state.Store(shareNone)
+	}
 }

@@ -15,3 +15,8 @@ const canBypassCache = true
 //
 //go:noescape
 func copyPastCache(dst, src []byte)
+
+// prefetch starts to load a cache line.
+//
+//go:noescape
+func prefetch(line *byte)

@@ -36,3 +36,9 @@ line:
 	// Unlike other stores, these could be seen after the slot that announces them.
 	SFENCE
 	RET
+
+// func prefetch(line *byte)
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       line+0(FP), AX
+	PREFETCHT0 (AX)
+	RET

@@ -10,29 +10,20 @@ import (
 	"github.com/gompirun/gompi/internal/transport/poller"
 )
 
-const (
-	bufferSize = 16 << 10
-	// coldAfter is how many empty reads in a row hand a socket to the poller, so
-	// that a round of polling costs a system call only for each busy socket.
-	coldAfter = 256
-)
+const bufferSize = 16 << 10
 
 // Stream is a transport.Reader and a transport.Writer.
 type Stream struct {
-	watch      *poller.Watch
-	buffer     []byte
-	emptyReads int
-	closed     bool
+	watch  *poller.Watch
+	buffer []byte
+	closed bool
 }
 
-// New takes over a socket.
+// New takes over a socket whose watch calls Host.Ready when it fires. That answers ArmWrite too.
 func New(watch *poller.Watch) *Stream { return &Stream{watch: watch} }
 
 // Read implements transport.Reader.
 func (s *Stream) Read(direct []byte) ([]byte, error) {
-	if s.watch.Armed(poller.Readable) {
-		return nil, nil
-	}
 	into := direct
 	if len(into) < bufferSize {
 		if s.buffer == nil {
@@ -43,15 +34,11 @@ func (s *Stream) Read(direct []byte) ([]byte, error) {
 	n, err := Receive(s.watch.FD, into)
 	switch {
 	case n > 0:
-		s.emptyReads = 0
 		return into[:n], nil
 	case err == nil:
 		return nil, io.EOF
 	case !WouldBlock(err):
 		return nil, err
-	}
-	if s.emptyReads++; s.emptyReads >= coldAfter {
-		s.ArmRead()
 	}
 	return nil, nil
 }
@@ -70,7 +57,6 @@ func WouldBlock(err error) bool { return errors.Is(err, unix.EAGAIN) || errors.I
 
 // ArmRead implements transport.Reader.
 func (s *Stream) ArmRead() bool {
-	s.emptyReads = 0
 	s.watch.Arm(poller.Readable)
 	return true
 }

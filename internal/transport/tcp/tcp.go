@@ -1,32 +1,32 @@
 // Package tcp connects ranks of one facet on different hosts. A pair shares one
 // connection, so that acknowledgements ride on replies.
+//
+// A connection that breaks is made again. Each end keeps a copy of its latest
+// bytes, and sends again those that the other has not read. Copying bulk data would
+// slow every transfer, so a break that loses some of that is reported instead.
 package tcp
 
 import (
 	"context"
-	"io"
+	"encoding/binary"
+	"errors"
+	"fmt"
 	"net"
 	"net/netip"
 	"sync"
+	"syscall"
+	"time"
 
 	"github.com/gompirun/gompi/internal/lan"
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/transport/poller"
-	"github.com/gompirun/gompi/internal/transport/socket"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-type state uint8
-
 const (
-	dialling state = iota + 1
-	connected
-)
-
-// The listener's last word in the handshake.
-const (
-	crossed byte = iota // it is dialling too, and its connection is the one kept
-	accepted
+	// Attempts are counted, and not timed, so that a job that was suspended does not find its time used up.
+	dialAttempts = 4
+	firstPause   = 250 * time.Millisecond
 )
 
 // Transport is one rank's TCP connections. Set its fields before use.
@@ -35,74 +35,152 @@ type Transport struct {
 	Secret []byte
 	Host   transport.Host
 	Poller *poller.Poller
-	// Addrs holds where each rank of the facet listens.
-	Addrs [][]netip.AddrPort
+	// LookUp finds where a rank listens. It is called when a pair first talks, and may block.
+	LookUp func(rank wire.Addr) ([]netip.AddrPort, error)
+	// Life ends the attempts to mend connections.
+	Life context.Context
 
-	mu     sync.Mutex
-	states map[uint32]state
+	mu      sync.Mutex
+	paths   map[wire.Addr]*path
+	mending sync.WaitGroup
 }
 
 // Traits implements transport.Transport.
-func (t *Transport) Traits() transport.Traits {
-	return transport.Traits{EagerLimit: 256 << 10, Window: transport.LocalWindow(len(t.Addrs)), Batch: 32 << 10, Socket: true}
+func (*Transport) Traits() transport.Traits {
+	return transport.Traits{EagerLimit: 256 << 10, Window: 8 << 20, Batch: 32 << 10, Socket: true}
+}
+
+func (t *Transport) path(peer wire.Addr) *path {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.paths == nil {
+		t.paths = map[wire.Addr]*path{}
+	}
+	if t.paths[peer] == nil {
+		t.paths[peer] = &path{transport: t, peer: peer}
+	}
+	return t.paths[peer]
 }
 
 // Connect implements transport.Transport.
 func (t *Transport) Connect(ctx context.Context, peer wire.Addr) error {
-	if !t.advance(peer, dialling) {
+	if err := t.path(peer).connect(ctx); err != nil {
+		return fmt.Errorf("%w; if the hosts are on different networks, give each network its own -site", err)
+	}
+	return nil
+}
+
+// position is what each end of a new connection says first.
+type position struct {
+	// Generation counts the pair's connections before this one. It tells a late dial from a new break.
+	Generation uint64
+	Received   uint64
+	Declined   bool // by the listener, whose own connection is the one kept
+}
+
+var errDeclined = errors.New("it is connecting to this rank, but does not get through")
+
+// connect dials until the path has a connection, by this rank's doing or the other's.
+func (p *path) connect(ctx context.Context) (err error) {
+	if !p.beginDialling() {
 		return nil
 	}
-	conn, err := lan.Dial(ctx, t.Addrs[peer.Rank], t.Secret, lan.Hello{Purpose: lan.RankToRank, From: t.Self, To: peer})
+	for attempt, declines := 0, 0; attempt < dialAttempts; {
+		err = p.dial(ctx)
+		if p.endDialling() {
+			return nil
+		}
+		if err == nil { // the new connection has broken already
+			err = net.ErrClosed
+		}
+		if errors.Is(err, errLost) || attempt > 0 && errors.Is(err, syscall.ECONNREFUSED) {
+			break
+		}
+		pause := firstPause << attempt
+		if declines++; !errors.Is(err, errDeclined) || declines%100 == 0 {
+			attempt++
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+		}
+		if !p.beginDialling() {
+			return nil
+		}
+	}
+	return err
+}
+
+func (p *path) dial(ctx context.Context) error {
+	t := p.transport
+	addrs, err := t.LookUp(p.peer)
 	if err != nil {
 		return err
 	}
-	var verdict [1]byte
-	if err := lan.Guard(ctx, conn, func() error { _, err := io.ReadFull(conn, verdict[:]); return err }); err != nil {
+	conn, err := lan.Dial(ctx, addrs, t.Secret, lan.Hello{Purpose: lan.RankToRank, From: t.Self, To: p.peer})
+	if err != nil {
 		return err
 	}
-	if verdict[0] == crossed {
-		conn.Close()
-		return nil
+	mine, wanted := p.position()
+	if !wanted {
+		return conn.Close()
 	}
-	return t.attach(peer, conn)
+	var theirs position
+	err = lan.Await(ctx, conn, func() error {
+		if err := binary.Write(conn, binary.LittleEndian, mine); err != nil {
+			return err
+		}
+		if err := binary.Read(conn, binary.LittleEndian, &theirs); err != nil || !theirs.Declined {
+			return err
+		}
+		return errDeclined
+	})
+	if err != nil {
+		return err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.generation != mine.Generation { // a later connection has come the other way
+		return conn.Close()
+	}
+	return p.adopt(conn, theirs)
 }
 
 // Serve accepts connections until ctx ends.
 func (t *Transport) Serve(ctx context.Context, listener net.Listener) error {
 	return lan.Serve(ctx, listener, t.Secret, t.Self, func(conn net.Conn, hello lan.Hello) {
-		verdict := crossed
-		if t.advance(hello.From, connected) {
-			verdict = accepted
+		var theirs position
+		if lan.Guard(ctx, conn, func() error { return binary.Read(conn, binary.LittleEndian, &theirs) }) != nil {
+			return // the dialler tries again
 		}
-		_, _ = conn.Write([]byte{verdict}) // the engine finds a connection broken when it reads
-		if verdict == crossed {
-			conn.Close()
-		} else if err := t.attach(hello.From, conn); err != nil {
+		if err := t.path(hello.From).accept(conn, theirs); err != nil {
 			t.Host.Broken(hello.From, err)
 		}
 	})
 }
 
-// advance starts a dial or accepts one, unless the pair has a better. When both dial, the lower rank's is kept.
-func (t *Transport) advance(peer wire.Addr, to state) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if from := t.states[peer.Rank]; from >= to || from == dialling && t.Self.Rank < peer.Rank {
-		return false
+// accept takes a connection in place of any that the path has. When both ranks dial, the lower one's is kept.
+func (p *path) accept(conn net.Conn, theirs position) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	mine := position{Generation: max(p.generation, theirs.Generation), Received: p.received}
+	mine.Declined = p.closed || theirs.Generation < p.generation ||
+		theirs.Generation == p.generation && p.dialling && p.transport.Self.Rank < p.peer.Rank
+	_ = binary.Write(conn, binary.LittleEndian, mine) // a new socket has room, and a broken one shows at the first read
+	if mine.Declined {
+		conn.Close()
+		return nil
 	}
-	if t.states == nil {
-		t.states = map[uint32]state{}
-	}
-	t.states[peer.Rank] = to
-	return true
+	return p.adopt(conn, theirs)
 }
 
-func (t *Transport) attach(peer wire.Addr, conn net.Conn) error {
-	watch, err := t.Poller.Adopt(conn)
-	if err != nil {
-		return err
+// mend runs on a goroutine of its own after a connection has broken.
+func (p *path) mend(cause error) {
+	if err := p.connect(p.transport.Life); err != nil {
+		p.transport.Host.Broken(p.peer, fmt.Errorf("%v, and connecting again failed: %w", cause, err)) //nolint:errorlint // only the second says whether the rank is gone
 	}
-	stream := socket.New(watch)
-	t.Host.Attach(peer, stream, stream)
-	return nil
 }
+
+// Wait returns once Life has ended all mending.
+func (t *Transport) Wait() { t.mending.Wait() }

@@ -1,0 +1,135 @@
+package boot
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/hostmem"
+	"github.com/gompirun/gompi/internal/lan"
+	"github.com/gompirun/gompi/internal/pmi"
+	"github.com/gompirun/gompi/internal/transport"
+	"github.com/gompirun/gompi/internal/transport/gateway"
+	"github.com/gompirun/gompi/internal/transport/inproc"
+	"github.com/gompirun/gompi/internal/transport/poller"
+	"github.com/gompirun/gompi/internal/transport/tcp"
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+// network is the transports of a rank that is a process.
+type network struct {
+	rank   *Rank
+	layout *layout
+	poller *poller.Poller
+
+	// One for each distance; those that no pair needs are nil.
+	self, sameHost, sameFacet, otherFacet transport.Transport
+	sources                               []transport.Source
+
+	life     context.Context
+	end      context.CancelFunc
+	loops    []func(context.Context) error // that accept, once the engine runs
+	running  sync.WaitGroup
+	releases []func()
+}
+
+// route chooses the transport to a rank.
+func (n *network) route(peer wire.Addr) transport.Transport {
+	switch self := n.rank.Self; {
+	case peer == self:
+		return n.self
+	case !peer.SameFacet(self):
+		return n.otherFacet
+	case n.near(peer):
+		return n.sameHost
+	}
+	return n.sameFacet
+}
+
+func (n *network) near(peer wire.Addr) bool {
+	self := n.rank.Self
+	return peer == self || peer.SameFacet(self) && n.layout.sharesMemory(int(self.Rank), int(peer.Rank))
+}
+
+// open makes the transports, and publishes where they listen. supervised says that a launcher reports every death.
+func (n *network) open(client *pmi.Client, welcome control.Welcome, supervised bool) (err error) {
+	r := n.rank
+	n.life, n.end = context.WithCancel(context.Background())
+	if n.poller, err = poller.New(); err != nil {
+		return err
+	}
+	n.releases = append(n.releases, n.poller.Close)
+	n.self = inproc.Transport{Self: r.Self, Hosts: map[wire.Addr]transport.Host{r.Self: r.Engine}}
+	r.Memory = hostmem.None(r.Self)
+
+	neighbours := n.layout.neighbours(int(r.Self.Rank))
+	if neighbours > 0 {
+		if err := n.openSharedMemory(neighbours, supervised); err != nil {
+			return fmt.Errorf("%w (%s=tcp avoids shared memory)", err, envTransport)
+		}
+	}
+	if neighbours+1 < len(n.layout.NodeOf) {
+		if err := n.openTCP(client); err != nil {
+			return err
+		}
+	}
+	if len(welcome.Gateway) > 0 {
+		n.openGateway(welcome)
+	}
+	if n.sameFacet != nil || n.otherFacet != nil {
+		n.sources = slices.Insert(n.sources, 0, transport.Source(n.poller))
+	}
+	return nil
+}
+
+func (n *network) openTCP(client *pmi.Client) error {
+	r := n.rank
+	config := r.settings.lan
+	config.Local = n.layout.OneMachine
+	listener, addrs, err := lan.Listen(config)
+	if err != nil {
+		return fmt.Errorf("listening on %s: %w", n.layout.Nodes[n.layout.NodeOf[r.Self.Rank]].Host, err)
+	}
+	sockets := &tcp.Transport{
+		Self: r.Self, Secret: []byte(n.layout.Secret), Host: r.Engine, Poller: n.poller,
+		LookUp: (&addressBook{client: client}).lookUp, Life: n.life,
+	}
+	n.sameFacet = sockets
+	n.loops = append(n.loops, func(ctx context.Context) error { return sockets.Serve(ctx, listener) })
+	n.releases = append(n.releases, sockets.Wait, func() { listener.Close() })
+	return putJSON(client, addrsKey(client.Rank()), addrs)
+}
+
+func (n *network) openGateway(welcome control.Welcome) {
+	r := n.rank
+	bridge := &gateway.Transport{Self: r.Self, Secret: welcome.GatewaySecret, Host: r.Engine, Poller: n.poller, Addrs: welcome.Gateway}
+	n.otherFacet = bridge
+	n.loops = append(n.loops, bridge.Serve)
+	if source, ok := n.otherFacet.(transport.Source); ok {
+		n.sources = append(n.sources, source)
+	}
+}
+
+// start sets the engine going. A rank that can no longer be reached would hang the others, so unreachable must end it.
+func (n *network) start(unreachable func(ctx context.Context, err error)) {
+	n.rank.Engine.Start(engine.Network{Route: n.route, Sources: n.sources})
+	for _, loop := range n.loops {
+		n.running.Go(func() {
+			if err := loop(n.life); err != nil {
+				unreachable(n.life, err)
+			}
+		})
+	}
+}
+
+// close follows that of the engine.
+func (n *network) close() {
+	n.end()
+	n.running.Wait()
+	for _, release := range slices.Backward(n.releases) {
+		release()
+	}
+}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gompirun/gompi/internal/match"
+)
+
+// Probe describes the message that d would receive, and reports whether there is one.
+func (e *Engine) Probe(ctx context.Context, d *Recv, block bool, status *Status) (bool, error) {
+	e.mu.Lock()
+	m, err := e.probe(ctx, d, block)
+	if m != nil {
+		m.report(status)
+	}
+	e.leave()
+	return m != nil, err
+}
+
+// Oldest describes a channel's oldest unmatched message, if it has one. Unlike Probe it neither polls nor yields.
+func (c *Context) Oldest(channel Channel, status *Status) bool {
+	c.engine.mu.Lock()
+	defer c.engine.mu.Unlock()
+	entry := c.channels[channel].arrived.First()
+	if entry != nil {
+		entry.Value.report(status)
+	}
+	return entry != nil
+}
+
+// Mprobe is Probe, but sets the message aside for Imrecv.
+func (e *Engine) Mprobe(ctx context.Context, d *Recv, block bool, status *Status) (*Message, error) {
+	e.mu.Lock()
+	defer e.leave()
+	m, err := e.probe(ctx, d, block)
+	if m != nil {
+		m.unqueue()
+		m.report(status)
+	}
+	return m, err
+}
+
+// Imrecv starts receiving a message from Mprobe, which must not be used again. It ignores d's pattern.
+func (e *Engine) Imrecv(m *Message, d *Recv) Request {
+	e.mu.Lock()
+	defer e.leave()
+	r := e.newReceive(d, posted)
+	r.context = m.context
+	_, r.channel = splitDestination(m.Context)
+	if r.claim(m); r.phase != done {
+		r.notify(d.Task)
+		e.background.needed = true
+	}
+	return r.handle()
+}
+
+func (e *Engine) probe(ctx context.Context, d *Recv, block bool) (*Message, error) {
+	c := d.Context
+	arrived := &c.channels[d.Channel].arrived
+	if !block && (arrived.First() == nil || arrived.Find(d.pattern()) == nil) {
+		e.poll()
+	}
+	for {
+		if entry := arrived.Find(d.pattern()); entry != nil {
+			return entry.Value, nil
+		}
+		if !block && e.stopped == nil && !c.troubled && (d.From == nil || !d.From.broken) {
+			return nil, nil
+		}
+		r := e.newReceive(d, probing)
+		err := r.breakdown()
+		if block && err == nil {
+			err = r.obstacle()
+		}
+		if block && err == nil {
+			c.probes = append(c.probes, r)
+			r.countExpected(1)
+			err = r.complete(ctx)
+		}
+		e.pools.recycleRequest(r)
+		if err != nil || !block {
+			return nil, err
+		}
+	}
+}
+
+// wakeProbes ends the probes that a new message fits. Their callers look again.
+func (c *Context) wakeProbes(channel Channel, message match.Key) {
+	for i := len(c.probes) - 1; i >= 0; i-- {
+		if probe := c.probes[i]; probe.channel == channel && probe.entry.Key.Fits(message) {
+			c.removeProbe(probe)
+			probe.succeed()
+		}
+	}
+}
+
+func (c *Context) removeProbe(r *request) {
+	i := slices.Index(c.probes, r)
+	c.probes = slices.Delete(c.probes, i, i+1)
+	r.countExpected(-1)
+	if c.freed {
+		c.forgetIfIdle()
+	}
+}
