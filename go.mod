@@ -4,8 +4,10 @@ go 1.26.0
 
 require (
 	codeberg.org/sbinet/npyio v0.14.0
+	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/google/renameio/v2 v2.0.2
+	github.com/hashicorp/yamux v0.1.2
 	github.com/pion/stun/v2 v2.0.0
 	github.com/quic-go/quic-go v0.66.0
 	github.com/x448/float16 v0.8.4
@@ -23,9 +25,7 @@ require (
 )
 
 require (
-	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/campoy/embedmd v1.0.0 // indirect
-	github.com/hashicorp/yamux v0.1.2 // indirect
 	github.com/pmezard/go-difflib v1.0.0 // indirect
 )
 

@@ -26,6 +26,7 @@ const (
 // agent belongs to the goroutine that runs Main.
 type agent struct {
 	conn    *Conn
+	streams *Streams
 	ranks   map[int]*process // by rank
 	living  map[int]*process // by process id
 	input   *Queue[Input]
@@ -59,6 +60,7 @@ func Main() int {
 		living:       map[int]*process{},
 		outputWindow: semaphore.NewWeighted(outputWindow),
 	}
+	a.streams = newStreams(a.conn, a.serve)
 	defer a.cache.abandon()
 	orders := make(chan Message, 64)
 	go a.receive(orders)
@@ -114,6 +116,8 @@ func (a *agent) obey(order Message, closed chan<- struct{}) {
 	case Ping:
 		a.patience, m.HostTime = m.Patience, time.Now().UnixNano()
 		a.conn.Send(m)
+	case StreamData:
+		a.streams.Deliver(m)
 	case Probe:
 		go func() { a.conn.Send(probe(m.GPUs)) }()
 	case Locate:

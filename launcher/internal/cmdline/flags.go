@@ -28,8 +28,11 @@ type commandLine struct {
 	job      plan.Job     // what applies to the job
 	facets   string
 	only     []string
-	hostFlag string   // the one that gave the program being read its hosts
-	ignored  []string // Open MPI's parameters
+	sites    [][]plan.Host
+	makeJob  func() (*plan.Job, error) // in place of -facets
+	more     []option                  // of a subcommand
+	hostFlag string                    // the one that gave the program being read its hosts
+	ignored  []string                  // Open MPI's parameters
 }
 
 // option is one flag under all its names.
@@ -88,7 +91,7 @@ var flagTables = []func(*commandLine) []option{(*commandLine).ownFlags}
 var finishers []func(*commandLine) error
 
 func (c *commandLine) table() []option {
-	var all []option
+	all := c.more
 	for _, table := range flagTables {
 		all = append(all, table(c)...)
 	}
@@ -106,7 +109,12 @@ func (c *commandLine) ownFlags() []option {
 		variable("x", 1, &c.facet.Env),
 		variable("genv", 2, &c.facet.Env),
 		value("N ppn npernode perhost", &c.facet.Mapping.PerHost, plan.ParseCount),
-		{"map-by", 1, func(v []string) error { return c.facet.Mapping.Parse(v[0]) }},
+		{"map-by", 1, func(v []string) error {
+			if taken, err := c.mapByTraffic(v[0]); taken {
+				return err
+			}
+			return c.facet.Mapping.Parse(v[0])
+		}},
 		value("bind-to", &o.BindTo, parseBinding),
 		toggle("oversubscribe", &c.facet.Mapping.Oversubscribe),
 		value("ssh", &c.facet.SSH, plan.SplitCommand),

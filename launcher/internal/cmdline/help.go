@@ -6,12 +6,14 @@ const Help = `gompirun starts an MPI job on one host, on a cluster, or across cl
 Usage:
   gompirun [flags] PROGRAM [ARGS] [: [flags] PROGRAM [ARGS]]...
   gompirun -facets job.yaml [flags] [PROGRAM [ARGS]]
+  gompirun invite | join | status ...       (each has its own -help)
   gompirun keygen | relay | check ...       (each has its own -help)
 
 Examples:
   gompirun -n 4 ./app                       four ranks on this host
   gompirun -H node1:4,node2:4 ./app         eight ranks over ssh
   gompirun -n 1 ./boss : -n 7 ./worker      two programs in one world
+  gompirun -site a:4 -site me@cloud:8 ./app one world over two networks
   gompirun -facets 2 -n 2 ./app             two facets of two ranks, here
   gompirun -facets job.yaml                 every facet of a job file, from here
   gompirun -facets job.yaml -facet cloud    only this site's facet
@@ -22,6 +24,7 @@ Ranks and hosts:
   -hostfile, -f FILE        lines of "host:4" or "host slots=4"
   -N, -ppn N                ranks on each host
   --map-by HOW              slot (the default), node or ppr:N:node; may end in :PE=N
+  --map-by traffic:FILE     keep ranks together that talked most in a -report FILE
   --bind-to WHAT            none (the default), hwthread, core, socket or numa
   --oversubscribe           allow more ranks than the hosts' stated slots
   -ssh COMMAND              how to reach hosts, such as "ssh -F ./config"
@@ -35,6 +38,12 @@ The programs:
   -wdir DIR                 work in DIR
   -stdin 0|none             who gets standard input (0)
 
+Sites and their files:
+  -site HOSTS               one site's hosts, as for -H; repeat it for each site
+  -send 'PATTERN'           copy these files to hosts that lack them; may be repeated
+  -collect 'PATTERN'        bring these files back at the end; may be repeated
+  -relay HOST:PORT          a relay through which sites find a direct path
+
 Facets:
   -facets N|FILE            N facets that run the same, or a job file
   -facet NAME               start only this facet of the job file; may be repeated
@@ -45,6 +54,7 @@ Facets:
 
 Watching and stopping:
   --tag-output, -l          begin each line with its rank
+  -report FILE              write where the time went, as a page or as FILE.json
   -trace FILE               write a timeline of all facets, for Perfetto
   --timeout TIME            say what each rank is waiting for, and exit 124
   -grace TIME               how long ranks have to end after Ctrl-C (5s)

@@ -13,8 +13,9 @@ import (
 )
 
 // Parse turns a command line into a job. Flags override what a job file says.
-func Parse(args []string) (supervisor.Settings, error) {
-	c := &commandLine{}
+func Parse(args []string) (supervisor.Settings, error) { return new(commandLine).parse(args) }
+
+func (c *commandLine) parse(args []string) (supervisor.Settings, error) {
 	o := &c.settings
 	err := c.read(args)
 	if err == nil {
@@ -64,6 +65,10 @@ func Parse(args []string) (supervisor.Settings, error) {
 func (c *commandLine) baseJob() (*plan.Job, error) {
 	count, err := strconv.Atoi(cmp.Or(c.facets, "1"))
 	switch {
+	case c.makeJob != nil && (c.facets != "" || c.only != nil):
+		return nil, errors.New("-facets and -facet cannot be used with -site, invite or join")
+	case c.makeJob != nil:
+		return c.makeJob()
 	case err != nil && !errors.Is(err, strconv.ErrRange):
 		return plan.ReadJobFile(c.facets)
 	case count < 1 || count > plan.MaxFacets:

@@ -24,6 +24,9 @@ type Job struct {
 	OneWorld bool
 	Run      []string // for facets with no command of their own
 
+	Files Files
+
+	Key         string // from an invitation; it overrides GOMPI_KEY and key files
 	Relay       string
 	RelayToken  string
 	STUN        []string
@@ -33,10 +36,11 @@ type Job struct {
 
 // Facet is one cluster's part of a job.
 type Facet struct {
-	Name     string
-	Optional bool
-	Programs []Program
-	Env      []string // NAME=value, or NAME to pass on gompirun's own
+	Name       string
+	Optional   bool
+	Programs   []Program
+	OwnCommand bool     // the job file gives it one
+	Env        []string // NAME=value, or NAME to pass on gompirun's own
 
 	Hosts     []Host
 	Hostfile  string

@@ -121,9 +121,9 @@ func (f *jobFile) readJob(root *yaml.Node) error {
 		"name":         scalar(&job.Name, verbatim),
 		"run":          f.command(&job.Run),
 		"one_world":    scalar(&job.OneWorld, parseBool),
-		"relay":        scalar(&job.Relay, parseAddress),
+		"relay":        scalar(&job.Relay, ParseAddress),
 		"relay_token":  scalar(&job.RelayToken, verbatim),
-		"stun":         list(&f.document, &job.STUN, parseAddress),
+		"stun":         list(&f.document, &job.STUN, ParseAddress),
 		"lanes":        scalar(&job.Lanes, ParseLanes),
 		"outage_limit": scalar(&job.OutageLimit, ParseDuration),
 		"facets":       func(node *yaml.Node) error { facets = node; return nil },
@@ -181,7 +181,7 @@ func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 		"run":      f.command(&facet.Programs[0].Args),
 		"hosts":    f.hosts(&facet.Hosts),
 		"hostfile": scalar(&facet.Hostfile, f.path),
-		"listen":   scalar(&facet.Listen, parseAddress),
+		"listen":   scalar(&facet.Listen, ParseAddress),
 		"require":  f.requirements(&facet.Require),
 		"gateway": scalar(&facet.Gateway, func(text string) (string, error) {
 			if hosts, err := ParseHostList(text); err == nil && len(hosts) == 1 && hosts[0].Slots == 0 {
@@ -216,6 +216,7 @@ func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 	case facet.Hosts != nil && facet.Hostfile != "", facet.Provision.Up != "" && (facet.Hosts != nil || facet.Hostfile != ""):
 		return fmt.Errorf("facet %s may have only one of hosts, hostfile and provision", facet.Name)
 	}
+	facet.OwnCommand = facet.Programs[0].Args != nil
 	facet.Mapping.Even = facet.Require.Nodes > 0
 	f.job.Facets = append(f.job.Facets, facet)
 	return nil
@@ -342,7 +343,8 @@ func parseName(text string) (string, error) {
 	return text, nil
 }
 
-func parseAddress(text string) (string, error) {
+// ParseAddress reads host:port.
+func ParseAddress(text string) (string, error) {
 	_, port, err := net.SplitHostPort(text)
 	if n, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil || n == 0 || strings.ContainsAny(text, "/ ") {
 		return "", fmt.Errorf("%q is not host:port", text)

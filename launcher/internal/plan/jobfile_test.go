@@ -22,7 +22,7 @@ func TestVersion1StillReads(t *testing.T) {
 			Hosts:   []Host{{Name: "node1", Slots: 4, Firm: true}, {Name: "node2", Slots: 4, Firm: true}},
 			Gateway: "login", SSH: []string{"ssh", "-J", "bastion"}, Net: "10.1.0.0/16", PortRange: "7000-7100",
 		}, {
-			Name: "cloud", Programs: []Program{{Args: []string{"./gemm-arm", "-n", "8192"}, Ranks: 3, Dir: "/scratch"}},
+			Name: "cloud", OwnCommand: true, Programs: []Program{{Args: []string{"./gemm-arm", "-n", "8192"}, Ranks: 3, Dir: "/scratch"}},
 			Env: []string{"LEVEL=2", "TOKEN", "LEVEL=3"}, KeyFile: key, MaxRate: 1.5e9, Listen: "203.0.113.5:7401",
 			Hostfile: filepath.Join("testdata", "cloud.hosts"), Mapping: Mapping{PerHost: 2, Even: true},
 			Require: Requirements{Arch: "arm64", Cores: 16, Memory: 64 << 30, GPUs: 2, GPUModel: "H100", Nodes: 2},

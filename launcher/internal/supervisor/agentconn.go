@@ -2,7 +2,6 @@ package supervisor
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -41,7 +40,9 @@ type agentConn struct {
 	output     *os.File
 	stderr     tail
 	conn       *agent.Conn
-	inbox      chan agent.Message // closed once the command has ended
+	streams    *agent.Streams
+	asking     atomic.Pointer[func(agent.Message) bool] // takes the answer that ask waits for
+	inbox      chan agent.Message                       // closed once the command has ended
 	ended      chan struct{}
 	loss       error // why it ended; read after that
 	hangUp     func()
@@ -135,6 +136,7 @@ func (h *agentConn) wait() error {
 // serve takes over once the agent has saidHello.
 func (h *agentConn) serve(r io.Reader, w io.Writer, timeout time.Duration) {
 	h.conn = agent.NewConn(r, w)
+	h.streams = agent.NewStreams(h.conn)
 	if h.route != direct {
 		go h.watchSilence(timeout)
 	}
@@ -148,7 +150,7 @@ func (h *agentConn) serve(r io.Reader, w io.Writer, timeout time.Duration) {
 			h.silence.Store(0)
 			ping, isPing := m.(agent.Ping)
 			if !isPing {
-				h.inbox <- m
+				h.deliver(m)
 				continue
 			}
 			h.clockMu.Lock()
@@ -161,6 +163,7 @@ func (h *agentConn) serve(r io.Reader, w io.Writer, timeout time.Duration) {
 		h.loss = h.wait()
 		h.conn.Close()
 		close(h.ended)
+		h.streams.Close()
 		close(h.inbox)
 	}()
 }
@@ -196,24 +199,6 @@ func (h *agentConn) clockAhead() time.Duration {
 func (h *agentConn) drop() {
 	h.hangUp()
 	for range h.inbox { //nolint:revive // a late answer
-	}
-}
-
-// ask is for the time before ranks start, when an agent only answers.
-func ask[Answer agent.Message](ctx context.Context, h *agentConn, question agent.Message) (Answer, error) {
-	var none Answer
-	h.conn.Send(question)
-	select {
-	case <-ctx.Done():
-		return none, ctx.Err()
-	case m, open := <-h.inbox:
-		if answer, ok := m.(Answer); ok {
-			return answer, nil
-		}
-		if !open {
-			return none, fmt.Errorf("lost the connection: %w", h.loss)
-		}
-		return none, fmt.Errorf("its agent answered %T with %T", question, m)
 	}
 }
 

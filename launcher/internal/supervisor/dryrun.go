@@ -25,7 +25,7 @@ func (s *site) dryRun() failure {
 	for _, index := range s.Facets {
 		f := &s.Job.Facets[index]
 		if f.Provision.Up != "" {
-			row(f.Name, "-", "(from provision)", bySSH, quoteAll(f.Programs[0].Args))
+			row(f.Name, "-", "(from provision)", bySSH, QuoteAll(f.Programs[0].Args))
 			continue
 		}
 		l, err := s.prepareAndDrop(f)
@@ -36,7 +36,7 @@ func (s *site) dryRun() failure {
 		order, ranksAt := groupPlacements(l.placements)
 		for _, place := range order {
 			via, _, _ := s.routeTo(f, place.Host)
-			row(f.Name, spans(ranksAt[place]), place.Host, via, quoteAll(f.Programs[place.Program].Args))
+			row(f.Name, spans(ranksAt[place]), place.Host, via, QuoteAll(f.Programs[place.Program].Args))
 		}
 		if l.gateway != "" {
 			via, _, _ := s.routeTo(f, l.gateway)
@@ -98,7 +98,8 @@ func spans(numbers []int) string {
 	return strings.Join(parts, ",")
 }
 
-func quoteAll(words []string) string {
+// QuoteAll writes a command as a shell would read it.
+func QuoteAll(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = shellQuote(word)

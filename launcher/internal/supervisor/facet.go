@@ -15,12 +15,14 @@ import (
 
 // facet is the state of one facet of the site. It belongs to the site's goroutine.
 type facet struct {
-	site   *site
-	index  int
-	spec   *plan.Facet
-	phase  phase
-	cancel context.CancelFunc // stops its preparation
-	layout *layout
+	site        *site
+	index       int
+	spec        *plan.Facet
+	phase       phase
+	preparation context.Context
+	cancel      context.CancelFunc // stops its preparation
+	layout      *layout
+	files       facetFiles
 
 	agents       []*agentConn // whose agents still run
 	gatewayAgent *agentConn
@@ -44,6 +46,8 @@ type facet struct {
 
 	// The other facets.
 	met     []control.Facet
+	refused bool  // it will not meet them
+	world   []int // as in control.Job
 	others  []otherFacet
 	history []notice // told to all, and so to those that come later
 
@@ -59,7 +63,7 @@ func newFacet(s *site, index int) *facet {
 	spec := &s.Job.Facets[index]
 	ctx, cancel := context.WithCancel(context.Background())
 	f := &facet{
-		site: s, index: index, spec: spec, cancel: cancel, others: make([]otherFacet, len(s.Job.Facets)),
+		site: s, index: index, spec: spec, preparation: ctx, cancel: cancel, others: make([]otherFacet, len(s.Job.Facets)),
 		self: control.Facet{Index: index, Name: spec.Name, Optional: spec.Optional},
 	}
 	go func() {
@@ -68,13 +72,17 @@ func newFacet(s *site, index int) *facet {
 			f.layout = layout
 			f.enter(prepared)
 			if err != nil {
-				cause := failure{code: 1}
-				errors.As(err, &cause)
-				f.fail(cause.code, "%s%v", prefix(f.spec), err)
+				f.failToPrepare(err)
 			}
 		})
 	}()
 	return f
+}
+
+func (f *facet) failToPrepare(err error) {
+	cause := failure{code: 1}
+	errors.As(err, &cause)
+	f.fail(cause.code, "%s%v", prefix(f.spec), err)
 }
 
 // prefix begins a message about a facet.
@@ -122,6 +130,19 @@ func (f *facet) launch() {
 	} else {
 		f.startGateway()
 	}
+	for _, h := range f.agents {
+		go f.listenTo(h)
+	}
+	f.tellAll(notice{Hello: f.hello()})
+	if s.files.takes {
+		f.spawnOnceFilesArrive()
+	} else {
+		f.spawn()
+	}
+}
+
+func (f *facet) spawn() {
+	s := f.site
 	takesInput := f == s.facets[0] && !s.NoInput && s.Stdin != nil
 	ranksOf := map[*agentConn][]agent.Rank{}
 	for i, r := range f.ranks {
@@ -137,12 +158,11 @@ func (f *facet) launch() {
 			Terminal: terminal, Prompt: [2]bool{alone || terminal[agent.Stdout], alone || terminal[agent.Stderr]},
 			Binding: agent.Binding{Unit: s.BindTo, Width: f.spec.Mapping.CoresPerRank},
 		})
-		go f.listenTo(h)
 	}
 	if takesInput {
 		s.forwardInput(f.ranks[0].agent)
 	}
-	f.tellAll(notice{Hello: &hello{OneWorld: s.Job.OneWorld, WantsTrace: s.timeline != nil && f == s.facets[0]}})
+	f.announceBuilds()
 }
 
 func (f *facet) startGateway() {
@@ -208,7 +228,11 @@ func (f *facet) hear(h *agentConn, message agent.Message) {
 
 func (f *facet) gatewayUp(up agent.GatewayUp) {
 	f.gateway = &up
+	f.site.invite()
 	for _, other := range f.site.facets {
+		if other.gateway != nil {
+			f.tunnelTo(other)
+		}
 		if other.gateway != nil && needsIntroduction(f.site.Job, f.index, other.index) {
 			f.gatewayAgent.conn.Send(agent.Introduce{Facet: other.index, Addresses: other.gateway.Addresses})
 			other.gatewayAgent.conn.Send(agent.Introduce{Facet: f.index, Addresses: up.Addresses})

@@ -57,7 +57,10 @@ func (p *Process) gatewayOrders(job *plan.Job, chosen []int) (map[int]agent.Star
 				return nil, fmt.Errorf("facets %s and %s have no way to meet: give the job a relay, or one of them a listen address", f.Name, g.Name)
 			}
 		}
-		key, err := p.readKey(f)
+		key, err := job.Key, error(nil)
+		if key == "" {
+			key, err = p.readKey(f)
+		}
 		switch {
 		case err != nil:
 			return nil, err

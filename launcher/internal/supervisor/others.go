@@ -9,6 +9,7 @@ import (
 	"github.com/gompirun/gompi/bridge"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/status"
 	"github.com/gompirun/gompi/launcher/internal/timeline"
 )
 
@@ -30,17 +31,47 @@ type notice struct {
 	Loss        *lossNotice  `json:"loss,omitempty"`
 	Abort       *abortNotice `json:"abort,omitempty"`
 	Finalizing  bool         `json:"finalizing,omitempty"` // all its living ranks are
-	Finished    bool         `json:"finished,omitempty"`   // its last notice
+	Finished    bool         `json:"finished,omitempty"`   // it has no rank left
 
-	AskReport bool         `json:"ask_report,omitempty"`
-	Report    []string     `json:"report,omitempty"`
-	Trace     *traceNotice `json:"trace,omitempty"`
-	Clock     *clockNotice `json:"clock,omitempty"`
+	Builds       []build `json:"builds,omitempty"`
+	World        []int   `json:"world,omitempty"` // as in control.Job
+	OutputsReady bool    `json:"outputs_ready,omitempty"`
+
+	AskStatus bool           `json:"ask_status,omitempty"`
+	Status    *status.Facet  `json:"status,omitempty"`
+	Profile   *profileNotice `json:"profile,omitempty"`
+	AskReport bool           `json:"ask_report,omitempty"`
+	Report    []string       `json:"report,omitempty"`
+	Trace     *traceNotice   `json:"trace,omitempty"`
+	Clock     *clockNotice   `json:"clock,omitempty"`
 }
 
 type hello struct {
-	OneWorld   bool `json:"one_world,omitempty"`
-	WantsTrace bool `json:"wants_trace,omitempty"`
+	OneWorld     bool        `json:"one_world,omitempty"`
+	WantsTrace   bool        `json:"wants_trace,omitempty"`
+	WantsProfile bool        `json:"wants_profile,omitempty"`
+	OrdersWorld  bool        `json:"orders_world,omitempty"`
+	Command      string      `json:"command,omitempty"` // as sharedCommand gives it
+	Files        *filesHello `json:"files,omitempty"`   // only from the facet that speaks for its site
+}
+
+func (f *facet) hello() *hello {
+	s := f.site
+	h := &hello{OneWorld: s.Job.OneWorld, OrdersWorld: f.ordersWorld()}
+	if f == s.facets[0] {
+		h.WantsTrace, h.WantsProfile, h.Command, h.Files = s.timeline != nil, s.profiles != nil, s.sharedCommand, s.filesHello()
+	}
+	return h
+}
+
+func (f *facet) hearHello(from int, h *hello) {
+	s := f.site
+	if f.others[from].hello = h; !s.Job.Facets[from].Optional && h.OneWorld != s.Job.OneWorld {
+		f.fail(1, "only one of facets %s and %s was started with -one-world: give it at every site or none", f.spec.Name, s.Job.Facets[from].Name)
+	} else if f == s.facets[0] && s.local(from) == nil && h.Files != nil {
+		f.compareCommands(from, h.Command)
+		f.exchangeInputs(from, *h.Files)
+	}
 }
 
 // deathNotice tells of a rank that its own facet has outlived.
@@ -72,6 +103,8 @@ type otherFacet struct {
 	finished    bool
 	lost        bool
 	clock       *timeline.Clock
+	outputs     outputsState
+	awaitStatus []chan<- status.Facet
 }
 
 // anyRequired tests the other required facets.
@@ -125,6 +158,7 @@ func (f *facet) link(index int) {
 
 func (f *facet) meet(m agent.Met) {
 	if m.Problem != "" {
+		f.refused = true
 		f.fail(1, "%s%s", prefix(f.spec), m.Problem)
 		return
 	}
@@ -134,6 +168,7 @@ func (f *facet) meet(m agent.Met) {
 			f.link(index)
 		}
 	}
+	f.orderWorld()
 }
 
 func (f *facet) hearGateway(e bridge.Event) {
@@ -177,13 +212,15 @@ func (f *facet) hearNotice(from int, n notice) {
 		f.recordRemote(from, n.Trace)
 	case n.Clock != nil:
 		f.hearClock(from, *n.Clock)
+	case n.Profile != nil:
+		f.site.keepProfile(n.Profile)
+	case n.OutputsReady:
+		p.outputs = max(p.outputs, outputsReady)
 	case n.Finished:
 		p.finished = true
 	case p.lost:
 	case n.Hello != nil:
-		if p.hello = n.Hello; required && n.Hello.OneWorld != f.site.Job.OneWorld {
-			f.fail(1, "only one of facets %s and %s was started with -one-world: give it at every site or none", f.spec.Name, f.site.Job.Facets[from].Name)
-		}
+		f.hearHello(from, n.Hello)
 	case n.SkippedInit != "":
 		f.skippedInit = cmp.Or(f.skippedInit, n.SkippedInit)
 		f.checkSkippedInit()
@@ -195,8 +232,16 @@ func (f *facet) hearNotice(from int, n notice) {
 		f.end(ending{failure: failure{n.Abort.Code, n.Abort.Text}, signal: n.Abort.Signal, grace: n.Abort.Grace})
 	case n.Finalizing:
 		p.finalizing = true
+	case n.Builds != nil:
+		f.site.builds.note(n.Builds...)
+	case n.World != nil && from == 0:
+		f.hearWorld(n.World)
+	case n.AskStatus:
+		f.tellStatus(from)
+	case n.Status != nil:
+		f.hearStatus(from, *n.Status)
 	case n.AskReport:
-		f.ask(reportWait, func(lines []string) { f.tell(from, notice{Report: abridge(lines)}) })
+		f.ask(reportWait, func(answers *facetReport) { f.tell(from, notice{Report: abridge(f.lines(answers))}) })
 	case n.Report != nil:
 		f.site.printReport(n.Report)
 		f.site.reported(from)

@@ -12,7 +12,7 @@ import (
 //	preparing → prepared → running ─────────────────────────────────────────┐
 //	                │         └─ end → warning → collecting → terminating → killing
 //	                │                                                       │
-//	                └─ end ─→ closing ←── draining ←── no rank is left ─────┘
+//	                └─ end ─→ closing ← fetching ← draining ← no rank left ─┘
 //	                             └→ releasing → closed
 type phase int
 
@@ -25,6 +25,7 @@ const (
 	terminating              // they have been signalled
 	killing                  // they have been killed
 	draining                 // none is left, but other sites may still send their traces
+	fetching                 // its outputs are being collected
 	closing                  // its agents have been told to end
 	releasing                // provision's down is running
 	closed
@@ -50,8 +51,8 @@ func (f *facet) enter(p phase) {
 	case warning:
 		f.enterAfter(f.ending.delay, collecting)
 	case collecting:
-		if f.tracing() {
-			f.ask(traceWait, func([]string) { f.enter(terminating) })
+		if f.tracing() || f.profiling() {
+			f.ask(traceWait, func(*facetReport) { f.enter(terminating) })
 		} else {
 			f.enter(terminating)
 		}
@@ -61,10 +62,13 @@ func (f *facet) enter(p phase) {
 		f.enterAfter(cmp.Or(f.ending.grace, failureGrace), killing)
 	case killing:
 		f.signal("SIGKILL")
-		f.enterAfter(killWait, closing)
+		f.enterAfter(killWait, fetching)
 	case draining:
 		f.tellAll(notice{Finished: true})
-		f.enterAfter(remoteTraceWait, closing)
+		if f.enterAfter(remoteTraceWait, fetching); f.othersUntold() {
+			f.printCause()
+			f.enterAfter(lastWordWait, fetching)
+		}
 	case closing:
 		f.closeAgents()
 	case releasing:
@@ -80,6 +84,8 @@ func (f *facet) advance() {
 	if f.phase.live() {
 		f.welcomeIfKnown()
 		f.releaseIfDone()
+		f.moveFiles()
+		f.compareBuilds()
 	}
 	for p := f.next(); p != f.phase; p = f.next() {
 		f.enter(p)
@@ -91,8 +97,12 @@ func (f *facet) next() phase {
 	switch p := f.phase; {
 	case p == prepared && f.ending != nil:
 		return closing
-	case p == draining && !f.awaitsTrace():
-		return closing
+	case p == draining && !f.awaitsTrace() && !f.othersUntold():
+		return fetching
+	case p == fetching:
+		if f.moveFiles(); f.filesDone() {
+			return closing
+		}
 	case p.live() && f.living == 0 && (f.ending != nil || !f.stillMeeting()):
 		return draining
 	case p == running && f.ending != nil:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/display"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -21,15 +23,18 @@ type layout struct {
 	placements  []plan.Placement
 	gateway     string // its host; "" in a job of one facet
 	provisioned *provisioned
+	awaitsFiles bool // its programs are not staged yet; this belongs to the site's goroutine
 
 	mu       sync.Mutex
 	agents   map[string]*agentConn
 	commands map[*agentConn][]agent.Command // by program; zero where the host does not run it
+	farDirs  map[string]string              // by host, one of each working directory that is not gompirun's
+	builds   builds
 }
 
 // prepare returns a layout even when it fails, to be released.
 func (s *site) prepare(ctx context.Context, f *plan.Facet) (*layout, error) {
-	l := &layout{env: s.facetEnvironment(f), agents: map[string]*agentConn{}, commands: map[*agentConn][]agent.Command{}}
+	l := &layout{env: s.facetEnvironment(f), agents: map[string]*agentConn{}, commands: map[*agentConn][]agent.Command{}, farDirs: map[string]string{}}
 	if _, err := lanConfig(l.env); err != nil {
 		return l, err
 	}
@@ -49,11 +54,19 @@ func (s *site) prepare(ctx context.Context, f *plan.Facet) (*layout, error) {
 	if l.placements, err = f.Place(candidates, func(name string) int { return l.agents[name].platform.Cores }); err != nil {
 		return l, err
 	}
+	if s.traffic != nil && len(s.Job.Facets) == 1 {
+		if l.placements, err = s.traffic.placeByTraffic(l.placements); err != nil {
+			return l, err
+		}
+	}
 	if len(s.Job.Facets) > 1 {
 		l.gateway = cmp.Or(f.Gateway, l.placements[0].Host)
 	}
 	if s.DryRun {
 		return l, nil
+	}
+	if err := s.reachAll(ctx, f, l); err != nil || s.files.takes {
+		return l, err
 	}
 	return l, s.stageAll(ctx, f, l)
 }
@@ -113,46 +126,117 @@ func (s *site) reach(ctx context.Context, f *plan.Facet, l *layout, name string)
 	return h, err
 }
 
-func (s *site) stageAll(ctx context.Context, f *plan.Facet, l *layout) error {
-	programsOn := map[string][]int{}
-	if l.gateway != "" {
-		programsOn[l.gateway] = nil
-	}
+// programsOn lists the programs that each host runs.
+func (l *layout) programsOn() map[string][]int {
+	programs := map[string][]int{}
 	for _, place := range l.placements {
-		if !slices.Contains(programsOn[place.Host], place.Program) {
-			programsOn[place.Host] = append(programsOn[place.Host], place.Program)
+		if !slices.Contains(programs[place.Host], place.Program) {
+			programs[place.Host] = append(programs[place.Host], place.Program)
+		}
+	}
+	return programs
+}
+
+// reachAll leaves the facet with an agent on each host that it uses, and on no other.
+func (s *site) reachAll(ctx context.Context, f *plan.Facet, l *layout) error {
+	used := l.programsOn()
+	if l.gateway != "" {
+		used[l.gateway] = nil
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for name, h := range l.agents {
+		if _, ok := used[name]; !ok {
+			delete(l.agents, name)
+			group.Go(func() error { h.drop(); return nil })
+		}
+	}
+	for name := range used {
+		group.Go(func() error {
+			_, err := s.reach(ctx, f, l, name)
+			return onHost(labelOf(name), err)
+		})
+	}
+	return group.Wait()
+}
+
+func onHost(label string, err error) error {
+	if err != nil {
+		return fmt.Errorf("host %s: %w", label, err)
+	}
+	return nil
+}
+
+// onHosts does some work for each of the hosts, which have been reached, until it fails for one.
+func (l *layout) onHosts(ctx context.Context, names []string, atOnce int, work func(context.Context, string, *agentConn) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for _, name := range names {
+		group.Go(func() error { return onHost(l.agents[name].label, work(ctx, name, l.agents[name])) })
+	}
+	return group.Wait()
+}
+
+// stageAll gives each host its files and programs.
+func (s *site) stageAll(ctx context.Context, f *plan.Facet, l *layout) (err error) {
+	programsOn := l.programsOn()
+	hosts := slices.Sorted(maps.Keys(programsOn))
+	var dirs map[string]string
+	if s.Job.Files.Move() {
+		if dirs, err = s.placeFiles(ctx, f, l, hosts); err != nil {
+			return err
 		}
 	}
 	envs := make([][]string, len(f.Programs))
 	for i, p := range f.Programs {
 		envs[i] = slices.Concat(l.env, s.withValues(p.Env))
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	for name, h := range l.agents {
-		if _, used := programsOn[name]; !used {
-			delete(l.agents, name)
-			group.Go(func() error { h.drop(); return nil })
-		}
-	}
-	for name, programs := range programsOn {
-		group.Go(func() error {
-			h, err := s.reach(ctx, f, l, name)
-			commands := make([]agent.Command, len(f.Programs))
-			for _, i := range programs {
-				if err == nil {
-					commands[i], err = s.stage(ctx, h, f.Programs[i], envs[i])
-				}
+	err = l.onHosts(ctx, hosts, len(hosts), func(ctx context.Context, name string, h *agentConn) (err error) {
+		commands, found := make([]agent.Command, len(f.Programs)), make([]build, len(f.Programs))
+		for _, i := range programsOn[name] {
+			p := f.Programs[i]
+			if p.Dir == f.Programs[0].Dir {
+				p.Dir = cmp.Or(dirs[name], p.Dir)
+			}
+			commands[i], err = s.stage(ctx, h, p, envs[i])
+			if err == nil && (len(hosts) > 1 || len(s.Job.Facets) > 1 || h.route != direct) {
+				found[i], err = s.examine(ctx, f, h, p, &commands[i])
 			}
 			if err != nil {
-				return fmt.Errorf("host %s: %w", labelOf(name), err)
+				return err
 			}
-			l.mu.Lock()
-			defer l.mu.Unlock()
-			l.commands[h] = commands
-			return nil
-		})
+		}
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.commands[h] = commands
+		l.builds.note(found...)
+		return nil
+	})
+	if err == nil {
+		s.sayWhoLacksDir(f, l, hosts)
 	}
-	return group.Wait()
+	return err
+}
+
+// sayWhoLacksDir tells of ranks that will not find their relative paths where the user may expect.
+func (s *site) sayWhoLacksDir(f *plan.Facet, l *layout, hosts []string) {
+	var lacking []string
+	instead := ""
+	for _, name := range hosts {
+		for i, command := range l.commands[l.agents[name]] {
+			if command.Dir != "" && f.Programs[i].Dir == "" && command.Dir != s.wantedDir(f.Programs[i]) {
+				lacking, instead = append(lacking, l.agents[name].label), cmp.Or(instead, command.Dir)
+				break
+			}
+		}
+	}
+	switch {
+	case lacking == nil:
+	case !s.Job.Files.Move():
+		s.console.say("%sthere is no directory %s on %s, so ranks there work in %s: choose one with -wdir, or bring files with -send",
+			prefix(f), s.Dir, display.List(lacking), instead)
+	case !s.Quiet:
+		s.console.say("%sranks on %s work in %s, a folder made for the job in place of %s", prefix(f), display.List(lacking), instead, s.files.dir)
+	}
 }
 
 // dropAgents ends the agents of a facet that will not start.

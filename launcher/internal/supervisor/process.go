@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/invitation"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -37,7 +38,7 @@ func (p *Process) path(name string) string {
 func (p *Process) childEnvironment() []string {
 	return slices.DeleteFunc(append([]string{}, p.Env...), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
-		return name == plan.EnvKey || name == plan.EnvRelayToken
+		return name == plan.EnvKey || name == plan.EnvRelayToken || name == invitation.Env
 	})
 }
 

@@ -59,7 +59,9 @@ func (f *facet) hearRank(i int, m control.Message) {
 	case m.Abort != nil:
 		f.abort(i, *m.Abort)
 	case m.Waiting != nil:
-		f.answered(i, m.Waiting.Calls)
+		f.answered(i, *m.Waiting)
+	case m.Trace != nil && m.Trace.Profile != nil:
+		f.recordProfile(i, m.Trace.Profile)
 	case m.Trace != nil:
 		f.record(i, m.Trace.Events)
 	case m.Finalizing && !r.finalizing:
@@ -110,12 +112,12 @@ func (f *facet) abort(i int, a control.Abort) {
 
 // welcomeIfKnown answers Init once the required facets have met and said what they want.
 func (f *facet) welcomeIfKnown() {
-	if f.welcome != nil || f.met == nil || f.anyRequired(func(p *otherFacet) bool { return p.hello == nil && !p.lost }) {
+	if f.welcome != nil || f.met == nil || f.awaitsWorld() || f.anyRequired(func(p *otherFacet) bool { return p.hello == nil && !p.lost }) {
 		return
 	}
 	job := f.site.Job
-	f.tellAgents(agent.Describe{Job: control.Job{Name: job.Name, Facets: f.met, Ports: job.Ports, OneWorld: job.OneWorld}})
-	f.welcome = &control.Welcome{Trace: f.tracing()}
+	f.tellAgents(agent.Describe{Job: control.Job{Name: job.Name, Facets: f.met, Ports: job.Ports, OneWorld: job.OneWorld, World: f.world}})
+	f.welcome = &control.Welcome{Trace: f.tracing(), Profile: f.profiling()}
 	if f.gateway != nil {
 		f.welcome.Gateway, f.welcome.GatewaySecret = f.gateway.ForRanks, f.gateway.Secret
 	}
@@ -179,7 +181,7 @@ func (f *facet) rankEnded(i int, how failure) {
 	if !r.finalizing {
 		f.working--
 	}
-	f.answered(i, nil)
+	f.answered(i, control.Waiting{})
 
 	who := f.self.Describe(i)
 	death := failure{how.code, who + " " + how.text}

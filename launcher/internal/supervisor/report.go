@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/launcher/internal/display"
+	"github.com/gompirun/gompi/launcher/internal/gateway"
 )
 
 const (
@@ -17,9 +17,9 @@ const (
 
 // facetReport asks a facet's ranks what they are waiting for.
 type facetReport struct {
-	answers map[int][]string
+	answers map[int]control.Waiting
 	silent  map[int]bool
-	then    []func(lines []string)
+	then    []func(*facetReport)
 }
 
 // jobReport is a report on the whole job.
@@ -47,8 +47,8 @@ func (s *site) report(then func()) {
 		}
 	}
 	for _, f := range s.facets {
-		f.ask(reportWait, func(lines []string) {
-			s.printReport(lines)
+		f.ask(reportWait, func(answers *facetReport) {
+			s.printReport(f.lines(answers))
 			s.reported(f.index)
 		})
 	}
@@ -97,12 +97,12 @@ func (s *site) reported(index int) {
 }
 
 // ask also makes the ranks send what they have traced.
-func (f *facet) ask(limit time.Duration, then func(lines []string)) {
+func (f *facet) ask(limit time.Duration, then func(*facetReport)) {
 	if f.facetReport != nil {
 		f.facetReport.then = append(f.facetReport.then, then)
 		return
 	}
-	current := &facetReport{answers: map[int][]string{}, silent: map[int]bool{}, then: []func([]string){then}}
+	current := &facetReport{answers: map[int]control.Waiting{}, silent: map[int]bool{}, then: []func(*facetReport){then}}
 	f.facetReport = current
 	for i, r := range f.ranks {
 		if r.saidHello && f.welcome != nil && !r.finalized && r.gone == "" {
@@ -120,11 +120,11 @@ func (f *facet) ask(limit time.Duration, then func(lines []string)) {
 	})
 }
 
-func (f *facet) answered(i int, calls []string) {
+func (f *facet) answered(i int, waiting control.Waiting) {
 	if f.facetReport == nil || !f.facetReport.silent[i] {
 		return
 	}
-	f.facetReport.answers[i] = calls
+	f.facetReport.answers[i] = waiting
 	if delete(f.facetReport.silent, i); len(f.facetReport.silent) == 0 {
 		f.finishReport()
 	}
@@ -133,31 +133,42 @@ func (f *facet) answered(i int, calls []string) {
 func (f *facet) finishReport() {
 	done := f.facetReport
 	f.facetReport = nil
+	for _, then := range done.then {
+		then(done)
+	}
+}
+
+const (
+	notStarted = "no rank has started: its hosts are being prepared"
+	notInCall  = "is not in an MPI call"
+)
+
+func (f *facet) lines(done *facetReport) []string {
 	var lines []string
 	if f.ranks == nil {
-		lines = []string{prefix(f.spec) + "no rank has started: its hosts are being prepared"}
+		lines = []string{prefix(f.spec) + notStarted}
 	}
 	for i := range f.ranks {
 		for _, state := range f.states(i, done) {
 			lines = append(lines, f.self.Describe(i)+": "+state)
 		}
 	}
-	for _, then := range done.then {
-		then(lines)
-	}
+	return lines
 }
 
 func (f *facet) states(i int, s *facetReport) []string {
-	state := "is not in an MPI call"
+	state := notInCall
 	switch r := f.ranks[i]; {
 	case r.gone != "":
 		state = r.gone
-	case len(s.answers[i]) > 0:
-		return s.answers[i]
+	case len(s.answers[i].Calls) > 0:
+		return s.answers[i].Calls
 	case r.finalized:
 		state = "is past Finalize"
 	case r.finalizing:
 		state = "waits in Finalize for the other ranks"
+	case f.layout.awaitsFiles:
+		state = "has not started: it waits for files from the first facet"
 	case !r.calledInit:
 		state = "has not called Init"
 	case f.welcome == nil:
@@ -170,23 +181,32 @@ func (f *facet) states(i int, s *facetReport) []string {
 	return []string{state}
 }
 
-// reportLinks says what crossed between facets, which clouds charge for.
-func (s *site) reportLinks() {
+// distinctLinks yields each link that has closed, from one of its ends.
+func (s *site) distinctLinks(yield func(*facet, gateway.LinkStats) bool) {
 	for _, f := range s.facets {
 		for _, link := range f.links {
 			other := s.local(link.Facet)
-			if s.Quiet || f.firstInInit == "" || other != nil && other.index < f.index && other.links != nil {
-				continue
+			if (other == nil || other.index > f.index || other.links == nil) && !yield(f, link) {
+				return
 			}
-			path := link.Path
-			if link.RTT > 0 {
-				path += fmt.Sprintf(", round trip %v", link.RTT.Round(10*time.Microsecond))
-			}
-			if link.Relayed > 0 {
-				path += fmt.Sprintf(", %s sent through the relay", humanize.Bytes(uint64(link.Relayed)))
-			}
-			s.console.say("link %s to %s: %s sent, %s received (%s)", f.spec.Name, s.Job.Facets[link.Facet].Name,
-				humanize.Bytes(uint64(link.Sent)), humanize.Bytes(uint64(link.Received)), path)
 		}
+	}
+}
+
+// reportLinks says what crossed between facets, which clouds charge for.
+func (s *site) reportLinks() {
+	for f, link := range s.distinctLinks {
+		if s.Quiet || f.firstInInit == "" {
+			continue
+		}
+		path := link.Path
+		if link.RTT > 0 {
+			path += fmt.Sprintf(", round trip %v", link.RTT.Round(10*time.Microsecond))
+		}
+		if link.Relayed > 0 {
+			path += fmt.Sprintf(", %s sent through the relay", display.Bytes(link.Relayed))
+		}
+		s.console.say("link %s to %s: %s sent, %s received (%s)", f.spec.Name, s.Job.Facets[link.Facet].Name,
+			display.Bytes(link.Sent), display.Bytes(link.Received), path)
 	}
 }

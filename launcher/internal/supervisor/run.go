@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gompirun/gompi/launcher/internal/invitation"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -22,8 +23,10 @@ type Settings struct {
 	BindTo string      // "core" or the like; "" pins nothing
 
 	TagOutput, DryRun, Quiet, NoInput bool
-	TracePath                         string
-	Warnings                          []string // about the command line
+	TracePath, ReportPath             string
+	TrafficPath                       string                  // the report by which to place ranks
+	Invitations                       []invitation.Invitation // to print, less their files
+	Warnings                          []string                // about the command line
 
 	Timeout     time.Duration // 0: none
 	Grace       time.Duration // between an interrupt and SIGKILL; 0 for defaultGrace
@@ -58,6 +61,7 @@ func Start(ctx context.Context, settings Settings, process Process) (*Run, error
 
 	s := newSite(settings, process)
 	if err := s.plan(); err != nil {
+		s.tellOfEarlyFailure(failure{1, err.Error()})
 		_ = s.console.flush()
 		return nil, err
 	}

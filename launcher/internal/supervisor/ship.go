@@ -18,18 +18,26 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
+// wantedDir is where a program should work: an absolute path, or one under ~.
+func (s *site) wantedDir(p plan.Program) string {
+	if first, _, _ := strings.Cut(p.Dir, "/"); first == "~" {
+		return p.Dir
+	} else if p.Dir == "" && s.files.folder {
+		return s.files.dir
+	}
+	return s.path(p.Dir)
+}
+
 // stage makes a program runnable on a host, shipping what the host lacks.
 func (s *site) stage(ctx context.Context, h *agentConn, p plan.Program, env []string) (agent.Command, error) {
-	dir := p.Dir
-	if first, _, _ := strings.Cut(dir, "/"); first != "~" && !filepath.IsAbs(dir) {
-		dir = filepath.Join(s.Dir, dir)
-	}
-	found, err := ask[agent.Located](ctx, h, agent.Locate{Program: p.Args[0], Dir: dir, AnyDir: p.Dir == "", Env: env})
+	found, err := ask[agent.Located](ctx, h, agent.Locate{Program: p.Args[0], Dir: s.wantedDir(p), AnyDir: p.Dir == "", Env: env})
 	if err != nil {
 		return agent.Command{}, err
 	}
 	if found.Path == "" && found.Problem == "" {
-		found.Path, found.Problem = agent.Find(p.Args[0], s.Dir, s.getenv("PATH"))
+		if found.Path, found.Problem = agent.Find(p.Args[0], s.files.dir, s.getenv("PATH")); found.Path == "" && !s.files.folder {
+			found.Path, found.Problem = agent.Find(p.Args[0], s.Dir, s.getenv("PATH"))
+		}
 		found.Binary = preload.Inspect(found.Path)
 		if found.Path != "" && h.route != direct {
 			if misfit := found.Binary.Misfit(p.Args[0], h.platform.OS, h.platform.Arch); misfit != "" {

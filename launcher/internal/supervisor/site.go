@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gompirun/gompi/internal/awake"
+	"github.com/gompirun/gompi/internal/wire"
 	"github.com/gompirun/gompi/launcher/internal/agent"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 	"github.com/gompirun/gompi/launcher/internal/timeline"
@@ -23,19 +25,25 @@ const timeoutCode = 124
 type site struct {
 	Settings
 	Process
-	console *console
-	slurm   []plan.Host
-	orders  map[int]agent.StartGateway
-	logins  chan struct{} // a place for each ssh that is logging in
-	events  chan func()
-	done    chan struct{} // closed when events are run no more
-	digests sync.Map      // by path, a function that returns the file's digest
+	console       *console
+	slurm         []plan.Host
+	orders        map[int]agent.StartGateway
+	logins        chan struct{} // a place for each ssh that is logging in
+	events        chan func()
+	done          chan struct{} // closed when events are run no more
+	files         siteFiles
+	sharedCommand string // as the user gave it
+	traffic       *traffic
+	digests       sync.Map // by path, a function that returns the file's digest
 
 	// The rest belongs to the goroutine that runs events.
 	facets       []*facet       // required ones first; the first speaks for the site
 	soon         []func()       // run before the next event
 	ranksOn      map[string]int // by host, of all facets
 	timeline     *timeline.Timeline
+	profiles     map[wire.Addr]profileNotice // nil without -report
+	builds       builds
+	invitations  []string // yet to be printed
 	inputCredit  chan struct{}
 	timers       []func() bool // stop those that after has set
 	said         map[string]bool
@@ -63,18 +71,22 @@ func (s *site) plan() (err error) {
 			return err
 		}
 	}
+	s.sharedCommand = sharedCommand(&s.Job.Facets[s.Facets[0]])
 	if s.slurm, err = s.slurmHosts(); err != nil {
 		return err
 	}
-	if err := s.shareHosts(); err != nil || s.DryRun {
-		return err
-	}
-	if len(s.Job.Facets) > 1 {
+	if len(s.Job.Facets) > 1 && !s.DryRun {
 		if s.orders, err = s.gatewayOrders(s.Job, s.Facets); err != nil {
 			return err
 		}
 	}
-	return s.planTrace()
+	if err := cmp.Or(s.shareHosts(), s.planTraffic()); err != nil || s.DryRun {
+		return err
+	}
+	if err := cmp.Or(s.planTrace(), s.planReport(), s.planFiles()); err != nil {
+		return err
+	}
+	return s.planInvitations()
 }
 
 func (s *site) run() failure {
@@ -95,6 +107,7 @@ func (s *site) run() failure {
 			}
 		}
 	}
+	defer s.serveStatus()()
 	for slices.ContainsFunc(s.facets, func(f *facet) bool { return f.phase != closed }) {
 		s.soon = append(s.soon, <-s.events)
 		for len(s.soon) > 0 {
@@ -109,7 +122,11 @@ func (s *site) run() failure {
 	}
 	s.reportLinks()
 	result := s.result()
-	if err := s.writeTrace(); err != nil {
+	if first := s.facets[0]; first.ranks == nil && first.othersUntold() {
+		s.tellOfEarlyFailure(result)
+	}
+	s.warnOfSilence()
+	if err := errors.Join(s.writeTrace(), s.writeReport(result)); err != nil {
 		s.console.say("%v", err)
 		result = result.or(failure{1, err.Error()})
 	}

@@ -1,13 +1,7 @@
 package supervisor
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"time"
-
-	"github.com/google/renameio/v2"
 
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/wire"
@@ -42,42 +36,15 @@ func (s *site) planTrace() error {
 		return nil
 	}
 	s.timeline = &timeline.Timeline{}
-	file, err := s.createTrace()
-	if err != nil {
-		return err
-	}
-	return file.Cleanup()
-}
-
-func (s *site) createTrace() (*renameio.PendingFile, error) {
-	if info, err := os.Stat(s.path(s.TracePath)); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("cannot write the trace to %s: it is not a regular file", s.TracePath)
-	}
-	file, err := renameio.NewPendingFile(s.path(s.TracePath), renameio.WithTempDir(filepath.Dir(s.path(s.TracePath))), renameio.WithPermissions(0o666))
-	if err != nil {
-		var onPath *os.PathError
-		if errors.As(err, &onPath) {
-			err = onPath.Err // its path is a temporary name
-		}
-		return nil, fmt.Errorf("cannot write the trace to %s: %w", s.TracePath, err)
-	}
-	return file, nil
+	return s.checkWritable("trace", s.TracePath)
 }
 
 func (s *site) writeTrace() error {
 	if s.timeline == nil || s.facets[0].ranks == nil {
 		return nil
 	}
-	file, err := s.createTrace()
-	if err != nil {
+	if err := s.writeFile("trace", s.TracePath, s.timeline.Write); err != nil {
 		return err
-	}
-	defer file.Cleanup() //nolint:errcheck // does nothing after a success
-	if err = s.timeline.Write(file); err == nil {
-		err = file.CloseAtomicallyReplace()
-	}
-	if err != nil {
-		return fmt.Errorf("writing the trace: %w", err)
 	}
 	if s.timeline.Dropped > 0 {
 		s.console.say("the trace holds the first %d events and lacks %d: trace a shorter run", timeline.MaxEvents, s.timeline.Dropped)
@@ -106,7 +73,7 @@ func (f *facet) record(rank int, events []control.TraceEvent) {
 		for rest := events; len(rest) > 0; {
 			n := 0
 			for size := 0; n < len(rest) && size < maxNoticeText; n++ {
-				const numbers, maxText = 100, 16 << 10
+				const numbers, maxText = 200, 16 << 10
 				e := &rest[n]
 				e.Name, e.Detail = e.Name[:min(len(e.Name), maxText)], e.Detail[:min(len(e.Detail), maxText)]
 				size += numbers + len(e.Name) + len(e.Detail)
@@ -142,7 +109,7 @@ func (f *facet) hearClock(from int, c clockNotice) {
 // awaitsTrace reports whether other sites may still send events. After a clean run,
 // theirs came before the fence.
 func (f *facet) awaitsTrace() bool {
-	if f.site.timeline == nil || f != f.site.facets[0] || f.ending == nil {
+	if f.site.timeline == nil && f.site.profiles == nil || f != f.site.facets[0] || f.ending == nil {
 		return false
 	}
 	for index, p := range f.others {

@@ -56,7 +56,11 @@ func Receive(conn io.ReadWriteCloser, dir string, policy Policy, progress Progre
 			return r.result, err
 		}
 	}
-	return r.result, writeFrame(conn, request{Result: &r.result})
+	// The files are here even if the sender never hears so. It closes once it has.
+	if writeFrame(conn, request{Result: &r.result}) == nil {
+		_, _ = in.ReadByte()
+	}
+	return r.result, nil
 }
 
 // open returns what the directory lacks. Until release, other receivers of the same directory wait.

@@ -89,6 +89,15 @@ func problem(name string, err error) string {
 // Problems has a sentence for each file that matches but cannot be sent.
 func (s *Source) Problems() []string { return s.offer.Problems }
 
+// Send lists files and sends them. If it cannot list them, the Result says why.
+func Send(conn io.ReadWriteCloser, dir string, patterns []string, progress Progress) (Result, error) {
+	s, err := List(dir, patterns)
+	if err != nil {
+		s = &Source{offer: offer{Problems: []string{problem(dir, err)}}}
+	}
+	return s.Send(conn, progress)
+}
+
 // Send serves one Receive, and closes conn.
 func (s *Source) Send(conn io.ReadWriteCloser, progress Progress) (Result, error) {
 	defer conn.Close()
