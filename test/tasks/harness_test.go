@@ -35,7 +35,8 @@ func TestMain(m *testing.M) {
 }
 
 var build = sync.OnceValue(func() error {
-	cmd := exec.Command("go", "build", "-o", bin+"/", "./cmd/gompirun", "./examples/sweep", "./test/tasks/rungraph", "./test/bench/tasks")
+	cmd := exec.Command("go", "build", "-o", bin+"/", "./cmd/gompirun", "./cmd/gompisweep", "./examples/hello", "./examples/sweep",
+		"./test/tasks/runfiles", "./test/tasks/rungraph", "./test/bench/tasks")
 	cmd.Dir, cmd.Env = testkit.Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)

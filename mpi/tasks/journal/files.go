@@ -33,6 +33,9 @@ func insertFile(tx *sql.Tx, b store.Blob, contents io.Reader) error {
 }
 
 func (j *journal) Read(b store.Blob, to io.Writer) error {
+	if b.Size == 0 {
+		return nil
+	}
 	if b.File {
 		return j.copyOut(to, "SELECT content FROM files WHERE digest = ? ORDER BY part", b.Digest.String())
 	}

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"flag"
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -75,7 +76,7 @@ func runSample(t *testing.T, path string, wantRuns int32) {
 
 func query(t *testing.T, path, statement string) (result string) {
 	t.Helper()
-	db, err := sql.Open("sqlite", path)
+	db, err := sql.Open("sqlite", path+"?_pragma=busy_timeout(30000)")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,9 +99,6 @@ func TestRunningAgainSkipsWhatSucceeded(t *testing.T) {
 
 func TestProvenance(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "journal.db")
-	if *writeFixture != "" {
-		path = *writeFixture
-	}
 	runSample(t, path, 7)
 	for statement, want := range map[string]string{
 		"SELECT count(*) || ' ' || count(DISTINCT key) FROM tasks":                                                "7 7",
@@ -149,8 +147,8 @@ func TestEveryRowIsJSON(t *testing.T) {
 	}
 }
 
-func fixture(t *testing.T) string {
-	content, err := os.ReadFile("testdata/version1.sqlite")
+func fixture(t *testing.T, version int) string {
+	content, err := os.ReadFile(fmt.Sprintf("testdata/version%d.sqlite", version))
 	path := filepath.Join(t.TempDir(), "journal.db")
 	if err := errors.Join(err, os.WriteFile(path, content, 0o666)); err != nil {
 		t.Fatal(err)
@@ -158,16 +156,16 @@ func fixture(t *testing.T) string {
 	return path
 }
 
-func TestVersion1Resumes(t *testing.T) { runSample(t, fixture(t), 1) }
+func TestVersion1Resumes(t *testing.T) { runSample(t, fixture(t, 1), 1) }
 
 func TestFinishedChildOfUnfinishedParentIsSkipped(t *testing.T) {
-	path := fixture(t)
+	path := fixture(t, 1)
 	query(t, path, "DELETE FROM tasks WHERE name = 'measure'")
 	runSample(t, path, 3)
 }
 
 func TestRefusals(t *testing.T) {
-	newer, foreign, text := fixture(t), filepath.Join(t.TempDir(), "other.db"), filepath.Join(t.TempDir(), "notes.txt")
+	newer, foreign, text := fixture(t, 1), filepath.Join(t.TempDir(), "other.db"), filepath.Join(t.TempDir(), "notes.txt")
 	query(t, newer, "PRAGMA user_version = 3")
 	query(t, foreign, "CREATE TABLE mine (x)")
 	if err := os.WriteFile(text, bytes.Repeat([]byte("my notes\n"), 100), 0o666); err != nil {
@@ -184,7 +182,7 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 
-	shared := fixture(t)
+	shared := fixture(t, 1)
 	link := filepath.Join(t.TempDir(), "link.db")
 	if err := os.Symlink(shared, link); err != nil {
 		t.Fatal(err)
@@ -198,7 +196,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestFailedWriteFailsTheRun(t *testing.T) {
-	path := fixture(t)
+	path := fixture(t, 1)
 	query(t, path, "CREATE TRIGGER no_room BEFORE INSERT ON tasks BEGIN SELECT raise(ABORT, 'no room'); END")
 	err := run(path, func(task *tasks.Task) error {
 		_, err := repeat.Submit(task, Phrase{}).Get()

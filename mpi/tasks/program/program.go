@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gompirun/gompi/mpi/tasks"
 )
@@ -57,7 +58,7 @@ func Register(name, path string, args ...string) *tasks.Func[Call, Result] {
 func (c Command) Run(t *tasks.Task, call Call) (Result, error) {
 	result, err := c.run(t, call)
 	if err != nil {
-		return result, fmt.Errorf("%s: %w%s", c.Path, err, cmp.Or(result.Stderr, result.Stdout).excerpt())
+		return result, fmt.Errorf("%s: %w", c.Path, err)
 	}
 	return result, nil
 }
@@ -88,8 +89,12 @@ func (c Command) run(t *tasks.Task, call Call) (result Result, err error) {
 	if result.Stdout, err = team.gatherOutput(filepath.Join(scratch, stdoutName)); err == nil {
 		result.Stderr, err = team.gatherOutput(filepath.Join(scratch, stderrName))
 	}
-	if err = cmp.Or(failure, err); err != nil {
-		return result, err
+	if err != nil {
+		return result, cmp.Or(failure, err)
+	}
+	if failure != nil { // any rank's error may be the one that reaches the future
+		excerpts, _ := exchange(team, team.steady, cmp.Or(result.Stderr, result.Stdout).excerpt())
+		return result, fmt.Errorf("%w%s", failure, strings.Join(excerpts, ""))
 	}
 	if team.rank == 0 {
 		result.Outputs, err = collect(t, p.dir, call.Outputs)
