@@ -194,6 +194,15 @@ func (r Request) Peek() (Status, bool, error) {
 	return status, true, err
 }
 
+// Free lets r finish with nobody to collect it. It becomes null then.
+func (r Request) Free() {
+	if r.staged == nil {
+		r.transfer.Free()
+		return
+	}
+	go func() { _, _ = r.Wait() }() // only a wait copies to a device, and releases the stage
+}
+
 // Cancel withdraws r if it has not been matched. It must still be collected.
 func (r Request) Cancel() { r.transfer.Cancel() }
 

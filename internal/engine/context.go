@@ -15,10 +15,12 @@ const (
 	Collective
 	// GroupCreate minds only the death of the rank that a call names.
 	GroupCreate
+	// Partitioned is as GroupCreate, for the parts of partitioned messages.
+	Partitioned
 	// Recovery is as GroupCreate, and outlives revocation.
 	Recovery
 
-	channelBits = 2
+	channelBits = 3
 	wellKnown   = 1 << 60
 )
 
@@ -28,7 +30,7 @@ func destination(remoteID uint64, channel Channel) uint64 {
 }
 
 func splitDestination(d uint64) (id uint64, channel Channel) {
-	return d >> channelBits, Channel(d % (1 << channelBits))
+	return d >> channelBits, min(Channel(d%(1<<channelBits)), Recovery)
 }
 
 // contextTable finds a rank's contexts by id.
@@ -49,7 +51,7 @@ type Context struct {
 	id       uint64
 	troubled bool // a member is dead, or it is revoked
 	freed    bool
-	channels [1 << channelBits]queues
+	channels [Recovery + 1]queues
 	probes   []*request
 
 	name     string
