@@ -10,7 +10,6 @@ import (
 	"github.com/gompirun/gompi/internal/boot"
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/mpierr"
-	"github.com/gompirun/gompi/internal/trace"
 )
 
 // World is one rank's whole runtime, and the communicator of its facet. Under
@@ -85,28 +84,3 @@ func (w *World) Place() Place { return Place(w.runtime().Place()) }
 
 // WANBytes returns the number of bytes that this rank has sent to other facets.
 func (w *World) WANBytes() int64 { return w.runtime().Boot().Engine.WANBytes() }
-
-// Tracing reports whether gompirun -trace is recording a timeline.
-func (w *World) Tracing() bool { return w.runtime().Boot().Trace != nil }
-
-// Span is a stretch of the program's own work on the timeline of gompirun -trace.
-type Span struct {
-	recorder     *trace.Recorder
-	name, detail string
-	begin        int64
-}
-
-// Span starts a span. It costs next to nothing when no timeline is being recorded.
-//
-//	defer w.Span("solve", "").End()
-func (w *World) Span(name, detail string) Span {
-	recorder := w.runtime().Boot().Trace
-	return Span{recorder, name, detail, recorder.Begin()}
-}
-
-// End records s.
-func (s Span) End() {
-	if s.recorder != nil {
-		s.recorder.Span(s.name, s.detail, s.begin)
-	}
-}

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,66 +19,70 @@ const (
 // Spans holds the spans that a rank has open. Its zero value is ready.
 type Spans struct {
 	mu     sync.Mutex
-	newest *Span
+	slots  []openSpan
+	free   []int // slots, so that a span allocates nothing
+	opened uint64
+}
+
+type openSpan struct {
+	serial       uint64 // 0 in a free slot
+	name, detail string
+	begin        int64
 }
 
 // Span is a stretch of the program's own work.
 type Span struct {
-	owner        *Spans
-	recorder     *Recorder
-	name, detail string
-	begin        int64
-
-	older, newer *Span
-	ended        bool
+	owner    *Spans
+	recorder *Recorder
+	slot     int
+	serial   uint64
 }
 
 // Begin opens a span, which goes to r when it ends.
-func (s *Spans) Begin(r *Recorder, name, detail string) *Span {
-	span := &Span{owner: s, recorder: r, name: name, detail: detail, begin: now()}
+func (s *Spans) Begin(r *Recorder, name, detail string) Span {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if span.older = s.newest; span.older != nil {
-		span.older.newer = span
-	}
-	s.newest = span
-	return span
-}
-
-// End closes the span. It does nothing to one that is nil or closed.
-func (s *Span) End() {
-	if s != nil && s.owner.remove(s) {
-		s.recorder.Span(s.name, s.detail, s.begin)
-	}
-}
-
-func (s *Spans) remove(span *Span) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if span.ended {
-		return false
-	}
-	if span.older != nil {
-		span.older.newer = span.newer
-	}
-	if span.newer != nil {
-		span.newer.older = span.older
+	slot := len(s.slots)
+	if last := len(s.free) - 1; last >= 0 {
+		slot, s.free = s.free[last], s.free[:last]
 	} else {
-		s.newest = span.older
+		s.slots = append(s.slots, openSpan{})
 	}
-	span.older, span.newer, span.ended = nil, nil, true
-	return true
+	s.opened++
+	s.slots[slot] = openSpan{s.opened, name, detail, now()}
+	return Span{s, r, slot, s.opened}
+}
+
+// End closes the span. It does nothing to one that is zero or closed.
+func (s Span) End() {
+	if s.owner == nil {
+		return
+	}
+	if open, ok := s.owner.remove(s); ok {
+		s.recorder.Span(open.name, open.detail, open.begin)
+	}
+}
+
+func (s *Spans) remove(span Span) (open openSpan, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if open = s.slots[span.slot]; open.serial != span.serial {
+		return open, false
+	}
+	s.slots[span.slot], s.free = openSpan{}, append(s.free, span.slot)
+	return open, true
 }
 
 // Running lists the latest open spans, oldest first.
 func (s *Spans) Running() []control.Running {
 	s.mu.Lock()
-	defer s.mu.Unlock()
+	open := slices.DeleteFunc(slices.Clone(s.slots), func(o openSpan) bool { return o.serial == 0 })
+	s.mu.Unlock()
+	slices.SortFunc(open, func(a, b openSpan) int { return cmp.Compare(a.serial, b.serial) })
 	var running []control.Running
-	for span := s.newest; span != nil && len(running) < maxRunning; span = span.older {
-		running = append(running, control.Running{Name: clip(span.name), Detail: clip(span.detail), For: time.Duration(now() - span.begin)})
+	for _, o := range open[max(0, len(open)-maxRunning):] {
+		running = append(running, control.Running{Name: clip(o.name), Detail: clip(o.detail), For: time.Duration(now() - o.begin)})
 	}
-	slices.Reverse(running)
 	return running
 }
 

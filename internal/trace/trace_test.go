@@ -102,7 +102,7 @@ func TestBothEndsOfAMessageAgree(t *testing.T) {
 
 func TestOpenSpansAreListed(t *testing.T) {
 	var spans Spans
-	var open []*Span
+	var open []Span
 	for _, name := range []string{"a", "b", "c", "d"} {
 		open = append(open, spans.Begin(nil, name, ""))
 	}
