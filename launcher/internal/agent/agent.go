@@ -119,7 +119,7 @@ func (a *agent) obey(order Message, closed chan<- struct{}) {
 	case StreamData:
 		a.streams.Deliver(m)
 	case Probe:
-		go func() { a.conn.Send(probe(m.GPUs)) }()
+		go func() { a.conn.Send(probe(m.GPUs, m.Env)) }()
 	case Locate:
 		a.conn.Send(locate(m))
 	case Store:

@@ -1,27 +1,16 @@
 package agent
 
 import (
-	"context"
 	"os"
-	"os/exec"
 	"runtime"
-	"strings"
-	"time"
 
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
-func probe(gpus bool) plan.Platform {
+func probe(gpus bool, env []string) plan.Platform {
 	p := plan.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: cores(), Memory: memory()}
 	if gpus {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-		defer cancel()
-		// A host without a working driver has no GPU that a job could use.
-		if out, err := exec.CommandContext(ctx, "nvidia-smi", "--query-gpu=name", "--format=csv,noheader").Output(); err == nil {
-			for model := range strings.Lines(string(out)) {
-				p.GPUs = append(p.GPUs, strings.TrimSpace(model))
-			}
-		}
+		p.GPUs = usableGPUs(append(os.Environ(), env...))
 	}
 	return p
 }
