@@ -70,6 +70,9 @@ func allocate[T Element](d *Device, n int) (Array[T], error) {
 		return Array[T]{}, d.failed("allocating", err)
 	}
 	address, free, err := d.context.Alloc(bytes)
+	if errors.Is(err, ErrOutOfMemory) && d.pool.trim(nil) == nil {
+		address, free, err = d.context.Alloc(bytes)
+	}
 	if errors.Is(err, ErrOutOfMemory) {
 		if left, unknown := d.context.FreeMemory(); unknown == nil {
 			err = fmt.Errorf("%w: %s free", err, byteSize(left))
@@ -94,7 +97,7 @@ func (a Array[T]) Slice(i, j int) Array[T] {
 }
 
 // Free waits for the device's queued work, then frees the storage that a shares
-// with its slices. Freeing twice does nothing.
+// with its slices. Freeing twice does nothing. See also [NewPooledArray] and [Wrap].
 func (a Array[T]) Free() error {
 	if a.storage == nil || a.storage.freed.Swap(true) {
 		return nil

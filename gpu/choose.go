@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log"
 	"math"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gompirun/gompi/gpu/internal/driver"
@@ -42,16 +44,40 @@ func chooseGemm[T Float](d *Device, choice string) (multiplier, error) {
 	switch {
 	case err != nil && choice == "cublas":
 		return nil, fmt.Errorf("%s=cublas: %w", gemmVariable, err)
+	case errors.Is(err, driver.ErrNoCuBLAS):
+		return d.ownGemm, nil
 	case err != nil:
-		return d.ownGemm, nil //nolint:nilerr // cuBLAS is optional
+		d.forgoCuBLAS(err)
+		return d.ownGemm, nil
 	case choice == "cublas":
 		return cuBLAS, nil
 	}
-	fastest, err := race[T](d, d.ownGemm, cuBLAS)
+	fastest, err := race[T](d, d.ownGemm, d.withFallback(cuBLAS))
 	if errors.Is(err, ErrOutOfMemory) {
 		return d.ownGemm, nil // they need no workspace
 	}
 	return fastest, err
+}
+
+// withFallback uses gompi's kernels from the first product that cuBLAS refuses.
+func (d *Device) withFallback(cuBLAS multiplier) multiplier {
+	var failed atomic.Bool
+	return func(s driver.Stream, g driver.Gemm) error {
+		if !failed.Load() {
+			err := cuBLAS(s, g)
+			if !errors.Is(err, driver.ErrCuBLAS) {
+				return err
+			}
+			if !failed.Swap(true) {
+				d.forgoCuBLAS(err)
+			}
+		}
+		return d.ownGemm(s, g)
+	}
+}
+
+func (d *Device) forgoCuBLAS(why error) {
+	log.Printf("gpu: using gompi's kernels on %v: %v; set %s=gompi to leave cuBLAS alone", d, why, gemmVariable)
 }
 
 // race returns the implementation that is fastest at a product that fills the device.

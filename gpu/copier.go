@@ -2,12 +2,12 @@ package gpu
 
 import (
 	"cmp"
-	"runtime"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gompirun/gompi/gpu/internal/driver"
+	"github.com/gompirun/gompi/internal/threads"
 )
 
 const (
@@ -43,7 +43,7 @@ type copyStage struct {
 // newCopier makes a copier for matrices of up to largest bytes.
 func newCopier(d *Device, largest int) (*copier, error) {
 	stream, err := d.context.NewStream()
-	workers := make([]copyWorker, min(runtime.GOMAXPROCS(0), mostCopyWorkers))
+	workers := make([]copyWorker, min(threads.Count(), mostCopyWorkers))
 	return &copier{device: d, stream: stream, stageSize: min(largest, stageBytes), workers: workers}, err
 }
 

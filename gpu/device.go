@@ -12,7 +12,8 @@ import (
 
 var (
 	// ErrUnavailable means that the program was built without CUDA, or that the
-	// machine has no driver or no supported GPU. The wrapping error says which.
+	// machine has no driver, or no GPU that is supported and can be opened.
+	// The wrapping error says which.
 	ErrUnavailable = driver.ErrUnavailable
 	// ErrOutOfMemory means that device or pinned memory has run out.
 	ErrOutOfMemory = driver.ErrOutOfMemory
@@ -67,6 +68,7 @@ type Device struct {
 	module          driver.Module
 	stream          *Stream
 	pinned          pinnedMemory
+	pool            memoryPool
 	transfers       atomic.Int64 // stages that package mpi holds
 
 	// The GEMM that serves each precision, chosen at first use.
@@ -75,16 +77,26 @@ type Device struct {
 }
 
 // ForRank opens the GPU for a rank, given its index among the ranks of its
-// host, w.Place().LocalRank. Ranks take the GPUs in turn, and share them if there are too few.
+// host, w.Place().LocalRank. Ranks take the supported GPUs in turn,
+// and share them if there are too few.
 func ForRank(localRank int) (*Device, error) {
 	if localRank < 0 {
 		return nil, fmt.Errorf("gpu: local rank %d is negative", localRank)
 	}
-	all, err := Devices()
+	all, err := driver.Devices()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("gpu: %w", err)
 	}
-	return Open(localRank % len(all))
+	var supported []int
+	for index, p := range all {
+		if _, ok := kernels.For(p.Major, p.SharedMemory); ok {
+			supported = append(supported, index)
+		}
+	}
+	if len(supported) == 0 {
+		return Open(0) // which says why not
+	}
+	return Open(supported[localRank%len(supported)])
 }
 
 // Open opens one of [Devices].
@@ -100,7 +112,7 @@ func Open(index int) (*Device, error) {
 	d := &Device{info: describe(index, p), multiprocessors: p.Multiprocessors}
 	var supported bool
 	if d.image, supported = kernels.For(p.Major, p.SharedMemory); !supported {
-		return nil, fmt.Errorf("gpu: %w: %v has compute capability %d.%d, and gompi needs 8.0 (Ampere) or later",
+		return nil, fmt.Errorf("gpu: %w: %v has compute capability %d.%d, and gompi needs 7.0 (Volta) or later",
 			ErrUnavailable, d, p.Major, p.Minor)
 	}
 	choice, err := gemmChoice()
@@ -112,11 +124,11 @@ func Open(index int) (*Device, error) {
 	d.sgemm = sync.OnceValues(func() (multiplier, error) { return chooseGemm[float32](d, choice) })
 
 	if d.context, err = driver.Open(index); err != nil {
-		return nil, d.failed("opening", err)
+		return nil, d.failed("opening", fmt.Errorf("%w: %w", ErrUnavailable, err))
 	}
 	if d.module, err = d.context.Load(d.image.PTX); err != nil {
 		d.Close()
-		return nil, d.failed("loading kernels", err)
+		return nil, d.failed("loading kernels", fmt.Errorf("%w: %w", ErrUnavailable, err))
 	}
 	if d.stream, err = d.NewStream(); err != nil {
 		d.Close()

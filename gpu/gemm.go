@@ -87,10 +87,17 @@ func (d *Device) ownGemm(s driver.Stream, g driver.Gemm) error {
 		name[7] = 't'
 	}
 	blocks := ceilDiv(g.M, kernels.Tile) * ceilDiv(g.N, kernels.Tile)
-	return d.module.Launch(s, string(name), blocks, kernels.Threads, shared,
+	return d.launch(s, string(name), blocks, shared,
 		uint64(g.M), uint64(g.N), uint64(g.K), math.Float64bits(g.Alpha),
 		uint64(g.A), uint64(g.LDA), uint64(g.B), uint64(g.LDB),
 		math.Float64bits(g.Beta), uint64(g.C), uint64(g.LDC))
+}
+
+// launch queues one of gompi's kernels.
+func (d *Device) launch(s driver.Stream, kernel string, blocks, sharedBytes int, args ...uint64) error {
+	return d.module.Launch(s, driver.Launch{
+		Kernel: kernel, Blocks: [3]int{blocks, 1, 1}, Threads: [3]int{kernels.Threads, 1, 1}, SharedBytes: sharedBytes,
+	}, args...)
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -60,9 +60,11 @@ func TestCUDABuild(t *testing.T) {
 		machine       gpukit.StandIn
 		env           []string
 	}{
-		{"sm_90", ".", gpukit.StandIn{Devices: 2}, nil},
+		{"sm_90", ".", gpukit.StandIn{Devices: 2, Kernels: "testdata/scale.cu", Log: filepath.Join(t.TempDir(), "calls")}, nil},
 		{"eager kernels", "^TestProductOfPanels|^TestStreams", gpukit.StandIn{Eager: true}, nil},
 		{"sm_80", "^TestGemm", gpukit.StandIn{Capability: 86}, nil},
+		{"sm_70", "^TestGemm|^TestBatch", gpukit.StandIn{Capability: 75}, nil},
+		{"cuBLAS fails", "^TestGemmSpecialScalars", gpukit.StandIn{CuBLAS: true}, []string{"STANDIN_CUBLAS_FAILS=1"}},
 		{"cuBLAS", "^TestGemm|^TestProductOfPanels", gpukit.StandIn{CuBLAS: true}, []string{"GOMPI_GPU_GEMM=cublas"}},
 		{"faster of the two", "^TestRace|^TestGemmSpecialScalars", gpukit.StandIn{CuBLAS: true}, nil},
 	} {
@@ -83,7 +85,7 @@ func TestCUDABuild(t *testing.T) {
 	for want, env := range map[string][]string{
 		"no GPU is available: NVIDIA's driver is not installed":     {"LD_LIBRARY_PATH=" + broken},
 		"no GPU is available: NVIDIA's driver sees none":            gpukit.StandIn{Devices: -1}.Env(t),
-		"has compute capability 7.5, and gompi needs 8.0":           gpukit.StandIn{Capability: 75}.Env(t),
+		"has compute capability 6.1, and gompi needs 7.0":           gpukit.StandIn{Capability: 61}.Env(t),
 		`GOMPI_GPU_GEMM is "fast": set it to auto, gompi or cublas`: append(gpukit.StandIn{}.Env(t), "GOMPI_GPU_GEMM=fast"),
 	} {
 		if out, err := run(t, "^TestArrayRoundTrip$", env...); err == nil || !strings.Contains(out, want) {

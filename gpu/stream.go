@@ -44,5 +44,5 @@ func (s *Stream) Close() error {
 	if s == s.device.stream {
 		return s.device.failed("closing a stream", errors.New("the device's own stream closes with the device"))
 	}
-	return s.device.failed("closing a stream", s.queue.Close())
+	return s.device.failed("closing a stream", cmp.Or(s.queue.Close(), s.device.pool.trim(s)))
 }

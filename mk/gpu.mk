@@ -16,9 +16,10 @@ cuda: cuda-toolkit
 
 # Run this after editing a kernel.
 ptx:
-	for arch in 80 90; do \
+	for arch in 70 80 90; do \
 		$(PEERS)/cuda-ptx/bin/nvcc -std=c++17 -ptx -arch=compute_$$arch -o $(KERNELS)/sm_$$arch.ptx $(KERNELS)/kernels.cu || exit; \
 	done
+	$(PEERS)/cuda-ptx/bin/nvcc -ptx -arch=compute_70 -o gpu/testdata/scale.ptx gpu/testdata/scale.cu
 
 # Prebuilt tests and benchmarks: copy dist/gpu-kit to a machine with a GPU and start its `run`.
 gpu-kit: cuda-toolkit

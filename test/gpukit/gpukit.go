@@ -8,6 +8,7 @@
 package gpukit
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -63,12 +64,46 @@ type StandIn struct {
 	CuBLAS     bool // whether a stand-in for cuBLAS is installed too
 	// Eager runs kernels as early as they may run, not as late, which exposes one that starts before its input arrives.
 	Eager bool
+	// Hidden makes the host fault when it touches device memory. It slows programs that have many allocations.
+	Hidden bool
+	// Kernels is the path of a .cu file, with the source of any PTX that the program loads itself.
+	Kernels string
+	// Log is a file in which all processes note their calls of the driver, for [Count].
+	Log string
+}
+
+// Calls counts calls of the driver.
+type Calls struct {
+	Launches, Allocations, Uploads, Downloads, Waits int
+	Imports                                          int // of another process's memory
+}
+
+// Count reads a [StandIn]'s Log.
+func Count(t testing.TB, log string) Calls {
+	t.Helper()
+	letters, err := os.ReadFile(log)
+	if err != nil {
+		t.Fatal(err)
+	}
+	count := func(letter string) int { return bytes.Count(letters, []byte(letter)) }
+	return Calls{count("L"), count("A"), count("U"), count("D"), count("W"), count("I")}
+}
+
+// CFlags returns the flags with which a C compiler builds a program that calls the driver.
+func CFlags(t testing.TB) []string {
+	t.Helper()
+	return []string{"-I" + toolkit(t) + "/include", "-L" + toolkit(t) + "/lib/stubs", "-lcuda"}
 }
 
 // Env returns the environment variables that put a program on the stand-in.
 func (s StandIn) Env(t testing.TB) []string {
 	t.Helper()
-	path, gemm := libraries(t), "gompi"
+	path, gemm, kernels := libraries(t), "gompi", ""
+	if s.Kernels != "" {
+		kernels = filepath.Join(t.TempDir(), "kernels.so")
+		run(t, exec.CommandContext(t.Context(), "g++", "-std=c++17", "-shared", "-fPIC", "-o", kernels, "-I"+toolkit(t)+"/include",
+			"-include", filepath.Join(testkit.Root(), "test/gpukit/standin/user.h"), "-x", "c++", s.Kernels, "-x", "none", filepath.Join(path, "libcuda.so.1")))
+	}
 	if s.CuBLAS {
 		path, gemm = path+":"+filepath.Join(path, "cublas"), "auto"
 	}
@@ -76,6 +111,9 @@ func (s StandIn) Env(t testing.TB) []string {
 		"LD_LIBRARY_PATH=" + path,
 		"GOMPI_GPU_GEMM=" + gemm,
 		fmt.Sprint("STANDIN_DEVICES=", max(0, cmp.Or(s.Devices, 1))),
+		"STANDIN_KERNELS=" + kernels,
+		"STANDIN_LOG=" + s.Log,
+		fmt.Sprint("STANDIN_HIDDEN=", s.Hidden),
 		fmt.Sprint("STANDIN_EAGER=", s.Eager),
 		fmt.Sprint("STANDIN_MEMORY=", cmp.Or(s.Memory, 256<<20)),
 		fmt.Sprint("STANDIN_CAPABILITY=", cmp.Or(s.Capability, 90)),
@@ -104,7 +142,7 @@ func libraries(t testing.TB) string {
 		t.Fatal(err)
 	}
 	for _, args := range [][]string{
-		{"-o", "libcuda.so.1", "-Wl,-soname,libcuda.so.1", sources + "/driver.cpp", sources + "/block.cpp", sources + "/images.cpp"},
+		{"-o", "libcuda.so.1", "-Wl,-soname,libcuda.so.1", sources + "/driver.cpp", sources + "/block.cpp", sources + "/images.cpp", sources + "/user.cpp", "-ldl"},
 		{"-o", "cublas/libcublas.so.13", sources + "/cublas.cpp", "libcuda.so.1"},
 	} {
 		// Fortified longjmp refuses to switch stacks. Alignment traps stand in for the GPU's.

@@ -43,7 +43,6 @@ static int cublas_gemm(cublas c, void *stream, _Bool isDouble, _Bool tA, _Bool t
 import "C"
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 	"unsafe"
@@ -53,11 +52,11 @@ func cublasError(status C.int) error {
 	if status == 0 {
 		return nil
 	}
-	return fmt.Errorf("cuBLAS failed with status %d", status)
+	return fmt.Errorf("%w with status %d", ErrCuBLAS, status)
 }
 
 func openCuBLAS(library *C.cublas) error {
-	err := errors.New("cuBLAS is not installed: put the folder of libcublas.so.12 or .13 in LD_LIBRARY_PATH")
+	err := ErrNoCuBLAS
 	for _, folder := range []string{"", "/usr/local/cuda/lib64/"} {
 		for _, file := range []string{"libcublas.so.13", "libcublas.so.12"} {
 			name := C.CString(folder + file)

@@ -3,12 +3,22 @@
 // here is safe from any goroutine.
 package driver
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/gompirun/gompi/internal/device"
+)
 
 // The errors that package gpu exports.
 var (
 	ErrUnavailable = errors.New("no GPU is available")
 	ErrOutOfMemory = errors.New("out of memory")
+)
+
+// The errors of cuBLAS itself.
+var (
+	ErrNoCuBLAS = errors.New("cuBLAS is not installed: put the folder of libcublas.so.12 or .13 in LD_LIBRARY_PATH")
+	ErrCuBLAS   = errors.New("cuBLAS failed")
 )
 
 // Ptr is an address in a device's memory.
@@ -47,6 +57,10 @@ type Context interface {
 	Download(dst []byte, src Ptr) error
 	// Sync waits for all work queued on the device.
 	Sync() error
+	// Holds reports why the bytes at p are not memory of this device, whoever allocated them.
+	Holds(p Ptr, bytes, alignment int) error
+	// Shareable returns the memory at p for copies between processes, or nil.
+	Shareable(p Ptr) device.Shareable
 	NewStream() (Stream, error)
 	NewEvent() (Event, error)
 	Load(ptx string) (Module, error)
@@ -64,6 +78,7 @@ type Stream interface {
 	Record(Event) error
 	// Await holds later work back until the event's latest Record has been reached.
 	Await(Event) error
+	Handle() uintptr
 	Sync() error
 	Close() error
 }
@@ -76,6 +91,13 @@ type Event interface {
 
 // Module is loaded PTX.
 type Module interface {
-	// Launch queues a kernel, every parameter of which is eight bytes wide.
-	Launch(s Stream, kernel string, blocks, threads, sharedBytes int, args ...uint64) error
+	// Launch queues a kernel. Each argument is at the start of its word.
+	Launch(s Stream, l Launch, args ...uint64) error
+}
+
+// Launch is a kernel and its geometry.
+type Launch struct {
+	Kernel          string
+	Blocks, Threads [3]int
+	SharedBytes     int
 }

@@ -24,7 +24,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -58,6 +57,8 @@ func (s *stream) Close() error {
 	s.closed.Store(true)
 	return s.release()
 }
+
+func (s *stream) Handle() uintptr { return uintptr(unsafe.Pointer(s.handle.C())) }
 
 func (s *stream) Sync() error { return s.do(s.handle.Synchronize) }
 
@@ -127,50 +128,3 @@ func (c *context) NewEvent() (Event, error) {
 
 func (e *event) Sync() error  { return e.context.do(e.handle.Synchronize) }
 func (e *event) Close() error { return e.release() }
-
-type module struct {
-	handle cu.Module
-
-	mu      sync.Mutex
-	kernels map[string]cu.Function
-}
-
-func (c *context) Load(ptx string) (Module, error) {
-	m := &module{kernels: map[string]cu.Function{}}
-	_, err := c.own(
-		func() (err error) { m.handle, err = cu.LoadData(ptx); return err },
-		func() error { return m.handle.Unload() })
-	return m, err
-}
-
-func (m *module) Launch(on Stream, kernel string, blocks, threads, sharedBytes int, args ...uint64) error {
-	pointers := make([]unsafe.Pointer, len(args))
-	for i := range args {
-		pointers[i] = unsafe.Pointer(&args[i])
-	}
-	s := on.(*stream)
-	return s.do(func() error {
-		function, err := m.function(kernel, sharedBytes)
-		if err != nil {
-			return err
-		}
-		return function.Launch(blocks, 1, 1, threads, 1, 1, sharedBytes, s.handle, pointers)
-	})
-}
-
-func (m *module) function(name string, sharedBytes int) (cu.Function, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if function, known := m.kernels[name]; known {
-		return function, nil
-	}
-	function, err := m.handle.Function(name)
-	if err != nil {
-		return function, err
-	}
-	handle := *(*C.CUfunction)(unsafe.Pointer(&function)) // its only field
-	if err = check(C.cuFuncSetAttribute(handle, C.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, C.int(sharedBytes))); err == nil {
-		m.kernels[name] = function
-	}
-	return function, err
-}

@@ -10,6 +10,20 @@ DEVICE void* shared_memory() {
   return memory;
 }
 
+#if __CUDA_ARCH__ < 800
+// Older cards copy through registers, and have finished when the call returns.
+DEVICE void copy_wide_async(void* to, const void* from) { *(float4*)to = __ldg((const float4*)from); }
+
+template <class T>
+DEVICE void copy_or_zero_async(T* to, const T* from, bool valid) {
+  *to = valid ? __ldg(from) : 0;
+}
+
+DEVICE void commit_copies() {}
+
+template <int PENDING>
+DEVICE void await_copies() {}
+#else
 // Starts copying 16 aligned bytes from global to shared memory.
 DEVICE void copy_wide_async(void* to, const void* from) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((unsigned)__cvta_generic_to_shared(to)), "l"(from));
@@ -38,6 +52,7 @@ DEVICE void mma_8x8x4(double& c0, double& c1, double a, double b) {
       : "+d"(c0), "+d"(c1)
       : "d"(a), "d"(b));
 }
+#endif
 
 #if __CUDA_ARCH__ >= 900
 // a1, c2 and c3 are the same places eight rows further down.

@@ -1,5 +1,5 @@
-// gompi's kernels. `make ptx` compiles this file into sm_80.ptx and sm_90.ptx.
-// Every kernel parameter is eight bytes wide, as the Go launcher requires.
+// gompi's kernels. `make ptx` compiles this file into sm_70.ptx, sm_80.ptx and sm_90.ptx.
+// Every kernel parameter is eight bytes wide, as the stand-in driver requires.
 
 #ifdef __CUDACC__
 #include "hardware.cuh"  // the tests' stand-in driver brings its own
@@ -9,9 +9,19 @@ constexpr int THREADS = 256;  // in every block; kernels.go agrees
 
 #include "gemm.cuh"
 
-#include "dgemm.cuh"
+#include "batch.cuh"
 #include "reduce.cuh"
 #include "sgemm.cuh"
+
+#if __CUDA_ARCH__ >= 800
+#include "dgemm.cuh"
+template <bool TRANS_A, bool TRANS_B>
+using DoubleCore = TensorCore<TRANS_A, TRANS_B>;
+#else
+#include "scalar.cuh"
+template <bool TRANS_A, bool TRANS_B>
+using DoubleCore = ScalarCore<TRANS_A, TRANS_B>;
+#endif
 
 #define GEMM(name, Core, TRANS_A, TRANS_B)                                                       \
   KERNEL(name, Core<TRANS_A, TRANS_B>::BLOCKS_AT_ONCE)                                           \
@@ -21,14 +31,19 @@ constexpr int THREADS = 256;  // in every block; kernels.go agrees
   }                                                                                              \
   EXPORT(name)
 
-GEMM(dgemm_nn, TensorCore, false, false)
-GEMM(dgemm_nt, TensorCore, false, true)
-GEMM(dgemm_tn, TensorCore, true, false)
-GEMM(dgemm_tt, TensorCore, true, true)
+GEMM(dgemm_nn, DoubleCore, false, false)
+GEMM(dgemm_nt, DoubleCore, false, true)
+GEMM(dgemm_tn, DoubleCore, true, false)
+GEMM(dgemm_tt, DoubleCore, true, true)
 GEMM(sgemm_nn, FloatCore, false, false)
 GEMM(sgemm_nt, FloatCore, false, true)
 GEMM(sgemm_tn, FloatCore, true, false)
 GEMM(sgemm_tt, FloatCore, true, true)
+
+KERNEL(dgemm_batch, 2)(const BatchTile* tiles, const double* in, double* out) { gemm_batch(tiles, in, out); }
+EXPORT(dgemm_batch)
+KERNEL(sgemm_batch, 2)(const BatchTile* tiles, const float* in, float* out) { gemm_batch(tiles, in, out); }
+EXPORT(sgemm_batch)
 
 #define REDUCE(name, T)                                               \
   KERNEL(name, 4)(long long op, long long n, const T* in, T* inout) { \

@@ -4,7 +4,8 @@
 template <bool TRANS_A, bool TRANS_B>
 struct FloatCore {
   using Element = float;
-  static constexpr int DEPTH = 16, STAGES = 3, BLOCKS_AT_ONCE = 2;
+  // Cards before sm_80 have shared memory for only one block.
+  static constexpr int DEPTH = 16, STAGES = 3, BLOCKS_AT_ONCE = __CUDA_ARCH__ >= 800 ? 2 : 1;
   using A = Slab<float, DEPTH, !TRANS_A>;
   using B = Slab<float, DEPTH, TRANS_B>;
 

@@ -11,7 +11,7 @@
 
 #include "standin.h"
 
-Index threadIdx, blockIdx;
+Index threadIdx, blockIdx, blockDim, gridDim;
 
 namespace {
 
@@ -60,7 +60,7 @@ void add_fiber() {
 }
 
 Pause resume(unsigned thread) {
-  threadIdx.x = thread;
+  threadIdx = blockDim.at(thread);
   current = &fibers[thread];
   if (!_setjmp(scheduler)) _longjmp(current->resume, 1);
   return current->pause;
@@ -69,7 +69,7 @@ Pause resume(unsigned thread) {
 Pause run_warp(unsigned first) {
   for (;;) {
     Pause pause = resume(first);
-    for (unsigned lane = 1; lane < WARP; lane++)
+    for (unsigned lane = 1; lane < WARP && first + lane < blockDim.count(); lane++)
       if (resume(first + lane) != pause) fault("the lanes of a warp diverge at a barrier or a tensor-core product");
     if (pause != AT_WARP_SYNC) return pause;
   }
@@ -96,18 +96,20 @@ void await_copies(size_t pending) {
   }
 }
 
-void run_grid(const Kernel& kernel, const uint64_t* arguments, unsigned blocks, unsigned threads, size_t shared_bytes) {
-  while (fibers.size() < threads) add_fiber();
+void run_grid(const Kernel& kernel, const uint64_t* arguments, Index blocks, Index threads, size_t shared_bytes) {
+  gridDim = blocks, blockDim = threads;
+  while (fibers.size() < threads.count()) add_fiber();
   body = [&] {
     kernel.thread(arguments);
     if (!current->copies.empty()) fault("a thread ends with copies in flight");
   };
   shared = map_guarded(shared_size = shared_bytes);
-  for (blockIdx.x = 0; blockIdx.x < blocks; blockIdx.x++) {
+  for (unsigned block = 0; block < blocks.count(); block++) {
+    blockIdx = blocks.at(block);
     memset(shared, 0xff, shared_bytes);
     for (Pause pause = STARTING; pause != DONE;) {
       pause = run_warp(0);
-      for (unsigned first = WARP; first < threads; first += WARP)
+      for (unsigned first = WARP; first < threads.count(); first += WARP)
         if (run_warp(first) != pause) fault("some warps skip a barrier");
     }
   }

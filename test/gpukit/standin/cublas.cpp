@@ -2,10 +2,11 @@
 
 #include "standin.h"
 
-constexpr int INVALID_VALUE = 7;
+constexpr int INVALID_VALUE = 7, EXECUTION_FAILED = 13;
 
 template <class T>
 int gemm(CUstream* handle, int tA, int tB, int m, int n, int k, T alpha, const T* a, long lda, const T* b, long ldb, T beta, T* c, long ldc) {
+  if (getenv("STANDIN_CUBLAS_FAILS")) return EXECUTION_FAILED;
   if (lda < (tA ? k : m) || ldb < (tB ? n : k) || ldc < m) return INVALID_VALUE;
   return enqueue(*handle, [=] {
     for (int j = 0; j < n; j++)

@@ -13,7 +13,7 @@ std::map<std::string, Kernel>& image(int architecture) {
 
 template <class T>
 T parameter(const uint64_t& word) {
-  static_assert(sizeof(T) == 8, "the Go launcher passes only eight-byte parameters");
+  static_assert(sizeof(T) == 8, "only eight-byte parameters are passed");
   T value;
   memcpy(&value, &word, 8);
   return value;
@@ -69,6 +69,12 @@ void mma_8x8x4(double& c0, double& c1, double a, double b) {
   double c2 = 0, c3 = 0;
   mma_16x8x4(c0, c1, c2, c3, a, 0, b);
 }
+
+namespace sm_70 {
+#define __CUDA_ARCH__ 700
+#include "kernels.cu"
+#undef __CUDA_ARCH__
+}  // namespace sm_70
 
 namespace sm_80 {
 #define __CUDA_ARCH__ 800

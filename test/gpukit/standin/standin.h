@@ -24,17 +24,24 @@ struct Kernel {
   std::function<void(const uint64_t*)> thread;
 };
 
-// The kernels by architecture (80 or 90) and name.
+// The kernels by architecture (70, 80 or 90) and name.
 std::map<std::string, Kernel>& image(int architecture);
 
+// A kernel that is not gompi's.
+Kernel user_kernel(const std::string& ptx, const std::string& name);
+
+struct Index {
+  unsigned x, y, z;
+
+  unsigned count() const { return x * y * z; }
+  Index at(unsigned i) const { return {i % x, i / x % y, i / x / y}; }
+};
+
 // Runs a grid, block after block.
-void run_grid(const Kernel& kernel, const uint64_t* arguments, unsigned blocks, unsigned threads, size_t shared_bytes);
+void run_grid(const Kernel& kernel, const uint64_t* arguments, Index blocks, Index threads, size_t shared_bytes);
 
 // What a running thread sees.
-struct Index {
-  unsigned x;
-};
-extern Index threadIdx, blockIdx;
+extern Index threadIdx, blockIdx, blockDim, gridDim;
 void __syncthreads();
 void sync_warp();
 void* shared_memory();

@@ -1,0 +1,11 @@
+//go:build !cgo || !linux
+
+package cudaptr
+
+import "github.com/gompirun/gompi/internal/device"
+
+// Find returns nil, since this build cannot call the driver.
+func Find(uintptr) device.Memory { return nil }
+
+// Supported returns false, since this build cannot call the driver.
+func Supported() bool { return false }
