@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gompirun/gompi/internal/threads"
 )
 
 const (
@@ -26,8 +28,8 @@ const (
 func (mu *multiplier[T]) multiply(p *product[T]) {
 	work := float64(max(p.m, packingCost)) * float64(max(p.n, packingCost)) * float64(p.k) * float64(sizeOf[T]())
 	if work >= 2*workPerThread {
-		if threads := int(min(work/workPerThread, float64(runtime.GOMAXPROCS(0)))); threads > 1 {
-			mu.parallel(*p, threads)
+		if count := int(min(work/workPerThread, float64(threads.Count()))); count > 1 {
+			mu.parallel(*p, count)
 			return
 		}
 	}

@@ -1,13 +1,12 @@
 package pblas
 
 import (
-	"runtime"
-
 	"gonum.org/v1/gonum/blas"
 
 	local "github.com/gompirun/gompi/blas"
 	"github.com/gompirun/gompi/blas/pblas/internal/layout"
 	"github.com/gompirun/gompi/gpu"
+	"github.com/gompirun/gompi/internal/threads"
 )
 
 // An accumulator adds products of panels to one rank's part of C.
@@ -35,7 +34,7 @@ type onCPU[T Float] struct {
 
 // Add works through C in slabs of columns, which costs nothing unless A has to be packed for each.
 func (s *onCPU[T]) Add(a, b dense[T], depth int, pause func() error) error {
-	width := 512 * runtime.GOMAXPROCS(0)
+	width := 512 * threads.Count()
 	if s.tA != blas.NoTrans {
 		width *= 4
 	}

@@ -1,6 +1,7 @@
 package pblas
 
 import (
+	"iter"
 	"unsafe"
 
 	"github.com/gompirun/gompi/blas/pblas/internal/layout"
@@ -20,6 +21,21 @@ func packed[T Float](r layout.Region, room []T) dense[T] {
 
 // row returns the row at a position.
 func (d dense[T]) row(position int) []T { return d.data[position*d.stride:][:d.Cols.Len()] }
+
+// stretches yields all elements, in as few slices as it can.
+func (d dense[T]) stretches() iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		if len(d.data) == d.Len() {
+			yield(d.data)
+			return
+		}
+		for i := range d.Rows.Len() {
+			if !yield(d.row(i)) {
+				return
+			}
+		}
+	}
+}
 
 // view returns a part of d that shares its storage, if that has no gaps but between rows.
 func (d dense[T]) view(part layout.Region) (v dense[T], ok bool) {
@@ -44,6 +60,11 @@ func (d dense[T]) extract(part layout.Region, room *arena[T]) dense[T] {
 
 // copyRegion copies a region that both dst and src contain.
 func copyRegion[T Float](dst, src dense[T], part layout.Region) {
+	eachStretch(dst, src, part, func(to, from []T) { copy(to, from) })
+}
+
+// eachStretch visits a region that both dst and src contain, in slices of equal length.
+func eachStretch[T Float](dst, src dense[T], part layout.Region, visit func(to, from []T)) {
 	type stretch struct{ to, from, length int }
 	stretches := func(to, from, part layout.Set) (all []stretch) {
 		for _, r := range part.Runs() {
@@ -58,10 +79,14 @@ func copyRegion[T Float](dst, src dense[T], part layout.Region) {
 	}
 	cols := stretches(dst.Cols, src.Cols, part.Cols)
 	for _, rows := range stretches(dst.Rows, src.Rows, part.Rows) {
+		if width := part.Cols.Len(); dst.stride == width && src.stride == width {
+			visit(dst.data[rows.to*width:][:rows.length*width], src.data[rows.from*width:][:rows.length*width])
+			continue
+		}
 		for i := range rows.length {
 			to, from := dst.row(rows.to+i), src.row(rows.from+i)
 			for _, c := range cols {
-				copy(to[c.to:c.to+c.length], from[c.from:])
+				visit(to[c.to:][:c.length], from[c.from:][:c.length])
 			}
 		}
 	}

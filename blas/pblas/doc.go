@@ -10,7 +10,9 @@
 //
 // A [Grid] deals square blocks to ranks: block-cyclically, or in proportion to weights.
 // [Gemm] leaves C in place and moves panels of A and B while it computes. A panel
-// crosses the link to a facet once, and spreads from there.
+// crosses the link to a facet once, and spreads from there. With [Options].SplitK it
+// leaves whichever matrix in place moves least. [Gemv], [Dot], [Norm], [Axpy] and [Scale]
+// serve iterative methods, and [Matrix.Slice] blocked ones.
 //
 // A call that is collective must be made by all ranks of the grid, in the same order.
 // If its arguments are invalid or differ between ranks, or its file cannot be used,

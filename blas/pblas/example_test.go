@@ -50,6 +50,37 @@ func Example() {
 	// ⎣44  56⎦
 }
 
+// Conjugate gradients solve A·x = b. Only vectors travel.
+func ExampleGemv() {
+	err := mpi.Run(context.Background(), 3, func(w *mpi.World) error {
+		const n = 5
+		grid := must(pblas.NewGrid(w.Comm, pblas.Options{Block: 2, SplitK: true}))
+		defer grid.Free()
+		vector := func() *pblas.Matrix[float64] { return must(pblas.NewMatrix[float64](grid, n, 1)) }
+		a, x, r, p, ap := must(pblas.NewMatrix[float64](grid, n, n)), vector(), vector(), vector(), vector()
+		a.Fill(func(i, j int) float64 { return map[int]float64{-1: -1, 0: 2, 1: -1}[i-j] })
+		r.Fill(func(int, int) float64 { return 1 }) // b, the residual of x = 0
+
+		for rr, last := must(pblas.Dot(r, r)), 1.0; rr > 1e-20; rr, last = must(pblas.Dot(r, r)), rr {
+			pblas.Scale(rr/last, p)
+			check(pblas.Axpy(1, r, p))
+			check(pblas.Gemv(blas.NoTrans, 1, a, p, 0, ap))
+			step := rr / must(pblas.Dot(p, ap))
+			check(pblas.Axpy(step, p, x))
+			check(pblas.Axpy(-step, ap, r))
+		}
+
+		if whole := must(x.Gather(0)); whole != nil {
+			fmt.Printf("%.1f\n", mat.Col(nil, 0, whole))
+		}
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: [2.5 4.0 4.5 4.0 2.5]
+}
+
 // Rank 0 has twice the weight of rank 1, so it owns two of every three block rows.
 func ExampleMatrix_Local() {
 	err := mpi.Run(context.Background(), 2, func(w *mpi.World) error {

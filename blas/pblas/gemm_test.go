@@ -61,7 +61,8 @@ func filled[T pblas.Float](g *pblas.Grid, op blas.Transpose, rows, cols int, at 
 
 func compare[T pblas.Float](m *pblas.Matrix[T], want func(i, j int) float64) error {
 	data, rows, cols := m.Local()
-	for x, got := range data {
+	for x := range len(rows) * len(cols) {
+		got := data[x/len(cols)*m.Stride()+x%len(cols)]
 		if i, j := rows[x/len(cols)], cols[x%len(cols)]; got != T(want(i, j)) {
 			return fmt.Errorf("element (%d, %d) is %g, want %g", i, j, got, want(i, j))
 		}
@@ -96,7 +97,7 @@ func multiplyAndCompare[T pblas.Float](g *pblas.Grid, p product) error {
 func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 
 func TestRandomProductsOnRandomGrids(t *testing.T) {
-	cases := 30
+	cases := 40
 	if testkit.Full() {
 		cases = 600
 	}
@@ -112,7 +113,7 @@ func TestRandomProductsOnRandomGrids(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Logf("facets %v, block %d, %+v", sizes, block, p)
 			run(t, sizes, func(all *mpi.Comm) error {
-				g := must(pblas.NewGrid(all, pblas.Options{M: p.m, N: p.n, Block: block, Weight: float64(1 + weighted*(all.Rank()*seed%5))}))
+				g := must(pblas.NewGrid(all, pblas.Options{M: p.m, N: p.n, Block: block, SplitK: seed%2 == 1, Weight: float64(1 + weighted*(all.Rank()*seed%5))}))
 				defer g.Free()
 				return errors.Join(multiplyAndCompare[float64](g, p), multiplyAndCompare[float32](g, p))
 			})

@@ -15,6 +15,8 @@ type Matrix[T Float] struct {
 	rows, cols int
 	table      layout.Table
 	local      dense[T]
+	whole      *Matrix[T] // that this is a slice of, or else itself
+	corner     corner
 }
 
 // maxSide bounds a matrix's side, as a BLAS with 32-bit integers does.
@@ -39,11 +41,13 @@ func newMatrix[T Float](g *Grid, rows, cols int) (*Matrix[T], error) {
 		return nil, fmt.Errorf("the host of rank %d needs %.1f GiB for its share of a %d×%d matrix, and has %.1f GiB; use more hosts",
 			rank, need/(1<<30), rows, cols, have/(1<<30))
 	}
-	table := g.partition.Table(rows, cols, g.block)
+	table := g.table(rows, cols)
 	mine := table[rank]
 	data := allocate[T](mine.Len())
 	clear(data) // takes the page faults now, while no other rank waits for this one
-	return &Matrix[T]{g, rows, cols, table, packed(mine, data)}, nil
+	m := &Matrix[T]{grid: g, rows: rows, cols: cols, table: table, local: packed(mine, data)}
+	m.whole = m
+	return m, nil
 }
 
 // Dims returns the shape of the whole matrix.
@@ -51,9 +55,13 @@ func (m *Matrix[T]) Dims() (rows, cols int) { return m.rows, m.cols }
 
 // Local returns the part that this rank owns, which may be empty. data is the matrix's own
 // storage: data[i*len(cols)+j] is the element in row rows[i] and column cols[j]. Both lists ascend.
+// For a [Matrix.Slice], it is data[i*m.Stride()+j].
 func (m *Matrix[T]) Local() (data []T, rows, cols []int) {
 	return m.local.data, indexes(m.local.Rows), indexes(m.local.Cols)
 }
+
+// Stride returns the distance between rows in the data of [Matrix.Local].
+func (m *Matrix[T]) Stride() int { return m.local.stride }
 
 func indexes(s layout.Set) []int {
 	list := make([]int, s.Len())
@@ -75,4 +83,10 @@ func (m *Matrix[T]) Fill(at func(i, j int) T) {
 }
 
 // describe gives what ranks must agree on about m.
-func (m *Matrix[T]) describe() string { return fmt.Sprintf("%d×%d %T", m.rows, m.cols, T(0)) }
+func (m *Matrix[T]) describe() string {
+	text := fmt.Sprintf("%d×%d %T", m.rows, m.cols, T(0))
+	if m.whole != m {
+		text += fmt.Sprintf(" at (%d, %d) of %d×%d", m.corner.row, m.corner.col, m.whole.rows, m.whole.cols)
+	}
+	return text
+}

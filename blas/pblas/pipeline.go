@@ -7,9 +7,8 @@ package pblas
 // pipeline cannot deadlock, whatever the transport buffers.
 
 import (
+	"cmp"
 	"slices"
-
-	"gonum.org/v1/gonum/blas"
 
 	"github.com/gompirun/gompi/blas/pblas/internal/layout"
 	"github.com/gompirun/gompi/mpi"
@@ -22,13 +21,16 @@ const (
 	// holds spareBytes, so that small panels too keep a long link busy.
 	minWindow = 4
 	maxWindow = 64
+	// A rank adds its own term of a sum to two from below it in the tree. Only an owner may get more.
+	usualTerms = 3
 )
 
 type pipeline[T Float] struct {
-	grid     *Grid
-	operands [2]*operand[T]
-	steps    []layout.Run
-	window   []slot[T] // step i uses window[i%len(window)]
+	grid    *Grid
+	factors []*operand[T] // those of A and B that move
+	result  *operand[T]   // C, unless it stays in place
+	steps   []layout.Run
+	window  []slot[T] // step i uses window[i%len(window)]
 
 	requests  []mpi.Request
 	transfers []transfer[T] // what each request is for
@@ -36,72 +38,78 @@ type pipeline[T Float] struct {
 
 // A slot holds a step in flight.
 type slot[T Float] struct {
-	room               []T
-	needed             [2][]piece[T] // of each operand
-	receiving, sending int
+	room   []T
+	needed [2][]piece[T] // of each factor
+	sums   []partialSum[T]
+	terms  []T // room for the sums
+
+	// Unfinished requests: for pieces of factors, for terms of sums, and all sends.
+	receiving, collecting, sending int
 }
 
-// A transfer is one message. When it is a receive, it is sent on to others.
+// A transfer is one message. Once it is done, it is sent on to any ranks in to.
 type transfer[T Float] struct {
 	slot    *slot[T]
+	pending *int // the count of the slot's that includes it
 	data    []T
 	tag     int
-	receive bool
 	to      []int
+	termOf  *partialSum[T]
 }
 
-// planProduct returns the operands of a product, and the depth of its steps.
-func planProduct[T Float](tA, tB blas.Transpose, a, b, c *Matrix[T]) (opA, opB *operand[T], depth int) {
-	opA, opB = newOperand(a, tA != blas.NoTrans, c.table), newOperand(b, tB == blas.NoTrans, c.table.T())
-
-	// All ranks take the depth that the one with the least room can afford.
-	depth = c.grid.depth
-	for r := range c.table {
-		budget := (a.table[r].Len()+b.table[r].Len()+c.table[r].Len())/2 + spareBytes/sizeOf[T]()
-		for depth > 1 && (minWindow+1)*depth*(opA.Load[r]+opB.Load[r]) > budget {
-			depth /= 2
-		}
+// newPipeline cuts the indexes below length into steps.
+func newPipeline[T Float](g *Grid, factors []*operand[T], result *operand[T], length, depth int) *pipeline[T] {
+	depth = min(depth, length)
+	p := &pipeline[T]{grid: g, factors: factors, result: result, steps: layout.Cut(length, depth)}
+	var perSlot, perSum, panels int
+	for _, o := range factors {
+		perSlot += depth * o.Load[g.comm.Rank()]
 	}
-	return opA, opB, depth
-}
+	if result != nil {
+		perSum = usualTerms * depth * max(result.Load[g.comm.Rank()], result.outer.Len())
+	}
+	for _, o := range p.operands() {
+		panels += depth * o.outer.Len()
+	}
 
-func newPipeline[T Float](tA, tB blas.Transpose, a, b, c *Matrix[T]) *pipeline[T] {
-	g, rank := c.grid, c.grid.comm.Rank()
-	opA, opB, depth := planProduct(tA, tB, a, b, c)
-	_, k := a.opDims(tA)
-	depth = min(depth, k)
-	p := &pipeline[T]{grid: g, operands: [2]*operand[T]{opA, opB}, steps: layout.Cut(k, depth)}
-
-	window, perSlot := minWindow, depth*(opA.Load[rank]+opB.Load[rank])
+	window := minWindow
 	if slices.Min(g.facets) != slices.Max(g.facets) {
-		window = min(max(window, spareBytes/sizeOf[T]()/max(perSlot, 1)), maxWindow)
+		window = min(max(window, spareBytes/sizeOf[T]()/max(perSlot+perSum, 1)), maxWindow)
 	}
 	p.window = make([]slot[T], min(window, len(p.steps)))
 
 	// Room that is never written costs no memory.
-	room := arena[T](scratch[T](g, len(p.window)*perSlot+depth*(opA.outer.Len()+opB.outer.Len())))
+	room := arena[T](scratch[T](g, len(p.window)*(perSlot+perSum)+panels))
 	for i := range p.window {
-		p.window[i].room = room.take(perSlot)
+		p.window[i].room, p.window[i].terms = room.take(perSlot), room.take(perSum)
 	}
-	for _, o := range p.operands {
+	for _, o := range p.operands() {
 		o.room = room.take(depth * o.outer.Len())
 	}
 	return p
 }
 
+func (p *pipeline[T]) operands() []*operand[T] {
+	if p.result == nil {
+		return p.factors
+	}
+	return append(slices.Clip(p.factors), p.result)
+}
+
 func (p *pipeline[T]) slot(step int) *slot[T] { return &p.window[step%len(p.window)] }
 
-func (p *pipeline[T]) run(sum accumulator[T]) (err error) {
+// run calls multiply for each step in turn, once its panels have come, if this rank has work at all.
+func (p *pipeline[T]) run(multiply func(layout.Run, *slot[T]) error) (err error) {
 	var started, computed, retired int
 	for retired < len(p.steps) && err == nil {
 		switch {
-		case retired < computed && p.slot(retired).sending == 0:
+		case retired < computed && p.slot(retired).collecting+p.slot(retired).sending == 0:
 			retired++
 		case started < min(retired+len(p.window), len(p.steps)):
 			p.start(started)
 			started++
 		case computed < started && p.slot(computed).receiving == 0:
-			err = p.compute(computed, sum)
+			err = p.compute(computed, multiply)
 			computed++
 		default:
 			err = p.advance(mpi.WaitSome)
@@ -111,17 +119,16 @@ func (p *pipeline[T]) run(sum accumulator[T]) (err error) {
 		// No request may outlive the call, since each refers to a matrix or to the grid's buffers.
 		p.grid.comm.Revoke()
 		_ = mpi.WaitAll(p.requests...)
-		return err
 	}
-	return sum.Finish()
+	return err
 }
 
 // start posts the receives of a step, and sends the pieces that this rank owns.
 func (p *pipeline[T]) start(step int) {
 	comm, s := p.grid.comm, p.slot(step)
 	room := arena[T](s.room)
-	firstTag := step * (p.operands[0].Streams + p.operands[1].Streams)
-	for i, o := range p.operands {
+	firstTag := step * (p.operands()[0].Streams + p.operands()[1].Streams)
+	for i, o := range p.factors {
 		s.needed[i] = s.needed[i][:0]
 		for _, planned := range o.Next(p.steps[step]) {
 			region, in := o.stored(planned.Region), o.local
@@ -129,8 +136,7 @@ func (p *pipeline[T]) start(step int) {
 			switch {
 			case planned.From != comm.Rank():
 				in = room.dense(region)
-				t.data, t.receive = in.data, true
-				s.receiving++
+				t.data, t.pending = in.data, &s.receiving
 				p.track(comm.Irecv(mpi.Slice(t.data), planned.From, t.tag), t)
 			case len(planned.To) > 0:
 				in = o.local.extract(region, &room)
@@ -143,6 +149,9 @@ func (p *pipeline[T]) start(step int) {
 		}
 		firstTag += o.Streams
 	}
+	if p.result != nil {
+		p.expectSums(s, p.result.Next(p.steps[step]), firstTag)
+	}
 }
 
 // send is synchronous inside a facet, so that a rank which only sends cannot run ahead
@@ -150,18 +159,17 @@ func (p *pipeline[T]) start(step int) {
 // panels that go the other way, and leave the link idle; there, credits set the bound.
 func (p *pipeline[T]) send(t transfer[T]) {
 	comm, facets := p.grid.comm, p.grid.facets
-	t.receive = false
 	for _, rank := range t.to {
 		send := comm.Issend
 		if facets[rank] != facets[comm.Rank()] {
 			send = comm.Isend
 		}
-		t.slot.sending++
-		p.track(send(mpi.Slice(t.data), rank, t.tag), t)
+		p.track(send(mpi.Slice(t.data), rank, t.tag), transfer[T]{pending: &t.slot.sending})
 	}
 }
 
 func (p *pipeline[T]) track(r mpi.Request, t transfer[T]) {
+	*t.pending++
 	p.requests, p.transfers = append(p.requests, r), append(p.transfers, t)
 }
 
@@ -175,21 +183,21 @@ func (p *pipeline[T]) advance(collect func(...mpi.Request) ([]int, []mpi.Status,
 	for _, i := range slices.Backward(finished) {
 		t := p.transfers[i]
 		p.requests, p.transfers = slices.Delete(p.requests, i, i+1), slices.Delete(p.transfers, i, i+1)
-		if t.receive {
-			t.slot.receiving--
-			p.send(t)
-		} else {
-			t.slot.sending--
+		*t.pending--
+		if p.send(t); t.termOf != nil {
+			p.countTerm(t.slot, t.termOf)
 		}
 	}
 	return nil
 }
 
-func (p *pipeline[T]) compute(step int, sum accumulator[T]) error {
-	a, b, inner, s := p.operands[0], p.operands[1], p.steps[step], p.slot(step)
-	if a.outer.Len() > 0 {
+// pause is for the breaks in a long stretch of arithmetic.
+func (p *pipeline[T]) pause() error { return cmp.Or(p.grid.ctx.Err(), p.advance(mpi.TestSome)) }
+
+func (p *pipeline[T]) compute(step int, multiply func(layout.Run, *slot[T]) error) error {
+	if p.factors[0].outer.Len() > 0 {
 		span := p.grid.comm.World().Span("multiply", "")
-		err := sum.Add(a.panel(inner, s.needed[0]), b.panel(inner, s.needed[1]), inner.Len(), func() error { return p.advance(mpi.TestSome) })
+		err := multiply(p.steps[step], p.slot(step))
 		span.End()
 		if err != nil {
 			return err

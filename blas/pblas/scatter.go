@@ -9,7 +9,8 @@ import (
 
 // Scatter returns the root's src as a matrix on the grid, converted to T.
 // It is collective, and the other ranks' src is ignored.
-func Scatter[T Float](g *Grid, src *mat.Dense, root int) (*Matrix[T], error) {
+func Scatter[T Float](g *Grid, src *mat.Dense, root int) (_ *Matrix[T], err error) {
+	defer g.watch()(&err)
 	problem := g.checkRoot(root)
 	var shape Header
 	if g.comm.Rank() == root {
@@ -19,7 +20,7 @@ func Scatter[T Float](g *Grid, src *mat.Dense, root int) (*Matrix[T], error) {
 			shape.Rows, shape.Cols = src.Dims()
 		}
 	}
-	shape, err := shareHeader(g.comm, fmt.Sprintf("Scatter[%T] from rank %d", T(0), root), shape, root, problem)
+	shape, err = shareHeader(g.comm, fmt.Sprintf("Scatter[%T] from rank %d", T(0), root), shape, root, problem)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,8 @@ func receiveMatrix[T Float](g *Grid, h Header, root int, read func(next []T) err
 }
 
 // Gather returns the whole matrix to the root, and nil to the other ranks. It is collective.
-func (m *Matrix[T]) Gather(root int) (*mat.Dense, error) {
+func (m *Matrix[T]) Gather(root int) (_ *mat.Dense, err error) {
+	defer m.grid.watch()(&err)
 	if err := agree(m.grid.comm, fmt.Sprintf("Gather of %s to rank %d", m.describe(), root), m.grid.checkRoot(root)); err != nil {
 		return nil, err
 	}
@@ -59,7 +61,7 @@ func (m *Matrix[T]) Gather(root int) (*mat.Dense, error) {
 	if isRoot {
 		data = make([]float64, 0, m.rows*m.cols)
 	}
-	err := m.gather(root, func(next []T) error {
+	err = m.gather(root, func(next []T) error {
 		for _, x := range next {
 			data = append(data, float64(x))
 		}

@@ -15,6 +15,7 @@ import (
 	local "github.com/gompirun/gompi/blas"
 	"github.com/gompirun/gompi/blas/pblas/internal/layout"
 	"github.com/gompirun/gompi/gpu"
+	"github.com/gompirun/gompi/internal/threads"
 	"github.com/gompirun/gompi/mpi"
 )
 
@@ -38,7 +39,7 @@ func Speed[T Float](c *mpi.Comm, device *gpu.Device) (float64, error) {
 	if err := agree(c, "Speed", problem); err != nil {
 		return 0, err
 	}
-	mine := measurement{Cores: int64(runtime.NumCPU()), Threads: int64(runtime.GOMAXPROCS(0))}
+	mine := measurement{Cores: int64(runtime.NumCPU()), Threads: int64(threads.Count())}
 	if device == nil {
 		mine.Kind = kindOfRank()
 	}
@@ -68,7 +69,7 @@ type measurement struct {
 func kindOfRank() uint32 {
 	host, _ := os.Hostname()
 	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // hosts of different facets may share a name
-	return crc32.ChecksumIEEE(fmt.Append(boot, host, local.Kernel(), runtime.NumCPU(), runtime.GOMAXPROCS(0)))
+	return crc32.ChecksumIEEE(fmt.Append(boot, host, local.Kernel(), runtime.NumCPU(), threads.Count()))
 }
 
 // evenOutCrowds returns the speeds, where like ranks that outnumber their cores get their mean.
@@ -107,7 +108,7 @@ type trial[T Float] struct {
 
 // newTrial grows the step until it is large enough for the hardware's full speed, or takes long.
 func newTrial[T Float](device *gpu.Device) (*trial[T], error) {
-	largest, depth := 512*math.Sqrt(float64(runtime.GOMAXPROCS(0))), cpuDepth
+	largest, depth := 512*math.Sqrt(float64(threads.Count())), cpuDepth
 	if device != nil {
 		largest, depth = 4096, gpuDepth
 	}

@@ -20,6 +20,7 @@ import (
 // in Euclidean and Frobenius norms. Verify returns it with an error if it is more than
 // the rounding of [Gemm] can explain, or if a matrix holds NaN or infinity.
 func Verify[T Float](a, b, c *Matrix[T]) (residual float64, err error) {
+	defer c.grid.watch()(&err)
 	call := fmt.Sprintf("Verify(%s, %s, %s)", a.describe(), b.describe(), c.describe())
 	if err := agree(c.grid.comm, call, checkProduct(blas.NoTrans, blas.NoTrans, a, b, c)); err != nil {
 		return 0, err
@@ -62,8 +63,12 @@ func Verify[T Float](a, b, c *Matrix[T]) (residual float64, err error) {
 // block of k, and as each later block is added. With k itself, a long product could be all wrong and pass.
 func roundings[T Float](a, b, c *Matrix[T]) int {
 	const shallowestBlock, margin = 128, 16 // a kernel may cut a step into blocks
-	_, _, depth := planProduct(blas.NoTrans, blas.NoTrans, a, b, c)
-	return min(a.cols, c.grid.depth+a.cols/min(depth, shallowestBlock)) + margin
+	p := product[T]{tA: blas.NoTrans, tB: blas.NoTrans, a: a, b: b, c: c}
+	depth, inBlock := p.depth(p.factors(), nil), c.grid.depth
+	if c.grid.splitK { // a kernel gets all of a rank's k at once, and the ranks' sums are added
+		inBlock = 2*c.grid.depth + c.grid.comm.Size()
+	}
+	return min(a.cols, inBlock+a.cols/min(depth, shallowestBlock)) + margin
 }
 
 var hypot = mpi.NewOp(func(in, inout []float64) {
@@ -73,8 +78,8 @@ var hypot = mpi.NewOp(func(in, inout []float64) {
 }, true)
 
 // times returns m·x, and the norm of each row of m, on every rank.
-func (m *Matrix[T]) times(x []float64, name string) (product, norms []float64, err error) {
-	product, norms = make([]float64, m.rows), make([]float64, m.rows)
+func (m *Matrix[T]) times(x []float64, name string) (result, norms []float64, err error) {
+	result, norms = make([]float64, m.rows), make([]float64, m.rows)
 	localX, row := make([]float64, m.local.Cols.Len()), make([]float64, m.local.Cols.Len())
 	for position, j := range m.local.Cols.All() {
 		localX[position] = x[j]
@@ -83,16 +88,16 @@ func (m *Matrix[T]) times(x []float64, name string) (product, norms []float64, e
 		for j, element := range m.local.row(position) {
 			row[j] = float64(element)
 		}
-		product[i], norms[i] = floats.Dot(row, localX), floats.Norm(row, 2)
+		result[i], norms[i] = floats.Dot(row, localX), floats.Norm(row, 2)
 	}
 	comm := m.grid.comm
 	err = cmp.Or(
-		comm.Allreduce(mpi.Slice(product), mpi.Slice(product), mpi.Sum),
+		comm.Allreduce(mpi.Slice(result), mpi.Slice(result), mpi.Sum),
 		comm.Allreduce(mpi.Slice(norms), mpi.Slice(norms), hypot))
 	for i := 0; i < m.rows && err == nil; i++ {
 		if math.IsNaN(norms[i]) || math.IsInf(norms[i], 0) {
 			err = fmt.Errorf("pblas: row %d of %s holds NaN or infinity, so the product cannot be verified", i, name)
 		}
 	}
-	return product, norms, err
+	return result, norms, err
 }

@@ -30,13 +30,15 @@ type programs struct {
 func TestGemm(t *testing.T) {
 	p := programs{gompirun: testkit.Build(t, "./cmd/gompirun"), gemm: testkit.Build(t, "./examples/gemm")}
 	for name, test := range map[string]func(programs, *testing.T){
-		"MatchesNumPy":      programs.matchesNumPy,
-		"KindsOfFile":       programs.kindsOfFile,
-		"BadInput":          programs.badInput,
-		"GivenWeights":      programs.givenWeights,
-		"SlowRankGetsLess":  programs.slowRankGetsLess,
-		"Terminal":          programs.terminal,
-		"GPUAndCPUTogether": programs.gpuAndCPUTogether,
+		"MatchesNumPy":       programs.matchesNumPy,
+		"KindsOfFile":        programs.kindsOfFile,
+		"VectorsAndArchives": programs.vectorsAndArchives,
+		"SplitK":             programs.splitK,
+		"BadInput":           programs.badInput,
+		"GivenWeights":       programs.givenWeights,
+		"SlowRankGetsLess":   programs.slowRankGetsLess,
+		"Terminal":           programs.terminal,
+		"GPUAndCPUTogether":  programs.gpuAndCPUTogether,
 	} {
 		t.Run(name, func(t *testing.T) {
 			p.dir = t.TempDir()
@@ -136,6 +138,32 @@ for i in range(7):
     np.testing.assert_allclose(c, want, rtol=0, atol=1000 * np.finfo(c.dtype).eps)`)
 }
 
+func (p programs) vectorsAndArchives(t *testing.T) {
+	p.numpy(t, `
+np.savez_compressed("all.npz", m=(99 * random((7, 7))).astype("i2"), v=random(7).astype("f2"))
+np.save("long.npy", np.eye(7, dtype=bool)); open("long.npy", "ab").write(b"12345")`)
+	p.report(t, "-n 2 GEMM -weights equal -json -a all.npz:m -b all.npz:v -o mv.npy")
+	p.report(t, "-n 2 GEMM -weights equal -json -a all.npz:v -b all.npz:m -o vm.npy")
+	p.numpy(t, `
+m, v = (np.load("all.npz")[name].astype(float) for name in "mv")
+for name, want in ("mv", m @ v), ("vm", v @ m):
+    got = np.load(name + ".npy")
+    assert got.shape == (7,) and np.allclose(got, want), name`)
+	if out, err := p.command(t, "-n 2 GEMM -weights equal -a long.npy -b all.npz:m").CombinedOutput(); err != nil || bytes.Count(out, []byte("5 bytes after")) != 1 {
+		t.Errorf("want one warning of the surplus: %v\n%s", err, out)
+	}
+}
+
+func (p programs) splitK(t *testing.T) {
+	const thin = "-facets 2 -n 2 GEMM -weights equal -m 40 -n 40 -k 20000"
+	if out, err := p.command(t, thin).CombinedOutput(); err != nil || bytes.Count(out, []byte("-split-k would send 12 KiB")) != 1 {
+		t.Errorf("want the option suggested once: %v\n%s", err, out)
+	}
+	if r := p.report(t, thin+" -json -split-k -links 1,10 -type float32"); r.WANBytes > 20_000 || r.Residual == nil || r.Ranks[3].Share < 0.2 {
+		t.Errorf("with -split-k: %+v", r)
+	}
+}
+
 func (p programs) badInput(t *testing.T) {
 	p.numpy(t, `
 a = random((40, 40))
@@ -153,6 +181,7 @@ a[5, 6] = np.inf; np.save("inf.npy", a)`)
 		"-a A.npy":                  "-a and -b go together",
 		"-a A.npy -b A.npy -n 9":    "-n is for random matrices",
 		"-n 8 -o none/C.npy":        "cannot write none/C.npy",
+		"-n 8 -split-k -links 1":    "-links has 1 number",
 		"-n 0":                      "at least 1",
 		"-n 9000000 -weights equal": "use more hosts",
 		"-n 8 -weights 1,2,3":       "4 ranks in 2 facets",
@@ -227,6 +256,14 @@ facets:
 		}
 	}
 
+	p.env = gpukit.StandIn{Capability: 75}.Env(t)
+	if r := p.report(t, "-n 2 GEMM -m 40 -n 30 -k 900 -split-k -weights equal -json"); r.Residual == nil || !onGPU(r.Ranks[1]) {
+		t.Errorf("with -split-k on a T4: %+v", r)
+	}
+	p.env = gpukit.StandIn{Capability: 61}.Env(t)
+	if out, err := p.command(t, "-n 1 GEMM -n 100").CombinedOutput(); err != nil || !bytes.Contains(out, []byte("compute capability 6.1")) {
+		t.Errorf("want to hear why an old card is unused: %v\n%s", err, out)
+	}
 	p.env = gpukit.StandIn{Devices: -1}.Env(t)
 	if r := p.report(t, "-n 1 GEMM -n 100 -json"); onGPU(r.Ranks[0]) {
 		t.Errorf("with no GPU: %+v", r)

@@ -19,9 +19,10 @@ import (
 // A job is what the user has asked for, and what this rank has to do it with.
 type job struct {
 	settings
-	all *mpi.Port
-	gpu *gpu.Device // nil: this rank uses its cores
-	out io.Writer   // standard output on the first rank, and nothing on the others
+	vector bool // A or B is a vector, and so C is
+	all    *mpi.Port
+	gpu    *gpu.Device // nil: this rank uses its cores
+	out    io.Writer   // standard output on the first rank, and nothing on the others
 }
 
 // newJob reads the command line and the files' headers. It returns no job if there is nothing to do.
@@ -54,8 +55,18 @@ func newJob(all *mpi.Port) (*job, error) {
 		if err != nil && (gpuMode == "on" || !errors.Is(err, gpu.ErrUnavailable)) {
 			return nil, fmt.Errorf("gemm: -gpu %s: %w", gpuMode, err)
 		}
+		if place := all.World().Place(); err != nil && place.LocalRank == 0 && hostHasGPU() {
+			fmt.Fprintf(os.Stderr, "gemm: %s leaves its GPU unused: %v\n", place.Host, err)
+		}
 	}
 	return j, nil
+}
+
+// hostHasGPU also knows of a card that this build, or this driver, cannot use.
+func hostHasGPU() bool {
+	_, err := gpu.Devices()
+	nodes, _ := filepath.Glob("/dev/nvidia[0-9]*")
+	return err == nil || len(nodes) > 0
 }
 
 func (j *job) close() {
@@ -72,6 +83,9 @@ func (j *job) readShapes() error {
 	b, err := pblas.ReadHeader(j.all.Comm, j.B)
 	if err != nil {
 		return err
+	}
+	if j.vector = a.Vector || b.Vector; a.Vector {
+		a.Rows, a.Cols = a.Cols, a.Rows // as in NumPy's a @ b
 	}
 	if a.Cols != b.Rows {
 		return fmt.Errorf("gemm: cannot multiply %s, which is %d×%d, by %s, which is %d×%d: the inner sizes differ",
@@ -100,6 +114,9 @@ func (j *job) checkOutput() error {
 }
 
 func (j *job) checkWeights() error {
+	if n := len(j.Links); n > 0 && n != j.all.FacetCount() {
+		return fmt.Errorf("gemm: -links has %s, and the job has %s", english.Plural(n, "number", ""), english.Plural(j.all.FacetCount(), "facet", ""))
+	}
 	if n := len(j.Weights); n > 1 && n != j.all.Size() && n != j.all.FacetCount() {
 		return fmt.Errorf("gemm: -weights has %d numbers, and the job has %s in %s",
 			n, english.Plural(j.all.Size(), "rank", ""), english.Plural(j.all.FacetCount(), "facet", ""))
@@ -118,4 +135,12 @@ func (j *job) givenWeight() float64 {
 		return j.Weights[j.all.Facet()] / float64(j.all.FacetSize(j.all.Facet()))
 	}
 	return 0
+}
+
+// linkSpeed is that of the slower end.
+func (j *job) linkSpeed(from, to int) float64 {
+	if j.Links == nil {
+		return 1
+	}
+	return min(j.Links[from], j.Links[to])
 }

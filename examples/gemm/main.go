@@ -5,7 +5,6 @@
 package main
 
 import (
-	"math/rand/v2"
 	"time"
 
 	"gonum.org/v1/gonum/blas"
@@ -41,19 +40,20 @@ func multiply[T pblas.Float](j *job) error {
 			return err
 		}
 	}
-	grid, err := pblas.NewGrid(j.all.Comm, pblas.Options{
-		M: j.M, N: j.N, Block: j.Block, Weight: weight, GPU: j.gpu, Progress: j.showProgress,
-	})
+	options := pblas.Options{
+		M: j.M, N: j.N, Block: j.Block, Weight: weight, SplitK: j.SplitK, LinkSpeed: j.linkSpeed, GPU: j.gpu, Progress: j.showProgress,
+	}
+	grid, err := pblas.NewGrid(j.all.Comm, options)
 	if err != nil {
 		return err
 	}
 	defer grid.Free()
 
-	a, err := factor[T](grid, j.A, j.M, j.K, 2*j.Seed)
+	a, err := factor(j, grid, "A", pblas.LoadRow[T], j.A, j.M, j.K, 2*j.Seed)
 	if err != nil {
 		return err
 	}
-	b, err := factor[T](grid, j.B, j.K, j.N, 2*j.Seed+1)
+	b, err := factor(j, grid, "B", pblas.Load[T], j.B, j.K, j.N, 2*j.Seed+1)
 	if err != nil {
 		return err
 	}
@@ -61,9 +61,11 @@ func multiply[T pblas.Float](j *job) error {
 	if err != nil {
 		return err
 	}
-	mine, _, _ := c.Local()
-	r, err := j.introduce(grid, len(mine))
+	r, err := j.introduce(grid, share(j, a, b, c))
 	if err != nil {
+		return err
+	}
+	if err := j.suggestSplitK(grid, options); err != nil {
 		return err
 	}
 
@@ -82,26 +84,15 @@ func multiply[T pblas.Float](j *job) error {
 		r.Residual = &residual
 	}
 	if j.Output != "" {
-		if err := c.Save(j.Output); err != nil {
+		save := c.Save
+		if j.vector {
+			save = c.SaveVector
+		}
+		if err := save(j.Output); err != nil {
 			return err
 		}
 	}
 	return j.conclude(r)
-}
-
-// factor loads a matrix or, if it has no file, makes one that depends on the seed alone.
-func factor[T pblas.Float](grid *pblas.Grid, path string, rows, cols int, seed uint64) (*pblas.Matrix[T], error) {
-	if path != "" {
-		return pblas.Load[T](grid, path)
-	}
-	m, err := pblas.NewMatrix[T](grid, rows, cols)
-	if err == nil {
-		m.Fill(func(i, j int) T {
-			bits := rand.NewPCG(seed, uint64(i*cols+j)).Uint64()
-			return T(int64(bits)) / (1 << 63)
-		})
-	}
-	return m, err
 }
 
 // measure runs work on all ranks. It returns the time that the slowest took, and the bytes sent between facets.

@@ -5,16 +5,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"runtime"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
+	gonum "gonum.org/v1/gonum/blas"
 
 	"github.com/gompirun/gompi/blas"
 	"github.com/gompirun/gompi/blas/pblas"
+	"github.com/gompirun/gompi/internal/threads"
 	"github.com/gompirun/gompi/mpi"
 )
 
@@ -32,7 +33,7 @@ type report struct {
 	Ranks    []worker `json:"ranks"`
 }
 
-// A worker is a rank, what it computes on, and its share of C.
+// A worker is a rank, what it computes on, and its share of the work.
 type worker struct {
 	Facet  string  `json:"facet"`
 	Rank   int     `json:"rank"`
@@ -40,14 +41,51 @@ type worker struct {
 	Share  float64 `json:"share"`
 }
 
-// introduce shows who will do what. elements is how much of C this rank owns.
-func (j *job) introduce(grid *pblas.Grid, elements int) (*report, error) {
+// share returns the part that this rank owns of C or, with -split-k, of the largest matrix.
+func share[T pblas.Float](j *job, a, b, c *pblas.Matrix[T]) float64 {
+	m, size := c, j.M*j.N
+	if j.SplitK && j.M*j.K > size {
+		m, size = a, j.M*j.K
+	}
+	if j.SplitK && j.K*j.N > size {
+		m, size = b, j.K*j.N
+	}
+	mine, _, _ := m.Local()
+	return float64(len(mine)) / float64(max(1, size))
+}
+
+// suggestSplitK speaks up if that option would save most of the traffic between facets.
+func (j *job) suggestSplitK(grid *pblas.Grid, options pblas.Options) error {
+	if j.SplitK || j.all.FacetCount() == 1 {
+		return nil
+	}
+	options.SplitK = true
+	split, err := pblas.NewGrid(j.all.Comm, options)
+	if err != nil {
+		return err
+	}
+	defer split.Free()
+	if j.all.Rank() != 0 {
+		return nil
+	}
+	bytes := func(g *pblas.Grid) uint64 {
+		return uint64(g.Traffic(gonum.NoTrans, gonum.NoTrans, j.M, j.N, j.K) * map[string]int{"float32": 4, "float64": 8}[j.Type])
+	}
+	const negligible = 64 << 10
+	if now, least := bytes(grid), bytes(split); now > max(2*least, negligible) {
+		fmt.Fprintf(os.Stderr, "gemm: -split-k would send %s between facets in place of %s\n", humanize.IBytes(least), humanize.IBytes(now))
+	}
+	return nil
+}
+
+// introduce shows who will do what.
+func (j *job) introduce(grid *pblas.Grid, share float64) (*report, error) {
 	place := j.all.World().Place()
-	me := worker{Facet: place.FacetName, Rank: place.Rank, Share: float64(elements) / float64(max(1, j.M*j.N))}
+	me := worker{Facet: place.FacetName, Rank: place.Rank, Share: share}
 	if j.gpu != nil {
 		me.Device = j.gpu.String()
 	} else {
-		me.Device = english.Plural(runtime.GOMAXPROCS(0), "thread", "") + ", " + blas.Kernel()
+		me.Device = english.Plural(threads.Count(), "thread", "") + ", " + blas.Kernel()
 	}
 	if j.all.Rank() != 0 {
 		return &report{}, mpi.SendGob(j.all.Comm, me, 0, 0)

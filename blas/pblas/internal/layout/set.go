@@ -109,3 +109,25 @@ func (r Region) Within(rows, cols Run) Region {
 func (r Region) Positions(part Region) Region {
 	return Region{r.Rows.Positions(part.Rows), r.Cols.Positions(part.Cols)}
 }
+
+// Intersect returns the elements that are in both regions.
+func (r Region) Intersect(other Region) Region {
+	return Region{r.Rows.intersect(other.Rows), r.Cols.intersect(other.Cols)}
+}
+
+func (s Set) intersect(other Set) (both Set) {
+	for _, r := range other.runs {
+		for _, common := range s.Within(r).runs {
+			both.Add(common)
+		}
+	}
+	return both
+}
+
+// from returns s with indexes counted from origin.
+func (s Set) from(origin int) (moved Set) {
+	for _, r := range s.runs {
+		moved.Add(Run{r.Start - origin, r.End - origin})
+	}
+	return moved
+}

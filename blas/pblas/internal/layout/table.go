@@ -1,5 +1,7 @@
 package layout
 
+import "slices"
+
 // A Table says which rows and columns of one matrix each rank owns.
 type Table []Region
 
@@ -33,6 +35,24 @@ func (t Table) T() Table {
 		transposed[rank] = region.T()
 	}
 	return transposed
+}
+
+// Slice returns the table of a sub-matrix.
+func (t Table) Slice(rows, cols Run) Table {
+	sliced := make(Table, len(t))
+	for rank, region := range t {
+		if part := region.Within(rows, cols); part.Len() > 0 {
+			sliced[rank] = Region{part.Rows.from(rows.Start), part.Cols.from(cols.Start)}
+		}
+	}
+	return sliced
+}
+
+// Equal reports whether each rank owns the same elements in both tables.
+func (t Table) Equal(other Table) bool {
+	return slices.EqualFunc(t, other, func(a, b Region) bool {
+		return slices.Equal(a.Rows.runs, b.Rows.runs) && slices.Equal(a.Cols.runs, b.Cols.runs)
+	})
 }
 
 // Cut divides the indexes below n into runs of the given length. The last may be shorter.

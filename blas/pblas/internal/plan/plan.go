@@ -3,10 +3,16 @@
 // C stays where it is. The inner dimension is cut into steps, and in each a rank needs
 // one panel of A and one of B: the parts that cross its rows and columns of C. A piece
 // is the part of a step that has one owner and one set of ranks that need it.
+//
+// A product that leaves A in place has the same plans, with A in the role of C: one
+// for B, and one for C, whose pieces go the other way.
 package plan
 
 import (
+	"iter"
+	"maps"
 	"slices"
+	"sort"
 
 	"github.com/gompirun/gompi/blas/pblas/internal/layout"
 )
@@ -41,67 +47,89 @@ type Piece struct {
 	Needed bool  // it is part of this rank's panel
 }
 
-// NewOperand plans for a rank, given the tables of A and C, their block size, and each rank's facet.
-func NewOperand(a, c layout.Table, block int, facets []int, rank int) *Operand {
+// NewOperand plans for a rank, given the tables of A and C, and each rank's facet.
+func NewOperand(a, c layout.Table, facets []int, rank int) *Operand {
 	o := &Operand{Load: make([]int, len(a)), rank: rank, facets: facets}
-	audiences := audiencesOf(c, block)
-	if len(audiences) == 0 {
-		return o
-	}
-	for owner, owned := range a {
-		for _, s := range streamsOf(owned, audiences, block) {
-			s.id, s.owner = o.Streams, owner
-			o.Streams++
-			if !slices.Equal(s.needers, []int{owner}) {
-				o.Load[owner] += s.Rows.Len()
-				for _, needer := range s.needers {
-					if needer != owner {
-						o.Load[needer] += s.Rows.Len()
-					}
+	for s := range allStreams(a, c) {
+		s.id = o.Streams
+		o.Streams++
+		if !slices.Equal(s.needers, []int{s.owner}) {
+			o.Load[s.owner] += s.Rows.Len()
+			for _, needer := range s.needers {
+				if needer != s.owner {
+					o.Load[needer] += s.Rows.Len()
 				}
 			}
-			if owner == rank || slices.Contains(s.needers, rank) {
-				o.streams = append(o.streams, s)
-			}
+		}
+		if s.owner == rank || slices.Contains(s.needers, rank) {
+			o.streams = append(o.streams, s)
 		}
 	}
 	return o
 }
 
-// An audience is the ranks that need a block row. Rows with the same ranks share one.
-type audience struct{ ranks []int }
-
-// audiencesOf returns the audience of each block row of C.
-func audiencesOf(c layout.Table, block int) (audiences []*audience) {
-	nobody := &audience{}
-	for rank, region := range c {
-		joined := map[*audience]*audience{}
-		for _, run := range region.Rows.Runs() {
-			for i := run.Start / block; i*block < run.End; i++ {
-				for len(audiences) <= i {
-					audiences = append(audiences, nobody)
+func allStreams(a, c layout.Table) iter.Seq[stream] {
+	return func(yield func(stream) bool) {
+		needs := needsOf(c)
+		if len(needs.audiences) == 0 {
+			return
+		}
+		for owner, owned := range a {
+			for _, s := range needs.streams(owner, owned) {
+				if !yield(s) {
+					return
 				}
-				old := audiences[i]
-				if joined[old] == nil {
-					joined[old] = &audience{append(slices.Clip(old.ranks), rank)}
-				}
-				audiences[i] = joined[old]
 			}
 		}
 	}
-	return audiences
 }
 
-func streamsOf(owned layout.Region, audiences []*audience, block int) (streams []stream) {
+// An audience is the ranks that need a row. Rows with the same ranks share one.
+type audience struct{ ranks []int }
+
+// needs says that audiences[i] needs the rows from cuts[i] up to cuts[i+1].
+type needs struct {
+	cuts      []int
+	audiences []*audience
+}
+
+func needsOf(c layout.Table) (n needs) {
+	cuts := map[int]bool{}
+	for _, region := range c {
+		for _, run := range region.Rows.Runs() {
+			cuts[run.Start], cuts[run.End] = true, true
+		}
+	}
+	n.cuts = slices.Sorted(maps.Keys(cuts))
+	n.audiences = slices.Repeat([]*audience{{}}, max(0, len(n.cuts)-1))
+	for rank, region := range c {
+		joined := map[*audience]*audience{}
+		for _, run := range region.Rows.Runs() {
+			for i := n.find(run.Start); n.cuts[i] < run.End; i++ {
+				old := n.audiences[i]
+				if joined[old] == nil {
+					joined[old] = &audience{append(slices.Clip(old.ranks), rank)}
+				}
+				n.audiences[i] = joined[old]
+			}
+		}
+	}
+	return n
+}
+
+// find returns the last cut at or before a row.
+func (n needs) find(row int) int { return sort.SearchInts(n.cuts, row+1) - 1 }
+
+func (n needs) streams(owner int, owned layout.Region) (streams []stream) {
 	index := map[*audience]int{}
 	for _, run := range owned.Rows.Runs() {
-		for start := run.Start; start < run.End; start += block {
-			to := audiences[start/block]
+		for i := n.find(run.Start); n.cuts[i] < run.End; i++ {
+			to := n.audiences[i]
 			if _, seen := index[to]; !seen {
 				index[to] = len(streams)
-				streams = append(streams, stream{Region: layout.Region{Cols: owned.Cols}, needers: to.ranks})
+				streams = append(streams, stream{Region: layout.Region{Cols: owned.Cols}, owner: owner, needers: to.ranks})
 			}
-			streams[index[to]].Rows.Add(layout.Run{Start: start, End: min(start+block, run.End)})
+			streams[index[to]].Rows.Add(layout.Run{Start: max(run.Start, n.cuts[i]), End: min(run.End, n.cuts[i+1])})
 		}
 	}
 	return streams

@@ -26,7 +26,7 @@ func TestPlansFitTogether(t *testing.T) {
 		}
 		var plans []*Operand
 		for rank := range members {
-			plans = append(plans, NewOperand(a, c, block, facets, rank))
+			plans = append(plans, NewOperand(a, c, facets, rank))
 		}
 		for _, step := range layout.Cut(k, 1+r.IntN(12)) {
 			streams := map[int]map[int]Piece{} // then by rank
