@@ -2,8 +2,8 @@ package mpi
 
 import "github.com/gompirun/gompi/internal/trace"
 
-// Tracing reports whether gompirun -trace is recording a timeline.
-func (w *World) Tracing() bool { return w.runtime().Boot().Trace.Tracing() }
+// Tracing reports whether gompirun -trace or -report is recording spans.
+func (w *World) Tracing() bool { return w.runtime().Boot().Trace != nil }
 
 // Span is a stretch of the program's own work. gompirun status shows it while it is
 // open, -report sums spans by name, and -trace puts each on the timeline.

@@ -111,14 +111,15 @@ func (l *launcher) handle(m control.Message) {
 
 func (l *launcher) report() {
 	var calls []string
+	var running []control.Running
 	if l.rank != nil {
 		l.rank.Trace.Flush()
-		calls = l.rank.Engine.Waiting()
+		calls, running = l.rank.Engine.Waiting(), l.rank.Spans.Running()
 	}
 	if l.waits != "" {
 		calls = append(calls, l.waits)
 	}
-	l.send(control.Message{Waiting: &control.Waiting{Calls: calls}})
+	l.send(control.Message{Waiting: &control.Waiting{Calls: calls, Running: running}})
 }
 
 func (l *launcher) fence() {

@@ -75,8 +75,3 @@ func arrowID(from, to wire.Addr, number uint64) uint64 {
 	id.Write(binary.LittleEndian.AppendUint64(to.Append(from.Append(nil)), number))
 	return id.Sum64()
 }
-
-// Arrow records one end of the nth message between two ranks. It never blocks.
-func (r *Recorder) Arrow(kind control.TraceKind, from, to wire.Addr, n uint64) {
-	r.record(control.TraceEvent{Kind: kind, Start: now(), Arrow: arrowID(from, to, n)})
-}

@@ -48,16 +48,10 @@ func New(options Options, send func(control.TraceBatch)) *Recorder {
 	return r
 }
 
-// NewRecorder returns a Recorder of events alone.
-func NewRecorder(send func(control.TraceBatch)) *Recorder { return New(Options{Events: true}, send) }
-
 var epoch = time.Now()
 
 // now returns Unix nanoseconds that never step back.
 func now() int64 { return epoch.UnixNano() + int64(time.Since(epoch)) }
-
-// Tracing reports whether a timeline is being recorded.
-func (r *Recorder) Tracing() bool { return r != nil && r.options.Events }
 
 // Start marks the end of Init, from which the profile counts.
 func (r *Recorder) Start() {
