@@ -27,6 +27,10 @@ func (x matrix[T]) from(i, j int) matrix[T] {
 	return x
 }
 
+func (x matrix[T]) at(i, j int) T { return x.from(i, j).data[0] }
+
+func (x matrix[T]) t() matrix[T] { return matrix[T]{x.data, x.stride, !x.transposed} }
+
 // A product is C = alpha·A·B + beta·C, where A is m×k and B is k×n.
 type product[T kernel.Float] struct {
 	m, n, k     int
@@ -42,20 +46,45 @@ func (p *product[T]) part(i, j, m, n int) product[T] {
 	return q
 }
 
+// t returns Cᵀ = alpha·Bᵀ·Aᵀ + beta·Cᵀ.
+func (p *product[T]) t() product[T] {
+	return product[T]{p.n, p.m, p.k, p.alpha, p.beta, p.b.t(), p.a.t(), p.c.t()}
+}
+
 // A multiplier computes products with one kernel.
 type multiplier[T kernel.Float] struct {
 	*kernel.Kernel[T]
 	workspaces sync.Pool
 }
 
-// serial computes p on the calling goroutine.
-func (mu *multiplier[T]) serial(p *product[T]) {
-	w, _ := mu.workspaces.Get().(*workspace[T])
-	if w == nil {
-		w = &workspace[T]{Kernel: mu.Kernel}
+// workspace returns one that the caller puts back in the pool.
+func (mu *multiplier[T]) workspace() *workspace[T] {
+	if w, _ := mu.workspaces.Get().(*workspace[T]); w != nil {
+		return w
 	}
-	kc, nc := mu.blockOfB(p.k)
-	mc := evenStep(p.m, mu.MC, mu.MR)
+	return &workspace[T]{Kernel: mu.Kernel}
+}
+
+// serial computes p on the calling goroutine: all of C, or only a triangle of it.
+func (mu *multiplier[T]) serial(p *product[T], only *triangle) {
+	w := mu.workspace()
+	switch {
+	case only == nil && p.k <= mu.KC && p.n <= mu.NC && p.m <= smallRows:
+		w.block(p.m, p.n, p.k, p.alpha, w.rowsOfA(p.a, p.m, p.k), w.panelsOfB(p.b, p.k, p.n, p.m), p.beta, p.c)
+	case only == nil && p.a.transposed && p.n <= 2*mu.MR && p.m > smallRows:
+		w.sideways(p)
+	default:
+		w.inBlocks(p, only)
+	}
+	mu.workspaces.Put(w)
+}
+
+// A product with more rows of A than this is not slowed by working out its blocks.
+const smallRows = 64
+
+func (w *workspace[T]) inBlocks(p *product[T], only *triangle) {
+	kc, nc := blockOfB(w.Kernel, p.k)
+	mc := evenStep(p.m, w.MC, w.MR)
 	for i := 0; i < p.m; i += mc {
 		rows, beta := min(mc, p.m-i), p.beta
 		for l := 0; l < p.k; l += kc {
@@ -63,20 +92,42 @@ func (mu *multiplier[T]) serial(p *product[T]) {
 			a := w.rowsOfA(p.a.from(i, l), rows, depth)
 			for j := 0; j < p.n; j += nc {
 				cols := min(nc, p.n-j)
+				if only != nil && only.from(i, j).misses(rows, cols) {
+					continue
+				}
 				b := w.panelsOfB(p.b.from(l, j), depth, cols, rows)
-				w.block(rows, cols, depth, p.alpha, a, b, beta, p.c.from(i, j))
+				if only != nil {
+					w.triangleBlock(only.from(i, j), rows, cols, depth, p.alpha, a, b, beta, p.c.from(i, j))
+				} else {
+					w.block(rows, cols, depth, p.alpha, a, b, beta, p.c.from(i, j))
+				}
 			}
 			beta = 1
 		}
 	}
-	mu.workspaces.Put(w)
+}
+
+// sideways computes the transpose of a thin product, such as Aᵀ·x. That transposes
+// the small C in place of the large A, and rounds the same.
+func (w *workspace[T]) sideways(p *product[T]) {
+	const width = 1024
+	for i := 0; i < p.m; i += width {
+		part := p.part(i, 0, width, p.n)
+		q := part.t()
+		q.c = matrix[T]{data: w.c.take(q.m * q.n), stride: q.n}
+		if p.beta != 0 {
+			w.transpose(q.c, part.c, q.m, q.n)
+		}
+		w.inBlocks(&q, nil)
+		w.transpose(part.c, q.c, q.n, q.m)
+	}
 }
 
 // blockOfB returns the size of a block of B, which is wider where it is
 // shallow. The depth decides how sums are rounded, so it depends on k alone.
-func (mu *multiplier[T]) blockOfB(k int) (kc, nc int) {
-	kc = evenStep(k, mu.KC, 16)
-	return kc, mu.KC * mu.NC / (max(kc, mu.KC/8) * mu.NR) * mu.NR
+func blockOfB[T kernel.Float](sizes *kernel.Kernel[T], k int) (kc, nc int) {
+	kc = evenStep(k, sizes.KC, 16)
+	return kc, sizes.KC * sizes.NC / (max(kc, sizes.KC/8) * sizes.NR) * sizes.NR
 }
 
 // block computes C = alpha·A·B + beta·C for one block of B, tile by tile.

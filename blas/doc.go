@@ -1,7 +1,7 @@
 // Package blas multiplies matrices on one node, in pure Go and Go assembly.
 //
 // [Implementation] plugs into gonum, so two lines speed up a program that uses
-// mat.Dense:
+// mat.Dense, its products and its Cholesky, LU and QR factorisations:
 //
 //	blas64.Use(blas.Implementation{})
 //	blas32.Use(blas.Implementation{})

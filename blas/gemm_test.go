@@ -40,6 +40,14 @@ func TestGonumConformance(t *testing.T) {
 				t.Fatalf("Kernel() = %q", Kernel())
 			}
 			testblas.TestDgemm(t, Implementation{})
+			testblas.DsymmTest(t, Implementation{})
+			testblas.DsyrkTest(t, Implementation{})
+			testblas.Dsyr2kTest(t, Implementation{})
+			testblas.DtrmmTest(t, Implementation{})
+			testblas.DtrsmTest(t, Implementation{})
+			if k == kernel.Float64[0] || testkit.Full() {
+				testblas.ZgemmTest(t, Implementation{})
+			}
 		})
 	}
 }
@@ -175,6 +183,9 @@ func skinnyShapes[T kernel.Float](t *testing.T, mu *multiplier[T]) {
 		check(t, r, 13, 35, 2*mu.KC+3, mu.call)
 		check(t, r, 1, mu.NC+1, mu.KC+1, mu.call)
 		check(t, r, 300, 1, mu.KC+1, mu.call)
+		for range 4 {
+			check(t, r, 1100, 1+r.IntN(2*mu.MR), 9, mu.call)
+		}
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/gompirun/gompi/blas/internal/kernel"
 )
 
-// Implementation is gonum's BLAS with faster Dgemm and Sgemm. Its zero value is
-// ready to use, from any number of goroutines at once.
+// Implementation is gonum's BLAS with faster real level-3 routines and complex GEMM.
+// Its zero value is ready to use, from any number of goroutines at once.
 type Implementation struct {
 	gonum.Implementation
 }
@@ -27,7 +27,7 @@ var (
 	multiplier32 = &multiplier[float32]{Kernel: kernel.Float32[0]}
 )
 
-// Kernel names the instruction set that Dgemm and Sgemm use on this processor:
+// Kernel names the instruction set that the faster routines use on this processor:
 // "avx512", "avx2", "neon" or "portable".
 func Kernel() string { return multiplier64.Name }
 
@@ -52,12 +52,11 @@ func (Implementation) Sgemm(tA, tB blas.Transpose, m, n, k int, alpha float32, a
 }
 
 func (mu *multiplier[T]) gemm(tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) {
-	p := product[T]{
-		m: m, n: n, k: k, alpha: alpha, beta: beta,
-		a: matrix[T]{a, lda, transposes(tA)},
-		b: matrix[T]{b, ldb, transposes(tB)},
-		c: matrix[T]{c, ldc, false},
-	}
+	var p product[T] // filled in place: a literal is built aside and copied, which a small product notices
+	p.m, p.n, p.k, p.alpha, p.beta = m, n, k, alpha, beta
+	p.a.data, p.a.stride, p.a.transposed = a, lda, transposes(tA)
+	p.b.data, p.b.stride, p.b.transposed = b, ldb, transposes(tB)
+	p.c.data, p.c.stride = c, ldc
 	p.validate()
 	switch {
 	case m == 0 || n == 0:
@@ -69,7 +68,7 @@ func (mu *multiplier[T]) gemm(tA, tB blas.Transpose, m, n, k int, alpha T, a []T
 }
 
 func transposes(t blas.Transpose) bool {
-	if t != blas.NoTrans && t != blas.Trans && t != blas.ConjTrans {
+	if !isTranspose(t) {
 		panic("blas: illegal transpose")
 	}
 	return t != blas.NoTrans
@@ -98,6 +97,11 @@ func (p *product[T]) validate() {
 	case !p.c.holds(p.m, p.n):
 		panic("blas: insufficient length of c")
 	}
+}
+
+// is reports whether x is a valid rows×cols matrix that is not empty.
+func (x *matrix[T]) is(rows, cols int) bool {
+	return rows > 0 && cols > 0 && x.strideFits(rows, cols) && x.holds(rows, cols)
 }
 
 func (x *matrix[T]) strideFits(rows, cols int) bool {

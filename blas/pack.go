@@ -26,7 +26,8 @@ func (b *buffer[T]) take(n int) []T {
 // A workspace is what one thread needs to compute a product.
 type workspace[T kernel.Float] struct {
 	*kernel.Kernel[T]
-	a, b, tile buffer[T]
+	a, b, c        buffer[T]
+	tile, diagonal buffer[T] // a tile of C at its edge, and one that a triangle's edge crosses
 }
 
 // panels is a block of B as a row of matrices that are each a tile wide.
@@ -41,9 +42,7 @@ func (w *workspace[T]) rowsOfA(a matrix[T], m, k int) matrix[T] {
 	if !a.transposed {
 		return a
 	}
-	// An odd number of cache lines per row spreads a column over the cache's sets.
-	line := cacheLine / sizeOf[T]()
-	stride := (ceilDiv(k, line) | 1) * line
+	stride := oddLines[T](k)
 	rows := matrix[T]{data: w.a.take(m * stride), stride: stride}
 	const batch = 256 // rows being filled at a time, so that they stay in the cache
 	for i := 0; i < m; i += batch {
@@ -52,14 +51,25 @@ func (w *workspace[T]) rowsOfA(a matrix[T], m, k int) matrix[T] {
 	return rows
 }
 
+// oddLines returns a stride for rows of n elements. An odd number of cache lines spreads a column over the cache's sets.
+func oddLines[T kernel.Float](n int) int {
+	line := cacheLine / sizeOf[T]()
+	return (ceilDiv(n, line) | 1) * line
+}
+
 // panelsOfB returns k×n elements of b, ready to be multiplied by m rows of A.
 func (w *workspace[T]) panelsOfB(b matrix[T], k, n, m int) panels[T] {
 	if w.usableInPlace(b, k, n, m) {
 		return panels[T]{b.data, b.stride, w.NR}
 	}
-	packed := w.b.take(k * roundUp(n, w.NR))
+	return w.packPanels(b, k, n)
+}
+
+func (w *workspace[T]) packPanels(b matrix[T], k, n int) panels[T] {
+	packed := w.b.take(k * ((n + w.NR - 1) &^ (w.NR - 1)))
 	j := 0
-	if whole := n / w.NR; whole > 0 && !b.transposed {
+	if n >= w.NR && !b.transposed {
+		whole := n / w.NR
 		w.CopyPanels(&packed[0], &b.data[0], b.stride, k, whole)
 		j = whole * w.NR
 	}
@@ -75,6 +85,18 @@ func (w *workspace[T]) panelsOfB(b matrix[T], k, n, m int) panels[T] {
 		}
 	}
 	return panels[T]{packed, w.NR, k * w.NR}
+}
+
+// unpackPanels undoes packPanels.
+func (w *workspace[T]) unpackPanels(b matrix[T], packed panels[T], k, n int) {
+	for j := 0; j < n; j += w.NR {
+		panel, cols := matrix[T]{data: packed.data[j*k:], stride: w.NR}, min(w.NR, n-j)
+		if b.transposed {
+			w.transpose(b.from(0, j), panel, cols, k)
+		} else {
+			copyRows(b.from(0, j), panel, k, cols)
+		}
+	}
 }
 
 // usableInPlace reports whether packing b would cost more than it saves: when
@@ -93,20 +115,24 @@ func copyRows[T kernel.Float](dst, src matrix[T], rows, cols int) {
 	}
 }
 
-// transpose copies rows×cols elements of src, which is transposed, to dst, which is not.
+// transpose sets rows×cols elements of dst, as it is stored, to the transpose of src, as that is stored.
+// A last block that would reach past an edge is moved back, and overlaps the one before.
 func (w *workspace[T]) transpose(dst, src matrix[T], rows, cols int) {
-	vectorRows, j := rows-rows%kernel.TransposeStep, 0
+	const step = kernel.TransposeStep
 	for _, t := range w.Transposers {
-		for ; vectorRows > 0 && j+t.Rows <= cols; j += t.Rows {
-			t.Run(&dst.data[j], &src.data[j*src.stride], dst.stride, src.stride, vectorRows)
+		if rows < step || cols < t.Rows {
+			continue
 		}
-	}
-	for i := vectorRows; i < rows; i++ {
-		for col := range j {
-			dst.data[i*dst.stride+col] = src.data[col*src.stride+i]
+		for j := 0; j < cols; j += t.Rows {
+			j := min(j, cols-t.Rows)
+			t.Run(&dst.data[j], &src.data[j*src.stride], dst.stride, src.stride, rows-rows%step)
+			if last := rows - step; rows%step != 0 {
+				t.Run(&dst.data[last*dst.stride+j], &src.data[j*src.stride+last], dst.stride, src.stride, step)
+			}
 		}
+		return
 	}
-	for ; j < cols; j++ {
+	for j := range cols {
 		for i, x := range src.data[j*src.stride:][:rows] {
 			dst.data[i*dst.stride+j] = x
 		}

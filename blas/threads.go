@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gompirun/gompi/blas/internal/kernel"
 	"github.com/gompirun/gompi/internal/threads"
 )
 
@@ -24,25 +25,37 @@ const (
 	linger = 100 * time.Microsecond
 )
 
-// multiply computes p on as many threads as it can keep busy.
-func (mu *multiplier[T]) multiply(p *product[T]) {
-	work := float64(max(p.m, packingCost)) * float64(max(p.n, packingCost)) * float64(p.k) * float64(sizeOf[T]())
-	if work >= 2*workPerThread {
-		if count := int(min(work/workPerThread, float64(threads.Count()))); count > 1 {
-			mu.parallel(*p, count)
-			return
-		}
+// threadsFor returns how many threads an m×n×k product can keep busy.
+func threadsFor[T kernel.Float](m, n, k int) int {
+	work := float64(max(m, packingCost)) * float64(max(n, packingCost)) * float64(k) * float64(sizeOf[T]())
+	if work < 2*workPerThread {
+		return 1
 	}
-	mu.serial(p)
+	return int(min(work/workPerThread, float64(threads.Count())))
+}
+
+func (mu *multiplier[T]) multiply(p *product[T]) {
+	if count := threadsFor[T](p.m, p.n, p.k); count > 1 {
+		mu.parallel(*p, count)
+	} else {
+		mu.serial(p, nil)
+	}
 }
 
 func (mu *multiplier[T]) parallel(p product[T], threads int) {
-	rows, cols := mu.grid(&p, threads)
+	mu.inRectangles(&p, threads, func(i, j, m, n int) {
+		part := p.part(i, j, m, n)
+		mu.serial(&part, nil)
+	})
+}
+
+// inRectangles has threads compute the rectangles of C. Those at its edges may reach past it.
+func (mu *multiplier[T]) inRectangles(p *product[T], threads int, compute func(i, j, m, n int)) {
+	rows, cols := mu.grid(p, threads)
 	share(rows.pieces*cols.pieces, threads, func(task int) {
 		i, m := rows.piece(task % rows.pieces)
 		j, n := cols.piece(task / rows.pieces)
-		part := p.part(i, j, m, n)
-		mu.serial(&part)
+		compute(i, j, m, n)
 	})
 }
 
@@ -58,7 +71,7 @@ func (mu *multiplier[T]) grid(p *product[T], threads int) (rows, cols cut) {
 	// Cutting between blocks of A costs nothing, nor between those of B unless A has to be packed.
 	rows = newCut(p.m, mu.MR, rows.pieces*ceilDiv(rows.longest(), mu.MC))
 	if !p.a.transposed {
-		_, nc := mu.blockOfB(p.k)
+		_, nc := blockOfB(mu.Kernel, p.k)
 		cols = newCut(p.n, mu.NR, cols.pieces*ceilDiv(cols.longest(), max(nc, mu.TaskCols)))
 	}
 	return rows, cols
@@ -100,6 +113,12 @@ var (
 
 // share calls run for each task, on the calling goroutine and threads-1 helpers.
 func share(tasks, threads int, run func(task int)) {
+	if threads == 1 {
+		for task := range tasks {
+			run(task)
+		}
+		return
+	}
 	j := &job{run: run, tasks: int64(tasks)}
 	j.unfinished.Add(tasks)
 	helpers := int64(min(threads, tasks) - 1)

@@ -156,7 +156,7 @@ for name, want in ("mv", m @ v), ("vm", v @ m):
 
 func (p programs) splitK(t *testing.T) {
 	const thin = "-facets 2 -n 2 GEMM -weights equal -m 40 -n 40 -k 20000"
-	if out, err := p.command(t, thin).CombinedOutput(); err != nil || bytes.Count(out, []byte("-split-k would send 12 KiB")) != 1 {
+	if out, err := p.command(t, thin).CombinedOutput(); err != nil || bytes.Count(out, []byte("-split-k would send 13 KiB")) != 1 {
 		t.Errorf("want the option suggested once: %v\n%s", err, out)
 	}
 	if r := p.report(t, thin+" -json -split-k -links 1,10 -type float32"); r.WANBytes > 20_000 || r.Residual == nil || r.Ranks[3].Share < 0.2 {

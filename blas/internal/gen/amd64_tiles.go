@@ -159,8 +159,49 @@ func (t *x86Tile) update() {
 		t.multiplyAdd(old, factor, sum)
 	})
 	t.Label("store")
-	t.eachVector(t.c, t.store)
+	if t.masked && t.isa == avx2 {
+		t.storeInParts()
+	} else {
+		t.eachVector(t.c, t.store)
+	}
 	t.ret()
+}
+
+// storeInParts writes the last vector of each row as 32, 16, 8 and 4 bytes, as far as
+// each is needed. On AMD's processors a masked store takes longer than all of those.
+func (t *x86Tile) storeInParts() {
+	last := t.width - 1
+	t.eachVector(t.param("c"), func(m operand.Mem, v int, sum reg.Register) {
+		if v < last {
+			t.VMOVUPS(sum, m)
+		}
+	})
+	left := t.param("cols")
+	t.SUBQ(operand.U8(last*t.bytes/t.e.size), left)
+	for bytes := t.bytes; bytes >= t.e.size; bytes /= 2 {
+		skip, row := fmt.Sprint("stored", bytes), t.GP64()
+		t.TESTQ(operand.U32(bytes/t.e.size), left)
+		t.JZ(operand.LabelRef(skip))
+		t.MOVQ(t.c, row)
+		for i := range t.rows {
+			to, whole, half := at(row, last*t.bytes), t.sum(i, last), avx.register(i*t.width+last)
+			switch bytes {
+			case 32:
+				t.VMOVUPS(whole, to)
+			case 16:
+				t.VMOVUPS(half, to)
+				t.VEXTRACTF128(operand.U8(1), whole, half)
+			case 8:
+				t.VMOVSD(half, to)
+				t.VUNPCKHPD(half, half, half)
+			default:
+				t.VMOVSS(half, to)
+			}
+			t.ADDQ(t.ldc, row)
+		}
+		t.ADDQ(operand.U8(bytes), t.c)
+		t.Label(skip)
+	}
 }
 
 // eachVector visits the tile of C that starts at c, which it advances.
@@ -205,12 +246,9 @@ func (t *x86Tile) load(from operand.Mem, v int, to reg.Register) {
 
 // store writes vector v of a row.
 func (t *x86Tile) store(to operand.Mem, v int, from reg.Register) {
-	switch {
-	case !t.masked || v < t.width-1:
+	if !t.masked || v < t.width-1 {
 		t.VMOVUPS(from, to)
-	case t.isa == avx512:
+	} else {
 		pick(t.e, t.VMOVUPD, t.VMOVUPS)(from, t.mask, to)
-	default:
-		t.VMASKMOVPS(from, t.mask, to)
 	}
 }

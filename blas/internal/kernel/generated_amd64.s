@@ -4653,8 +4653,8 @@ TEXT ·avx2F64Narrow1x1(SB), NOSPLIT, $0-88
 	MOVQ    ldc+48(FP), SI
 	SHLQ    $0x03, SI
 	VXORPS  Y0, Y0, Y0
-	MOVQ    k+56(FP), SI
-	TESTQ   SI, SI
+	MOVQ    k+56(FP), DI
+	TESTQ   DI, DI
 	JZ      update
 
 single:
@@ -4663,7 +4663,7 @@ single:
 	VBROADCASTSD (AX), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	ADDQ         $0x08, AX
-	DECQ         SI
+	DECQ         DI
 	JNZ          single
 
 update:
@@ -4678,7 +4678,35 @@ update:
 	VFMADD231PD  Y13, Y12, Y0
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    SI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         SI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X0, (AX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      SI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -4700,8 +4728,8 @@ TEXT ·avx2F64Narrow1x2(SB), NOSPLIT, $0-88
 	SHLQ    $0x03, SI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    k+56(FP), SI
-	TESTQ   SI, SI
+	MOVQ    k+56(FP), DI
+	TESTQ   DI, DI
 	JZ      update
 
 single:
@@ -4712,7 +4740,7 @@ single:
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
 	ADDQ         $0x08, AX
-	DECQ         SI
+	DECQ         DI
 	JNZ          single
 
 update:
@@ -4730,8 +4758,36 @@ update:
 	VFMADD231PD  Y13, Y12, Y1
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x04, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    SI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         SI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X1, 32(AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      SI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -4905,9 +4961,44 @@ update:
 	VFMADD231PD  Y13, Y12, Y1
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X0, (AX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, AX
+	VMOVSD    X1, (AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -4971,11 +5062,46 @@ update:
 	VFMADD231PD  Y13, Y12, Y3
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x04, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X1, 32(AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X3, 32(AX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -5183,11 +5309,53 @@ update:
 	VFMADD231PD  Y13, Y12, Y2
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y2, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X0, (AX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, AX
+	VMOVSD    X1, (AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X2, (AX)
+	VUNPCKHPD X2, X2, X2
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -5263,14 +5431,56 @@ update:
 	VFMADD231PD  Y13, Y12, Y5
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y4, (DX)
-	VMASKMOVPS Y5, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y4, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x04, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X5, 32(CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X1, 32(AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X3, 32(AX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, AX
+	VMOVSD    X5, 32(AX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -5519,13 +5729,62 @@ update:
 	VFMADD231PD  Y13, Y12, Y3
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y2, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y3, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         DI, CX
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X0, (AX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, AX
+	VMOVSD    X1, (AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X2, (AX)
+	VUNPCKHPD X2, X2, X2
+	ADDQ      DI, AX
+	VMOVSD    X3, (AX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -5616,17 +5875,66 @@ update:
 	VFMADD231PD  Y13, Y12, Y7
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y4, (DX)
-	VMASKMOVPS Y5, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y6, (DX)
-	VMASKMOVPS Y7, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y4, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y6, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x04, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y7, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X5, 32(CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	VMOVUPS      X7, 32(CX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X1, 32(AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X3, 32(AX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, AX
+	VMOVSD    X5, 32(AX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, AX
+	VMOVSD    X7, 32(AX)
+	VUNPCKHPD X7, X7, X7
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -5909,15 +6217,71 @@ update:
 	VFMADD231PD  Y13, Y12, Y4
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y2, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y3, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y4, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y4, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         DI, CX
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X4, (CX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X0, (AX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, AX
+	VMOVSD    X1, (AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X2, (AX)
+	VUNPCKHPD X2, X2, X2
+	ADDQ      DI, AX
+	VMOVSD    X3, (AX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, AX
+	VMOVSD    X4, (AX)
+	VUNPCKHPD X4, X4, X4
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -6020,20 +6384,76 @@ update:
 	VFMADD231PD  Y13, Y12, Y9
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y4, (DX)
-	VMASKMOVPS Y5, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y6, (DX)
-	VMASKMOVPS Y7, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y8, (DX)
-	VMASKMOVPS Y9, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y4, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y6, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y8, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x04, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y7, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y9, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X5, 32(CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	VMOVUPS      X7, 32(CX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         DI, CX
+	VMOVUPS      X9, 32(CX)
+	VEXTRACTF128 $0x01, Y9, X9
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X1, 32(AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X3, 32(AX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, AX
+	VMOVSD    X5, 32(AX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, AX
+	VMOVSD    X7, 32(AX)
+	VUNPCKHPD X7, X7, X7
+	ADDQ      DI, AX
+	VMOVSD    X9, 32(AX)
+	VUNPCKHPD X9, X9, X9
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -6428,17 +6848,80 @@ update:
 	VFMADD231PD  Y13, Y12, Y5
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y2, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y3, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y4, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y5, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y4, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         DI, CX
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X4, (CX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         DI, CX
+	VMOVUPS      X5, (CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X0, (AX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, AX
+	VMOVSD    X1, (AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X2, (AX)
+	VUNPCKHPD X2, X2, X2
+	ADDQ      DI, AX
+	VMOVSD    X3, (AX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, AX
+	VMOVSD    X4, (AX)
+	VUNPCKHPD X4, X4, X4
+	ADDQ      DI, AX
+	VMOVSD    X5, (AX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -6659,23 +7142,86 @@ update:
 	VFMADD231PD  Y13, Y12, Y11
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y4, (DX)
-	VMASKMOVPS Y5, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y6, (DX)
-	VMASKMOVPS Y7, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y8, (DX)
-	VMASKMOVPS Y9, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y10, (DX)
-	VMASKMOVPS Y11, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y4, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y6, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y8, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y10, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x04, AX
+	TESTQ   $0x00000004, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y7, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y9, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y11, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000002, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X5, 32(CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	VMOVUPS      X7, 32(CX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         DI, CX
+	VMOVUPS      X9, 32(CX)
+	VEXTRACTF128 $0x01, Y9, X9
+	ADDQ         DI, CX
+	VMOVUPS      X11, 32(CX)
+	VEXTRACTF128 $0x01, Y11, X11
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000001, AX
+	JZ        stored8
+	MOVQ      DX, AX
+	VMOVSD    X1, 32(AX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, AX
+	VMOVSD    X3, 32(AX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, AX
+	VMOVSD    X5, 32(AX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, AX
+	VMOVSD    X7, 32(AX)
+	VUNPCKHPD X7, X7, X7
+	ADDQ      DI, AX
+	VMOVSD    X9, 32(AX)
+	VUNPCKHPD X9, X9, X9
+	ADDQ      DI, AX
+	VMOVSD    X11, 32(AX)
+	VUNPCKHPD X11, X11, X11
+	ADDQ      DI, AX
+	ADDQ      $0x08, DX
+
+stored8:
 	VZEROUPPER
 	RET
 
@@ -11433,8 +11979,8 @@ TEXT ·avx2F32Narrow1x1(SB), NOSPLIT, $0-80
 	MOVQ    ldc+48(FP), SI
 	SHLQ    $0x02, SI
 	VXORPS  Y0, Y0, Y0
-	MOVQ    k+56(FP), SI
-	TESTQ   SI, SI
+	MOVQ    k+56(FP), DI
+	TESTQ   DI, DI
 	JZ      update
 
 single:
@@ -11443,7 +11989,7 @@ single:
 	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	ADDQ         $0x04, AX
-	DECQ         SI
+	DECQ         DI
 	JNZ          single
 
 update:
@@ -11458,7 +12004,43 @@ update:
 	VFMADD231PS  Y13, Y12, Y0
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    SI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         SI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X0, (CX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      SI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X0, (AX)
+	ADDQ   SI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -11480,8 +12062,8 @@ TEXT ·avx2F32Narrow1x2(SB), NOSPLIT, $0-80
 	SHLQ    $0x02, SI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	MOVQ    k+56(FP), SI
-	TESTQ   SI, SI
+	MOVQ    k+56(FP), DI
+	TESTQ   DI, DI
 	JZ      update
 
 single:
@@ -11492,7 +12074,7 @@ single:
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
 	ADDQ         $0x04, AX
-	DECQ         SI
+	DECQ         DI
 	JNZ          single
 
 update:
@@ -11510,8 +12092,44 @@ update:
 	VFMADD231PS  Y13, Y12, Y1
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x08, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    SI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         SI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X1, 32(CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      SI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X1, 32(AX)
+	ADDQ   SI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -11685,9 +12303,54 @@ update:
 	VFMADD231PS  Y13, Y12, Y1
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X0, (CX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, CX
+	VMOVSD    X1, (CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X0, (AX)
+	ADDQ   DI, AX
+	VMOVSS X1, (AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -11751,11 +12414,56 @@ update:
 	VFMADD231PS  Y13, Y12, Y3
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x08, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X1, 32(CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X3, 32(CX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X1, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X3, 32(AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -11963,11 +12671,65 @@ update:
 	VFMADD231PS  Y13, Y12, Y2
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y2, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X0, (CX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, CX
+	VMOVSD    X1, (CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X2, (CX)
+	VUNPCKHPD X2, X2, X2
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X0, (AX)
+	ADDQ   DI, AX
+	VMOVSS X1, (AX)
+	ADDQ   DI, AX
+	VMOVSS X2, (AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -12043,14 +12805,68 @@ update:
 	VFMADD231PS  Y13, Y12, Y5
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y4, (DX)
-	VMASKMOVPS Y5, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y4, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x08, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X5, 32(CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X1, 32(CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X3, 32(CX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, CX
+	VMOVSD    X5, 32(CX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X1, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X3, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X5, 32(AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -12299,13 +13115,76 @@ update:
 	VFMADD231PS  Y13, Y12, Y3
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y2, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y3, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         DI, CX
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X0, (CX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, CX
+	VMOVSD    X1, (CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X2, (CX)
+	VUNPCKHPD X2, X2, X2
+	ADDQ      DI, CX
+	VMOVSD    X3, (CX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X0, (AX)
+	ADDQ   DI, AX
+	VMOVSS X1, (AX)
+	ADDQ   DI, AX
+	VMOVSS X2, (AX)
+	ADDQ   DI, AX
+	VMOVSS X3, (AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -12396,17 +13275,80 @@ update:
 	VFMADD231PS  Y13, Y12, Y7
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y4, (DX)
-	VMASKMOVPS Y5, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y6, (DX)
-	VMASKMOVPS Y7, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y4, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y6, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x08, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y7, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X5, 32(CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	VMOVUPS      X7, 32(CX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X1, 32(CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X3, 32(CX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, CX
+	VMOVSD    X5, 32(CX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, CX
+	VMOVSD    X7, 32(CX)
+	VUNPCKHPD X7, X7, X7
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X1, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X3, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X5, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X7, 32(AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -12689,15 +13631,87 @@ update:
 	VFMADD231PS  Y13, Y12, Y4
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y2, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y3, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y4, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y4, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         DI, CX
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X4, (CX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X0, (CX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, CX
+	VMOVSD    X1, (CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X2, (CX)
+	VUNPCKHPD X2, X2, X2
+	ADDQ      DI, CX
+	VMOVSD    X3, (CX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, CX
+	VMOVSD    X4, (CX)
+	VUNPCKHPD X4, X4, X4
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X0, (AX)
+	ADDQ   DI, AX
+	VMOVSS X1, (AX)
+	ADDQ   DI, AX
+	VMOVSS X2, (AX)
+	ADDQ   DI, AX
+	VMOVSS X3, (AX)
+	ADDQ   DI, AX
+	VMOVSS X4, (AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -12800,20 +13814,92 @@ update:
 	VFMADD231PS  Y13, Y12, Y9
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y4, (DX)
-	VMASKMOVPS Y5, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y6, (DX)
-	VMASKMOVPS Y7, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y8, (DX)
-	VMASKMOVPS Y9, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y4, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y6, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y8, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x08, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y7, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y9, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X5, 32(CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	VMOVUPS      X7, 32(CX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         DI, CX
+	VMOVUPS      X9, 32(CX)
+	VEXTRACTF128 $0x01, Y9, X9
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X1, 32(CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X3, 32(CX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, CX
+	VMOVSD    X5, 32(CX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, CX
+	VMOVSD    X7, 32(CX)
+	VUNPCKHPD X7, X7, X7
+	ADDQ      DI, CX
+	VMOVSD    X9, 32(CX)
+	VUNPCKHPD X9, X9, X9
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X1, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X3, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X5, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X7, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X9, 32(AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -13208,17 +14294,98 @@ update:
 	VFMADD231PS  Y13, Y12, Y5
 
 store:
-	VMASKMOVPS Y0, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y1, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y2, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y3, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y4, Y15, (DX)
-	ADDQ       DI, DX
-	VMASKMOVPS Y5, Y15, (DX)
+	MOVQ    c+16(FP), AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	ADDQ    DI, AX
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x00, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y0, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y1, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y2, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y4, (CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, (CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y0, X0
+	ADDQ         DI, CX
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y2, X2
+	ADDQ         DI, CX
+	VMOVUPS      X3, (CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X4, (CX)
+	VEXTRACTF128 $0x01, Y4, X4
+	ADDQ         DI, CX
+	VMOVUPS      X5, (CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X0, (CX)
+	VUNPCKHPD X0, X0, X0
+	ADDQ      DI, CX
+	VMOVSD    X1, (CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X2, (CX)
+	VUNPCKHPD X2, X2, X2
+	ADDQ      DI, CX
+	VMOVSD    X3, (CX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, CX
+	VMOVSD    X4, (CX)
+	VUNPCKHPD X4, X4, X4
+	ADDQ      DI, CX
+	VMOVSD    X5, (CX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X0, (AX)
+	ADDQ   DI, AX
+	VMOVSS X1, (AX)
+	ADDQ   DI, AX
+	VMOVSS X2, (AX)
+	ADDQ   DI, AX
+	VMOVSS X3, (AX)
+	ADDQ   DI, AX
+	VMOVSS X4, (AX)
+	ADDQ   DI, AX
+	VMOVSS X5, (AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 
@@ -13439,23 +14606,104 @@ update:
 	VFMADD231PS  Y13, Y12, Y11
 
 store:
-	VMOVUPS    Y0, (DX)
-	VMASKMOVPS Y1, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y2, (DX)
-	VMASKMOVPS Y3, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y4, (DX)
-	VMASKMOVPS Y5, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y6, (DX)
-	VMASKMOVPS Y7, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y8, (DX)
-	VMASKMOVPS Y9, Y15, 32(DX)
-	ADDQ       DI, DX
-	VMOVUPS    Y10, (DX)
-	VMASKMOVPS Y11, Y15, 32(DX)
+	MOVQ    c+16(FP), AX
+	VMOVUPS Y0, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y2, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y4, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y6, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y8, (AX)
+	ADDQ    DI, AX
+	VMOVUPS Y10, (AX)
+	MOVQ    cols+64(FP), AX
+	SUBQ    $0x08, AX
+	TESTQ   $0x00000008, AX
+	JZ      stored32
+	MOVQ    DX, CX
+	VMOVUPS Y1, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y3, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y5, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y7, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y9, 32(CX)
+	ADDQ    DI, CX
+	VMOVUPS Y11, 32(CX)
+	ADDQ    DI, CX
+	ADDQ    $0x20, DX
+
+stored32:
+	TESTQ        $0x00000004, AX
+	JZ           stored16
+	MOVQ         DX, CX
+	VMOVUPS      X1, 32(CX)
+	VEXTRACTF128 $0x01, Y1, X1
+	ADDQ         DI, CX
+	VMOVUPS      X3, 32(CX)
+	VEXTRACTF128 $0x01, Y3, X3
+	ADDQ         DI, CX
+	VMOVUPS      X5, 32(CX)
+	VEXTRACTF128 $0x01, Y5, X5
+	ADDQ         DI, CX
+	VMOVUPS      X7, 32(CX)
+	VEXTRACTF128 $0x01, Y7, X7
+	ADDQ         DI, CX
+	VMOVUPS      X9, 32(CX)
+	VEXTRACTF128 $0x01, Y9, X9
+	ADDQ         DI, CX
+	VMOVUPS      X11, 32(CX)
+	VEXTRACTF128 $0x01, Y11, X11
+	ADDQ         DI, CX
+	ADDQ         $0x10, DX
+
+stored16:
+	TESTQ     $0x00000002, AX
+	JZ        stored8
+	MOVQ      DX, CX
+	VMOVSD    X1, 32(CX)
+	VUNPCKHPD X1, X1, X1
+	ADDQ      DI, CX
+	VMOVSD    X3, 32(CX)
+	VUNPCKHPD X3, X3, X3
+	ADDQ      DI, CX
+	VMOVSD    X5, 32(CX)
+	VUNPCKHPD X5, X5, X5
+	ADDQ      DI, CX
+	VMOVSD    X7, 32(CX)
+	VUNPCKHPD X7, X7, X7
+	ADDQ      DI, CX
+	VMOVSD    X9, 32(CX)
+	VUNPCKHPD X9, X9, X9
+	ADDQ      DI, CX
+	VMOVSD    X11, 32(CX)
+	VUNPCKHPD X11, X11, X11
+	ADDQ      DI, CX
+	ADDQ      $0x08, DX
+
+stored8:
+	TESTQ  $0x00000001, AX
+	JZ     stored4
+	MOVQ   DX, AX
+	VMOVSS X1, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X3, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X5, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X7, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X9, 32(AX)
+	ADDQ   DI, AX
+	VMOVSS X11, 32(AX)
+	ADDQ   DI, AX
+	ADDQ   $0x04, DX
+
+stored4:
 	VZEROUPPER
 	RET
 

@@ -34,7 +34,7 @@ const TransposeStep = 4
 type Kernel[T Float] struct {
 	Name string
 
-	MR, NR int // rows and columns of a whole tile
+	MR, NR int // rows and columns of a whole tile; NR is a power of two
 	KC, NC int // a block of B this large stays in the level 2 cache
 	MC     int // rows of A that one packed block of B is used for
 	// TaskCols, where it exceeds a block of B, is how many columns a thread takes at a time.
