@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gompirun/gompi/mpi"
 	"github.com/gompirun/gompi/mpi/tasks"
 	"github.com/gompirun/gompi/mpi/tasks/journal"
 )
@@ -54,7 +55,16 @@ func main() {
 	stem := strings.TrimSuffix(s.table, filepath.Ext(s.table))
 	s.results = cmp.Or(s.results, stem+"-results")
 	s.task = tasks.Register("row", s.runRow)
-	tasks.Main(s.drive, journal.File(cmp.Or(*journalPath, stem+".db")))
+	mpi.Main(func(w *mpi.World) error {
+		var rows *table
+		if place := w.Place(); place.Facet == 0 && place.Rank == 0 {
+			var err error
+			if rows, err = s.readTable(); err != nil { // a mistyped name leaves no journal behind
+				return tasks.Run(w, func(*tasks.Task) error { return fmt.Errorf("%s: %w", s.table, err) })
+			}
+		}
+		return tasks.Run(w, func(t *tasks.Task) error { return s.drive(t, rows) }, journal.File(cmp.Or(*journalPath, stem+".db")))
+	}, mpi.WithSurvival())
 	if s.failed > 0 { // only now, so that the other ranks end quietly
 		fmt.Fprintf(os.Stderr, "gompisweep: %d rows did not succeed; the same command runs again those that failed\n", s.failed)
 		os.Exit(1)

@@ -75,11 +75,7 @@ func inputName(path string) string {
 	return filepath.Base(path)
 }
 
-func (s *sweep) drive(t *tasks.Task) error {
-	table, err := s.readTable()
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.table, err)
-	}
+func (s *sweep) drive(t *tasks.Task, table *table) error {
 	calls, err := s.calls(t, table)
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gompirun/gompi/internal/pmi"
+	"github.com/gompirun/gompi/internal/preload"
 	"github.com/gompirun/gompi/mpi/tasks"
 )
 
@@ -58,9 +59,7 @@ func (p *process) execute(ctx context.Context, socket *os.File) error {
 	}
 	cmd := exec.CommandContext(ctx, path, p.args...)
 	cmd.Dir, cmd.WaitDelay = p.dir, killAfter
-	if cmd.Env, err = p.environment(cmd); err != nil {
-		return err
-	}
+	cmd.Env = p.environment(cmd)
 	cmd.ExtraFiles = make([]*os.File, pmiDescriptor-2)
 	cmd.ExtraFiles[pmiDescriptor-3] = socket
 	for name, stream := range map[string]*io.Writer{stdoutName: &cmd.Stdout, stderrName: &cmd.Stderr} {
@@ -108,7 +107,7 @@ func find(program string) (string, error) {
 	return filepath.Abs(path)
 }
 
-func (p *process) environment(cmd *exec.Cmd) ([]string, error) {
+func (p *process) environment(cmd *exec.Cmd) []string {
 	values := map[string]string{}
 	for _, setting := range append(cmd.Environ(), p.command.Env...) {
 		name, value, _ := strings.Cut(setting, "=")
@@ -122,11 +121,12 @@ func (p *process) environment(cmd *exec.Cmd) ([]string, error) {
 	} {
 		values[name] = strconv.Itoa(value)
 	}
+	preload.Apply(values, cmd.Path)
 	env := make([]string, 0, len(values))
 	for name, value := range values {
 		env = append(env, name+"="+value)
 	}
-	return env, nil
+	return env
 }
 
 // group is a process group that does not outlive this rank, even if that is killed.

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	mode   = flag.String("mode", "empty", "empty: tasks a second; queued: memory; busy: the use of workers")
+	mode   = flag.String("mode", "empty", "empty: tasks a second; queued: memory; busy: the use of workers; deep: an error under nested tasks; shared: one input for many; large: results of 2 MiB")
 	count  = flag.Int("tasks", 1_000_000, "how many")
 	path   = flag.String("journal", "", "a new `file` for the journal")
 	length = flag.Duration("length", 10*time.Millisecond, "of a busy task")
@@ -25,7 +25,10 @@ var (
 
 func main() {
 	flag.Parse()
-	modes := map[string]func(*tasks.Task) error{"empty": emptyTasks, "queued": queuedTasks, "busy": busyTasks}
+	modes := map[string]func(*tasks.Task) error{
+		"empty": emptyTasks, "queued": queuedTasks, "busy": busyTasks,
+		"deep": deepError, "shared": sharedInput, "large": largeResults,
+	}
 	var start time.Time
 	var first bool
 	tasks.Main(func(t *tasks.Task) error {

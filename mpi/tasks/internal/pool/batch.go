@@ -46,7 +46,7 @@ func (t *Task) gatherBatch() {
 		n.mu.Unlock()
 		time.Sleep(batchPause)
 		n.mu.Lock()
-		if n.breathe(); !n.worker.fill(t) {
+		if n.poll(); !n.worker.fill(t) {
 			return
 		}
 	}

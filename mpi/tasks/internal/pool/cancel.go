@@ -129,7 +129,7 @@ func (f *Future) Cancel() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if f.result.Load() == nil {
-		f.watch(f.heed)
+		f.watch(f.markSeen)
 		f.cancel("its submitter")
 	}
 }

@@ -210,7 +210,7 @@ func (r *root) beginRemake(b store.Blob) (*remaking, error) {
 	r.pin(c.id(), c.blobs())
 	c.future.watch(func() {
 		if made := c.future.result.Load(); made.failure != nil {
-			c.future.heed()
+			c.future.markSeen()
 			m.err = fmt.Errorf("%w, and making it again failed: %w", ErrDataLost, made.failure)
 		} else if !slices.Contains(made.blobs(), b) {
 			m.err = fmt.Errorf("%w, and task %s gave other bytes when it ran again: make it give the same each time, or keep a journal and do not mark it Transient",

@@ -21,12 +21,12 @@ const keptBuffer = 4 << 20
 // channel carries messages with one tag on one communicator. Each pair of ranks
 // has its own gob stream, so types are described once.
 type channel struct {
-	comm    *mpi.Comm
-	tag     int
-	streams map[int]*outStream
-	sending []mpi.Request
-	hangUp  context.CancelFunc // ends the receiving from an optional facet, at the root
-	closed  bool               // that facet has left
+	comm          *mpi.Comm
+	tag           int
+	streams       map[int]*outStream
+	sending       []mpi.Request
+	stopReceiving context.CancelFunc // ends the receiving from an optional facet, at the root
+	closed        bool               // that facet has left
 }
 
 type address struct {

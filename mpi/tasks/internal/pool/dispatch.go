@@ -25,9 +25,9 @@ func (l *lender) round(anywhere bool) {
 		case len(first.takers) > 0:
 			first.stuck = !l.lendRun(first, second, anywhere)
 		case first.gangable != nil:
-			first.stuck = !l.role.muster(first)
+			first.stuck = !l.role.findRanks(first)
 		default:
-			l.role.misfit(first.pop().call)
+			l.role.cannotFit(first.pop().call)
 		}
 	}
 	l.waiting = slices.DeleteFunc(l.waiting, func(k *class) bool {

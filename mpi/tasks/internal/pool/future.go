@@ -85,7 +85,7 @@ func (f *Future) Get() ([]byte, error) {
 	}
 	r := f.result.Load()
 	if r.failure != nil {
-		f.watchLocking(f.heed)
+		f.watchLocking(f.markSeen)
 		return nil, r.failure
 	}
 	body, large := store.Value(r.blobs())
@@ -154,8 +154,8 @@ func (f *Future) watch(notify func()) {
 	}
 }
 
-// heed notes that somebody has taken the future's failure.
-func (f *Future) heed() { delete(f.owner.family.unheeded, f) }
+// markSeen notes that somebody has taken the future's failure.
+func (f *Future) markSeen() { delete(f.owner.family.unseen, f) }
 
 // resolve sets a future's result. Watchers may resolve others, which take their
 // turn here, so that a long chain needs no deep stack.
@@ -175,7 +175,7 @@ func (n *node) resolve(f *Future, o *outcome) {
 	family := f.owner.family
 	if o.Failure != nil {
 		family.failures++
-		family.unheeded[f] = family.failures
+		family.unseen[f] = family.failures
 	}
 	if n.resolved = append(n.resolved, f); len(n.resolved) > 1 {
 		return
@@ -221,8 +221,8 @@ func (t *Task) awaitChildren() error {
 		}
 	}
 	var first *Future
-	for f, order := range family.unheeded {
-		if first == nil || order < family.unheeded[first] {
+	for f, order := range family.unseen {
+		if first == nil || order < family.unseen[first] {
 			first = f
 		}
 	}

@@ -4,12 +4,12 @@ import "slices"
 
 // gang is a call that is on loan to several children at once.
 type gang struct {
-	plan    gangPlan
-	pending []*child // have yet to report
-	lead    *child   // holds the first rank, whose result is the call's
-	outcome *outcome
-	yielded bool
-	doomed  bool
+	plan      gangPlan
+	pending   []*child // have yet to report
+	lead      *child   // holds the first rank, whose result is the call's
+	outcome   *outcome
+	yielded   bool
+	cancelled bool
 }
 
 // share is a child's ranks in a gang.
@@ -67,8 +67,8 @@ func (l *lender) collect(from *child, o *outcome) *outcome {
 
 // cancel stops the members that might otherwise wait for ever for one that has gone.
 func (l *lender) cancel(id callID) {
-	if g := l.gangs[id]; g != nil && !g.doomed {
-		g.doomed = true
+	if g := l.gangs[id]; g != nil && !g.cancelled {
+		g.cancelled = true
 		for _, c := range g.pending {
 			c.orders().Cancel = append(c.orders().Cancel, id)
 		}

@@ -28,10 +28,10 @@ type lender struct {
 
 // role is what they do differently.
 type role interface {
-	// muster starts the class's first call on several children, if it can yet.
-	muster(*class) bool
-	// misfit takes a call that the children cannot run.
-	misfit(*call)
+	// findRanks starts the class's first call on several children, if it can yet.
+	findRanks(*class) bool
+	// cannotFit takes a call that the children cannot run.
+	cannotFit(*call)
 	// submitted takes a call from a task below.
 	submitted(*call)
 	// finished takes a call's last outcome.
@@ -181,8 +181,8 @@ func (l *lender) hear(c *child, r *report) {
 		l.role.submitted(submitted)
 	}
 	c.takeBack(r.Returned, l.enqueue)
-	if r.Loot != nil {
-		l.share(c, r.Loot)
+	if r.Recalled != nil {
+		l.share(c, r.Recalled)
 	}
 }
 
@@ -226,8 +226,8 @@ func (l *lender) conclude(from *child, loan loan, o *outcome) {
 		again.Spec.Func, ErrLost, maxCrashes, describe(l.lastDead))))
 }
 
-// bury takes back all that a dead child held.
-func (l *lender) bury(c *child) {
+// removeDead takes back all that a dead child held.
+func (l *lender) removeDead(c *child) {
 	l.children = slices.DeleteFunc(l.children, func(other *child) bool { return other == c })
 	l.membership++
 	if c.ready {

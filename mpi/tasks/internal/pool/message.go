@@ -46,7 +46,7 @@ type report struct {
 	Submitted  []*call
 	Yield      []callID
 	Returned   []returned // loans that it cannot run
-	Loot       *loot      // answers a recall
+	Recalled   *recalled  // answers a recall
 	Changes    []change   // from the owners of futures
 	Data       *dataNews
 	Activities []activity
@@ -65,7 +65,7 @@ type returned struct {
 	Tries tries
 }
 
-type loot struct {
+type recalled struct {
 	Returned  []returned
 	Submitted []*call
 }

@@ -113,8 +113,8 @@ func (n *node) kick() {
 	}
 }
 
-// breathe lets messages in between two tasks. On one core, nothing else would until Go preempts a task.
-func (n *node) breathe() {
+// poll lets messages in between two tasks. On one core, nothing else would until Go preempts a task.
+func (n *node) poll() {
 	n.mu.Unlock()
 	defer n.mu.Lock()
 	_, _, _ = n.home.Iprobe(mpi.AnySource, nearTag) // it is called for the progress that it makes

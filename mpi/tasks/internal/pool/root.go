@@ -71,8 +71,8 @@ func (r *root) noticeDeaths() {
 		if f.child == nil || f.child.address.rank != successor {
 			r.replaceScheduler(f, successor)
 		}
-		if successor < 0 && f.via.hangUp != nil {
-			f.via.hangUp()
+		if successor < 0 && f.via.stopReceiving != nil {
+			f.via.stopReceiving()
 		}
 		return successor < 0
 	})
@@ -88,7 +88,7 @@ func (r *root) replaceScheduler(f *facet, successor int) {
 	var members []member
 	if old := f.child; old != nil {
 		delete(r.terms, old.term)
-		r.bury(old)
+		r.removeDead(old)
 		members = old.members
 	}
 	if successor < 0 {
@@ -231,7 +231,7 @@ func (r *root) deliver(c *call, o *outcome) {
 	}
 }
 
-func (r *root) misfit(c *call) {
+func (r *root) cannotFit(c *call) {
 	var all []member
 	for _, child := range r.children {
 		all = append(all, child.members...)
@@ -247,9 +247,9 @@ func (r *root) misfit(c *call) {
 	r.finished(c, refusal(c, failuref("task %s: %w: it needs %v, and %s", c.Spec.Func, ErrNoFit, need, why)))
 }
 
-// muster spreads a call that no facet can hold over as few facets as it can.
+// findRanks spreads a call that no facet can hold over as few facets as it can.
 // Such gangs get disjoint ranks, so facets may start them in any order.
-func (r *root) muster(k *class) bool {
+func (r *root) findRanks(k *class) bool {
 	if r.crowded {
 		return false
 	}
@@ -295,8 +295,8 @@ func (r *root) dismiss(via *channel, why *stop) {
 	}
 }
 
-// greet admits optional facets as they join.
-func (n *node) greet() {
+// admitOptional admits optional facets as they join.
+func (n *node) admitOptional() {
 	for {
 		inter, err := n.world.NextFacet(n.ctx)
 		if err != nil {
@@ -304,8 +304,8 @@ func (n *node) greet() {
 			return
 		}
 		via := newChannel(inter, farTag)
-		present, hangUp := context.WithCancel(n.ctx)
-		via.hangUp = hangUp
+		present, stopReceiving := context.WithCancel(n.ctx)
+		via.stopReceiving = stopReceiving
 		n.mu.Lock()
 		n.guests = append(n.guests, via)
 		n.root.admit(via)

@@ -125,7 +125,7 @@ func (n *node) drive(driver func(*Task) error, cfg Config) (err error) {
 	}
 	n.root.admit(n.far)
 	n.serve(mpi.AnySource)
-	n.serving.Go(n.greet)
+	n.serving.Go(n.admitOptional)
 	t := &Task{node: n, journal: journal != nil, taskContext: taskContext{ctx: n.ctx}, comm: n.alone}
 	if _, err := await(t, n.root.assembled); err != nil {
 		return err

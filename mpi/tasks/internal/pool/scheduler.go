@@ -52,7 +52,7 @@ func (s *scheduler) noticeDeaths() {
 	for _, rank := range s.node.home.Failed() {
 		if worker := s.workers[rank]; worker != nil {
 			delete(s.workers, rank)
-			s.bury(worker)
+			s.removeDead(worker)
 			s.purge(func(c *call) bool {
 				orphan := s.born[c.id()] && !s.byOwner[c.Spec.Owner.Rank].ready
 				if orphan {
@@ -185,7 +185,7 @@ func (s *scheduler) submitted(c *call) {
 	s.enqueue(s.arrive(placed))
 }
 
-func (s *scheduler) misfit(c *call) { s.giveUp(c, &s.report().Returned, &s.report().Submitted) }
+func (s *scheduler) cannotFit(c *call) { s.giveUp(c, &s.report().Returned, &s.report().Submitted) }
 
 // giveUp hands a call to the root, which needs the whole of it only if it was born here.
 func (s *scheduler) giveUp(c *call, loans *[]returned, born *[]*call) {
@@ -228,9 +228,9 @@ func (s *scheduler) deliver(o *outcome) bool {
 	return worker.ready
 }
 
-// muster gives a parallel task the first ranks to fall idle. Until there are
+// findRanks gives a parallel task the first ranks to fall idle. Until there are
 // enough, it holds all that suit it, so that narrower calls cannot starve it.
-func (s *scheduler) muster(k *class) bool {
+func (s *scheduler) findRanks(k *class) bool {
 	var shares []share
 	for _, preferred := range []bool{true, false} {
 		for _, worker := range k.gangable {
@@ -251,7 +251,7 @@ func (s *scheduler) muster(k *class) bool {
 	return true
 }
 
-// startPart is muster for the ranks that the root has chosen. It reports whether the part is done with.
+// startPart is findRanks for the ranks that the root has chosen. It reports whether the part is done with.
 func (s *scheduler) startPart(e entry) bool {
 	var shares []share
 	for _, rank := range e.Spec.Gang.Ranks {
@@ -291,15 +291,15 @@ func (s *scheduler) answerRecall() {
 	if r == nil || slices.ContainsFunc(s.children, func(c *child) bool { return c.recalling && c.thief == nil }) {
 		return
 	}
-	haul, missing := &loot{}, r.Most
+	given, missing := &recalled{}, r.Most
 	for _, k := range s.waiting {
 		if missing <= 0 || !r.wants(k.need) {
 			continue
 		}
 		for _, e := range k.extract(max(1, missing/k.need.Ranks), func(*call) bool { return true }) {
-			s.giveUp(e.call, &haul.Returned, &haul.Submitted)
+			s.giveUp(e.call, &given.Returned, &given.Submitted)
 			missing -= k.need.Ranks
 		}
 	}
-	s.wanted, s.report().Loot = nil, haul
+	s.wanted, s.report().Recalled = nil, given
 }

@@ -35,10 +35,10 @@ func (c *child) recall(r *recall, thief *child) {
 }
 
 // share gives the thief first pick, even of calls that prefer the victim, and queues the rest.
-func (l *lender) share(victim *child, haul *loot) {
+func (l *lender) share(victim *child, given *recalled) {
 	thief := victim.thief
 	victim.recalling, victim.thief = false, nil
-	if len(haul.Returned)+len(haul.Submitted) == 0 {
+	if len(given.Returned)+len(given.Submitted) == 0 {
 		victim.restUntil = clock() + rest
 	}
 	take := func(e entry) {
@@ -48,8 +48,8 @@ func (l *lender) share(victim *child, haul *loot) {
 			l.enqueue(e)
 		}
 	}
-	victim.takeBack(haul.Returned, take)
-	for _, c := range haul.Submitted {
+	victim.takeBack(given.Returned, take)
+	for _, c := range given.Submitted {
 		take(l.arrive(c))
 	}
 }

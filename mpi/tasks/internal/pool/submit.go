@@ -28,7 +28,7 @@ type family struct {
 	open     int
 	drained  chan struct{} // to close when open falls to 0
 	failures int
-	unheeded map[*Future]int // failed futures that nobody has looked at, with their order
+	unseen   map[*Future]int // failed futures that nobody has looked at, with their order
 	repeats  map[Key]uint32  // tells identical calls apart in the journal
 	spec     *spec           // the last call's
 	held     map[callID]held
@@ -67,7 +67,7 @@ func (t *Task) Submit(r *Request) *Future {
 
 func (t *Task) newFuture(key Key, c *call) *Future {
 	if t.family == nil {
-		t.family = &family{unheeded: map[*Future]int{}, repeats: map[Key]uint32{}}
+		t.family = &family{unseen: map[*Future]int{}, repeats: map[Key]uint32{}}
 	}
 	t.family.open++
 	return &Future{owner: t, key: key, call: c}
@@ -150,7 +150,7 @@ func (t *Task) launchAfter(c *call, f *Future, futures []*Future, files []*File)
 		input.watch(func() {
 			r := input.result.Load()
 			if r.failure != nil {
-				input.heed()
+				input.markSeen()
 			}
 			switch {
 			case f.result.Load() != nil:

@@ -15,8 +15,8 @@ const (
 	lookahead = 40 * time.Millisecond
 	// maxPrefetch bounds that queue.
 	maxPrefetch = 8192
-	// breathEvery is how often a run of short tasks pauses to report and listen.
-	breathEvery = time.Millisecond
+	// pollEvery is how often a run of short tasks pauses to report and listen.
+	pollEvery = time.Millisecond
 	// paceMemory is about how far back a worker's pace looks.
 	paceMemory = 200 * time.Millisecond
 )
@@ -46,12 +46,12 @@ type worker struct {
 	stoppedParent bool        // some of futures may belong to a task that has been stopped
 	spare         taskContext // a finished task's that nothing has seen, which saves making one
 
-	exclusive  int // of running, those that do not share the rank
-	capacity   int // how many calls the last function can run together
-	running    int
-	since      time.Duration // when running last rose from 0
-	lastBreath time.Duration
-	pace       pace
+	exclusive int // of running, those that do not share the rank
+	capacity  int // how many calls the last function can run together
+	running   int
+	since     time.Duration // when running last rose from 0
+	lastPoll  time.Duration
+	pace      pace
 }
 
 // pace is a fading average of how fast tasks go.
@@ -133,11 +133,11 @@ func (w *worker) onOrders(from address, term int32, o *orders) {
 		w.node.drop(r)
 	}
 	if r := o.Recall; r != nil {
-		haul := &loot{}
+		given := &recalled{}
 		for _, e := range w.queue.extract(r.Most, func(c *call) bool { return r.wants(c.Spec.Need) }) {
-			haul.Returned = append(haul.Returned, returned{e.id(), e.Tries})
+			given.Returned = append(given.Returned, returned{e.id(), e.Tries})
 		}
-		w.report().Loot = haul
+		w.report().Recalled = given
 	}
 }
 
@@ -316,13 +316,13 @@ func (w *worker) finish(t *Task, o *outcome) (next *Task) {
 		return nil
 	}
 	w.conclude(t, o)
-	if now := clock(); now-w.lastBreath < breathEvery && !t.exiting {
+	if now := clock(); now-w.lastPoll < pollEvery && !t.exiting {
 		if next = w.start(); next != nil {
 			return next
 		}
 	} else {
-		w.lastBreath = now
-		n.breathe()
+		w.lastPoll = now
+		n.poll()
 	}
 	n.settle()
 	return nil
