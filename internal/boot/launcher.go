@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/limits"
+	"github.com/gompirun/gompi/internal/pmi"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -33,20 +35,30 @@ func dialLauncher(survive bool) (*launcher, error) {
 		return nil, nil
 	}
 	_ = os.Unsetenv(control.EnvFD) // it means nothing to this process's children
-	fd, err := strconv.Atoi(text)
+	socket, err := pmi.Claim(pmi.ControlSocket)
 	if err != nil {
-		return nil, fmt.Errorf("%s=%s is not a descriptor", control.EnvFD, text)
-	}
-	file := os.NewFile(uintptr(fd), "control")
-	defer file.Close()
-	socket, err := net.FileConn(file)
-	if err != nil {
-		return nil, fmt.Errorf("the socket to gompirun is not open (%w): a wrapper script must leave inherited descriptors alone", err)
+		if socket, err = inheritedSocket(text); err != nil {
+			return nil, err
+		}
 	}
 	l := &launcher{conn: control.NewConn(socket), welcome: make(chan control.Welcome, 1), released: make(chan struct{}), waits: initWaits}
 	l.send(control.Message{Hello: &control.Hello{Version: wire.Version, Survive: survive}})
 	l.reading.Go(l.read)
 	return l, nil
+}
+
+func inheritedSocket(descriptor string) (net.Conn, error) {
+	fd, err := strconv.Atoi(descriptor)
+	if err != nil {
+		return nil, fmt.Errorf("%s=%s is not a descriptor", control.EnvFD, descriptor)
+	}
+	file := os.NewFile(uintptr(fd), "control")
+	defer file.Close()
+	socket, err := net.FileConn(file)
+	if err != nil {
+		return nil, fmt.Errorf("the socket to gompirun is not open (%w): a wrapper script must leave inherited descriptors alone", limits.Explain(err))
+	}
+	return socket, nil
 }
 
 // send reports whether it could. If not, gompirun is gone, which read acts on.

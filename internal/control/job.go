@@ -27,7 +27,7 @@ type Facet struct {
 	Optional    bool   `json:"optional,omitempty"`
 	// Hosts names the host of each rank. It is empty for an optional facet other
 	// than the reader's own: FacetJoined describes those.
-	Hosts []string `json:"hosts,omitempty"`
+	Hosts Hosts `json:"hosts,omitempty"`
 }
 
 // Addr returns the address of one of the facet's ranks.

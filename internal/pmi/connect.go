@@ -25,15 +25,21 @@ const EnvAppnum = "GOMPI_APPNUM"
 const EnvJoined = "GOMPI_JOINED"
 
 // Connect joins the launcher that started this process. It returns nil and no error
-// when there is none, and an error when there is one that it cannot join.
+// when there is none, or another process has taken the rank, and an error when there is one that it cannot join.
 func Connect(ctx context.Context) (*Client, error) {
 	self := strconv.Itoa(os.Getpid())
 	var join func(context.Context) (*Client, error)
-	switch joined := os.Getenv(EnvJoined); {
-	case os.Getenv(EnvFD) != "":
-		join = joinByDescriptor
-	case joined == self:
+	joined := os.Getenv(EnvJoined)
+	if joined == self && os.Getenv(EnvFD) == "" {
 		return nil, errors.New("this process has already joined its job: call Init once")
+	}
+	switch claimed, err := Claim(PMISocket); {
+	case err == nil:
+		join = func(ctx context.Context) (*Client, error) { return joinOver(ctx, claimed) }
+	case errors.Is(err, ErrTaken):
+		return nil, nil
+	case os.Getenv(EnvFD) != "": // as under other launchers, or in a container that cannot reach the agent
+		join = joinByDescriptor
 	case joined != "":
 		return nil, nil
 	case os.Getenv(envCoordinator) != "":
@@ -50,11 +56,16 @@ func Connect(ctx context.Context) (*Client, error) {
 	return join(ctx)
 }
 
-func joinByDescriptor(ctx context.Context) (*Client, error) {
+func joinOver(ctx context.Context, conn net.Conn) (*Client, error) {
 	rank, size, err := rankAndSize(EnvRank, EnvSize)
 	if err != nil {
+		conn.Close()
 		return nil, err
 	}
+	return open(ctx, conn, rank, size, nil)
+}
+
+func joinByDescriptor(ctx context.Context) (*Client, error) {
 	fd, err := strconv.ParseUint(os.Getenv(EnvFD), 10, 31)
 	if err != nil {
 		return nil, fmt.Errorf("%s=%q is not a descriptor", EnvFD, os.Getenv(EnvFD))
@@ -70,7 +81,7 @@ func joinByDescriptor(ctx context.Context) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the launcher's socket: %w", err)
 	}
-	return open(ctx, conn, rank, size, nil)
+	return joinOver(ctx, conn)
 }
 
 func rankAndSize(rankName, sizeName string) (rank, size int, err error) {

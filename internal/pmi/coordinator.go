@@ -2,6 +2,7 @@ package pmi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gompirun/gompi/internal/awake"
 	"github.com/gompirun/gompi/internal/lan"
 	"github.com/gompirun/gompi/internal/wire"
 )
@@ -75,17 +77,21 @@ func joinCoordinator(ctx context.Context) (*Client, error) {
 
 // dialCoordinator keeps trying, since rank 0 and its name may appear late.
 func dialCoordinator(ctx context.Context, address string, secret []byte, rank int) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, gatherLimit)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer awake.AfterFunc(gatherLimit, func() { cancel(fmt.Errorf("%v have passed", gatherLimit)) })()
 	dialer := net.Dialer{Timeout: 10 * time.Second}
 	for reminded := time.Now(); ; {
 		conn, err := dialer.DialContext(ctx, "tcp", address)
 		if err == nil {
 			hello := lan.Hello{Purpose: lan.Bootstrap, From: wire.Addr{Rank: uint32(rank)}}
-			if err := lan.Guard(ctx, conn, func() error { return lan.Prove(conn, secret, hello) }); err != nil {
+			if err = lan.Guard(ctx, conn, func() error { return lan.Prove(conn, secret, hello) }); err == nil {
+				return conn, nil
+			}
+			// A service mesh's sidecar accepts for a rank 0 that is not up yet, and then closes.
+			if !errors.Is(err, io.EOF) && !errors.As(err, new(*net.OpError)) {
 				return nil, fmt.Errorf("joining rank 0 at %s: %w; check %s and %s", address, err, envCoordinator, envSecret)
 			}
-			return conn, nil
 		}
 		if time.Since(reminded) > remindEvery {
 			reminded = time.Now()

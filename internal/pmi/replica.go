@@ -6,7 +6,8 @@ import (
 )
 
 // Replica answers puts and gets on the ranks' own host, since the Server may be a
-// continent away. It is safe from many goroutines, and its zero value is ready.
+// continent away. It passes on a get for what it has not been given, and learns from the answer.
+// It is safe from many goroutines, and its zero value is ready.
 type Replica struct {
 	mu    sync.RWMutex
 	store map[string]string
@@ -30,7 +31,17 @@ func (r *Replica) Handle(line string) (answer, onward string) {
 	case "get":
 		r.mu.RLock()
 		defer r.mu.RUnlock()
-		return getResult(r.store, request["key"]), ""
+		if _, known := r.store[request["key"]]; known {
+			return getResult(r.store, request["key"]), ""
+		}
+		return "", line + " replica=1"
 	}
 	return "", line
+}
+
+// Observe takes a line on its way from the Server to a rank.
+func (r *Replica) Observe(line string) {
+	if reply := parseLine(line); reply["cmd"] == "get_result" && reply["rc"] == "0" && reply["key"] != "" {
+		r.Learn(map[string]string{reply["key"]: reply["value"]})
+	}
 }

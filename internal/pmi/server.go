@@ -1,16 +1,20 @@
 package pmi
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Server is the launcher's side of PMI for one facet. It does no input or output
 // of its own, and is for one goroutine.
 type Server struct {
-	// Share, if set, takes what has been put, just before a barrier opens. Replicas then answer all gets.
+	// Share, if set, takes what has been put since the last barrier, just before the next opens.
 	Share func(pairs map[string]string)
 
 	reply   func(rank int, line string)
 	store   map[string]string
-	waiting []bool // at the barrier
+	fresh   map[string]string // for Share
+	waiting []bool            // at the barrier
 	gone    []bool
 	absent  int // living ranks that are not at the barrier
 }
@@ -35,7 +39,7 @@ const (
 
 // NewServer returns a server that answers through reply, which must not block. Lines end in a newline.
 func NewServer(size int, reply func(rank int, line string)) *Server {
-	return &Server{reply: reply, store: map[string]string{}, waiting: make([]bool, size), gone: make([]bool, size), absent: size}
+	return &Server{reply: reply, store: map[string]string{}, fresh: map[string]string{}, waiting: make([]bool, size), gone: make([]bool, size), absent: size}
 }
 
 // Handle serves one line from rank.
@@ -50,12 +54,16 @@ func (s *Server) Handle(rank int, line string) Event {
 	case "get_my_kvsname":
 		s.reply(rank, "cmd=my_kvsname kvsname=gompi\n")
 	case "put":
-		s.store[request["key"]] = request["value"]
+		s.store[request["key"]], s.fresh[request["key"]] = request["value"], request["value"]
 		if request["answered"] == "" {
 			s.reply(rank, putResult)
 		}
 	case "get":
-		s.reply(rank, getResult(s.store, request["key"]))
+		result := getResult(s.store, request["key"])
+		if request["replica"] != "" {
+			result = strings.TrimSuffix(result, "\n") + " key=" + request["key"] + "\n"
+		}
+		s.reply(rank, result)
 	case "barrier_in":
 		if !s.waiting[rank] && !s.gone[rank] {
 			s.waiting[rank] = true
@@ -103,9 +111,9 @@ func (s *Server) arrive() {
 		return
 	}
 	if s.Share != nil {
-		s.Share(s.store)
-		s.store = map[string]string{}
+		s.Share(s.fresh)
 	}
+	s.fresh = map[string]string{}
 	for rank, waiting := range s.waiting {
 		if waiting {
 			s.waiting[rank] = false

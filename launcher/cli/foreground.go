@@ -6,21 +6,26 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
 	"golang.org/x/term"
 
+	"github.com/gompirun/gompi/internal/limits"
+	"github.com/gompirun/gompi/launcher/internal/agent"
 	"github.com/gompirun/gompi/launcher/internal/supervisor"
 )
 
 // runInForeground runs a job with this process's streams and signals, and returns the exit code.
 func runInForeground(settings supervisor.Settings) int {
 	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGTSTP, syscall.SIGPIPE)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signal.Notify(signals, syscall.SIGHUP)
+	for _, sig := range slices.Concat(agent.Relayed, []os.Signal{syscall.SIGQUIT, syscall.SIGTSTP, syscall.SIGWINCH, syscall.SIGPIPE}) {
+		if sig != syscall.SIGHUP || !signal.Ignored(sig) { // as it is under nohup
+			signal.Notify(signals, sig)
+		}
 	}
+	limits.Raise()
 	self, err := os.Executable()
 	var run *supervisor.Run
 	if err == nil {

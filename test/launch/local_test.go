@@ -130,7 +130,7 @@ func TestFailuresNameTheRank(t *testing.T) {
 		"no Init":        {[]string{"-n", "2", rank, "sum", ":", "-n", "1", "true"}, 1, `rank 2 on \S+ exited without calling Init`},
 		"exit code":      {[]string{"-n", "2", rank, "sum", ":", "-n", "1", "sh", "-c", "exit 3"}, 3, `rank 2 on \S+ exited with code 3`},
 		"after Finalize": {[]string{"-n", "3", rank, "sum", "5"}, 5, `rank 1 on \S+ exited with code 5`},
-		"Init twice":     {[]string{"-n", "1", "bash", "-c", `"$0" sum; "$0" sum`, rank}, 1, `called Init a second time`},
+		"Init twice":     {[]string{"-n", "1", "bash", "-c", `unset GOMPI_AGENT; "$0" sum; "$0" sum`, rank}, 1, `called Init a second time`},
 		"no program":     {[]string{"-n", "3", "./absent"}, 127, `program ./absent not found`},
 		"not executable": {[]string{"-n", "3", "/etc/passwd"}, 126, `/etc/passwd is not executable`},
 		"no directory":   {[]string{"-wdir", "/absent", "true"}, 126, `no directory /absent`},

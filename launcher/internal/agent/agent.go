@@ -1,10 +1,12 @@
 package agent
 
 import (
-	"fmt"
+	"context"
+	"net"
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -12,7 +14,9 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/sys/unix"
 
+	"github.com/gompirun/gompi/internal/awake"
 	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/limits"
 	"github.com/gompirun/gompi/internal/pmi"
 )
 
@@ -32,36 +36,56 @@ type agent struct {
 	input   *Queue[Input]
 	gateway *gateway
 	cache   cache
+	events  chan func() // from its other goroutines
+
 	replica pmi.Replica
 	job     control.Job
+	news    []control.Message // for ranks yet to be welcomed
+
+	claims             net.Listener // nil if there is none
+	ticket             pmi.Ticket
+	warnedOfSecondInit bool
+
+	witness     witness
+	echoes      echoes
+	memoryKills uint64 // those that are not of its ranks, or have been reported
 
 	outputWindow *semaphore.Weighted
+	outputWanted context.Context
+	dropOutput   func()
 	copying      sync.WaitGroup // goroutines that carry output
 	reporting    sync.WaitGroup // goroutines that owe an Exited
 
-	patience, silence time.Duration
+	timeout, silence time.Duration
 }
 
 // Main serves gompirun on standard input and output, and returns the exit code.
 func Main() int {
 	// Ranks are killed when the thread that started them ends.
 	runtime.LockOSThread()
+	limits.Raise()
 	adoptOrphans()
 	leaveTerminal()
-	children, others := make(chan os.Signal, 1), make(chan os.Signal, 4)
+	children, others := make(chan os.Signal, 1), make(chan os.Signal, 16)
 	signal.Notify(children, syscall.SIGCHLD)
 	// Catching these also keeps ranks from inheriting that they are ignored.
-	signal.Notify(others, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
+	signal.Notify(others, slices.Concat(Relayed, []os.Signal{syscall.SIGQUIT, syscall.SIGPIPE, syscall.SIGTSTP, syscall.SIGCONT})...)
 
-	fmt.Println(Greeting)
-	a := &agent{
-		conn:         NewConn(os.Stdin, os.Stdout),
-		ranks:        map[int]*process{},
-		living:       map[int]*process{},
-		outputWindow: semaphore.NewWeighted(outputWindow),
+	stream := streamToGompirun()
+	if stream == nil {
+		return 0
 	}
+	a := &agent{
+		conn: NewConn(stream, stream), ranks: map[int]*process{}, living: map[int]*process{},
+		events: make(chan func()), echoes: echoes{}, outputWindow: semaphore.NewWeighted(outputWindow),
+	}
+	a.outputWanted, a.dropOutput = context.WithCancel(context.Background())
+	defer func() {
+		if a.cache.abandon(); a.claims != nil {
+			a.claims.Close()
+		}
+	}()
 	a.streams = newStreams(a.conn, a.serve)
-	defer a.cache.abandon()
 	orders := make(chan Message, 64)
 	go a.receive(orders)
 	closed := make(chan struct{})
@@ -77,18 +101,22 @@ func Main() int {
 		case <-children:
 			a.reap()
 		case received := <-others:
-			if received != syscall.SIGPIPE {
-				a.signal(received.(syscall.Signal))
-			}
+			a.signalled(received.(syscall.Signal))
+		case event := <-a.events:
+			event()
 		case <-tick.C:
 			// Ticks are counted, so time for which this process was stopped is not held against gompirun.
-			if a.silence += time.Second; a.patience > 0 && a.silence > a.patience {
+			if a.silence += time.Second; a.timeout > 0 && a.silence > a.timeout {
 				return a.abandon()
 			}
 		case <-closed:
 			return 0
 		}
 	}
+}
+
+func (a *agent) after(d time.Duration, event func()) {
+	awake.AfterFunc(d, func() { a.events <- event })
 }
 
 // leaveTerminal makes /dev/tty fail to open in ranks, as it does on a remote host. They are in
@@ -114,12 +142,12 @@ func (a *agent) receive(orders chan<- Message) {
 func (a *agent) obey(order Message, closed chan<- struct{}) {
 	switch m := order.(type) {
 	case Ping:
-		a.patience, m.HostTime = m.Patience, time.Now().UnixNano()
+		a.timeout, m.HostTime = m.Timeout, time.Now().UnixNano()
 		a.conn.Send(m)
 	case StreamData:
 		a.streams.Deliver(m)
 	case Probe:
-		go func() { a.conn.Send(probe(m.GPUs, m.Env)) }()
+		go func() { a.conn.Send(probe(m)) }()
 	case Locate:
 		a.conn.Send(locate(m))
 	case Store:
@@ -128,6 +156,7 @@ func (a *agent) obey(order Message, closed chan<- struct{}) {
 		a.spawn(m)
 	case PMILine:
 		if p := a.ranks[m.Rank]; p != nil {
+			a.replica.Observe(m.Line)
 			p.toPMI.Send(m.Line)
 		}
 	case PMIPairs:
@@ -135,12 +164,11 @@ func (a *agent) obey(order Message, closed chan<- struct{}) {
 	case Describe:
 		a.job = m.Job
 	case Control:
-		if m.Message.Welcome != nil {
-			m.Message.Welcome.Job = a.job
-		}
 		if p := a.ranks[m.Rank]; p != nil {
-			p.toControl.Send(m.Message)
+			a.tell(p, m.Message)
 		}
+	case Announce:
+		a.announce(m.Message)
 	case Input:
 		if a.input != nil {
 			a.input.Send(m)
@@ -148,21 +176,21 @@ func (a *agent) obey(order Message, closed chan<- struct{}) {
 	case OutputTaken:
 		a.outputWindow.Release(int64(m.Bytes))
 	case Signal:
-		a.signal(unix.SignalNum(m.Name))
+		a.obeySignal(unix.SignalNum(m.Name), m.Relayed)
+	case Kill:
+		if p := a.ranks[m.Rank]; p != nil && a.living[p.pid] == p {
+			p.signal(syscall.SIGKILL)
+		}
+	case TerminalSize:
+		a.resize(m)
+	case DropOutput:
+		a.dropOutput()
 	case StartGateway:
 		a.gateway = startGateway(m, a.conn)
 	case Close:
 		a.close(m.Linger, closed)
 	default:
 		a.gateway.obey(order)
-	}
-}
-
-func (a *agent) signal(sig syscall.Signal) {
-	for pid := range a.living {
-		if syscall.Kill(-pid, sig) != nil { // it has left its group
-			_ = syscall.Kill(pid, sig)
-		}
 	}
 }
 
@@ -176,7 +204,10 @@ func (a *agent) reap() {
 		}
 		if p := a.living[pid]; p != nil {
 			delete(a.living, pid)
-			a.reporting.Go(func() { p.report(status, a.conn) })
+			exit := a.exited(p, status)
+			a.reporting.Go(func() { p.sockets.close(); a.conn.Send(exit) })
+		} else if pid == a.witness.pid {
+			a.witnessEnded(status)
 		}
 	}
 }
@@ -194,8 +225,11 @@ func (a *agent) close(linger time.Duration, closed chan<- struct{}) {
 		}
 		a.killAll()
 		for _, p := range a.ranks {
-			p.output[Stdout].finish()
-			p.output[Stderr].finish()
+			for _, end := range p.output {
+				if end != nil {
+					end.finish()
+				}
+			}
 		}
 		links := a.gateway.close(linger)
 		<-copied

@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -48,6 +50,13 @@ func (c *cache) write(path string, s Store) (err error) {
 		return err
 	}
 	defer c.abandon()
+	// On a shared home, another host may be running the same file, which must then stay.
+	if err := c.pending.Sync(); err != nil {
+		return err
+	}
+	if err := os.Link(c.pending.Name(), path); err == nil || errors.Is(err, fs.ErrExist) {
+		return nil
+	}
 	return c.pending.CloseAtomicallyReplace()
 }
 

@@ -2,10 +2,10 @@ package agent
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -18,18 +18,20 @@ const (
 	promptDelay = 100 * time.Millisecond
 )
 
-// copyOutput sends what a rank writes, in whole lines.
+// copyOutput sends what a rank writes, in whole lines. An unfinished one goes after a moment
+// if prompt is set, or if it has a carriage return, as a progress bar does.
 func (a *agent) copyOutput(from *endpoint, rank int, stream Stream, prompt bool) {
 	defer from.Close()
 	held := make([]byte, 0, 1024)
 	send := func(n int) {
 		if n > 0 {
-			_ = a.outputWindow.Acquire(context.Background(), int64(n))
-			a.conn.Send(Output{Rank: rank, Stream: stream, Data: bytes.Clone(held[:n])})
+			if a.outputWindow.Acquire(a.outputWanted, int64(n)) == nil {
+				a.conn.Send(Output{Rank: rank, Stream: stream, Data: bytes.Clone(held[:n])})
+			}
 			held = held[:copy(held, held[n:])]
 		}
 	}
-	for {
+	for timed := false; ; {
 		before := len(held)
 		n, err := from.Read(held[before:min(cap(held), maxLine)])
 		held = held[:before+n]
@@ -47,12 +49,26 @@ func (a *agent) copyOutput(from *endpoint, rank int, stream Stream, prompt bool)
 			return
 		}
 		held = slices.Grow(held, 1)
-		switch {
-		case !prompt:
-		case len(held) == 0:
+		if timed && (before == 0 || len(held) == 0) {
 			_ = from.SetReadDeadline(time.Time{})
-		case before == 0:
+			timed = false
+		}
+		if !timed && len(held) > 0 && (prompt || bytes.IndexByte(held[before:], '\r') >= 0) {
 			_ = from.SetReadDeadline(time.Now().Add(promptDelay))
+			timed = true
+		}
+	}
+}
+
+// resize gives the ranks' terminals the size of gompirun's.
+func (a *agent) resize(size TerminalSize) {
+	for _, p := range a.living {
+		resized := false
+		for _, end := range p.output {
+			resized = end != nil && end.resize(size) || resized
+		}
+		if resized { // they are not controlling terminals, so the kernel tells nobody
+			p.signal(syscall.SIGWINCH)
 		}
 	}
 }

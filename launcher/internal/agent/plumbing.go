@@ -17,8 +17,25 @@ import (
 // endpoint is the agent's end of a rank's pipe, terminal or socket. The rank's
 // children may hold the other end open, so its exit does not bring an end of file.
 type endpoint struct {
-	*os.File
+	stream
 	finished atomic.Bool
+}
+
+// stream is a file or a connection.
+type stream interface {
+	io.ReadWriteCloser
+	syscall.Conn
+	SetReadDeadline(time.Time) error
+}
+
+// resize reports whether the endpoint is a terminal.
+func (e *endpoint) resize(size TerminalSize) (resized bool) {
+	if raw, err := e.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			resized = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, &unix.Winsize{Row: uint16(size.Rows), Col: uint16(size.Columns)}) == nil
+		})
+	}
+	return resized
 }
 
 // finish makes Read end once it has returned what is already there.
@@ -29,7 +46,7 @@ func (e *endpoint) finish() {
 
 func (e *endpoint) Read(b []byte) (n int, err error) {
 	if !e.finished.Load() {
-		if n, err = e.File.Read(b); !errors.Is(err, os.ErrDeadlineExceeded) || !e.finished.Load() {
+		if n, err = e.stream.Read(b); !errors.Is(err, os.ErrDeadlineExceeded) || !e.finished.Load() {
 			return n, err
 		}
 	}
@@ -63,15 +80,17 @@ func (p *plumbing) input(fed bool) (ours, theirs *os.File) {
 }
 
 // output gives a rank a terminal if gompirun has one, so that it buffers by line and shows progress.
-func (p *plumbing) output(terminal bool) (*endpoint, *os.File) {
+func (p *plumbing) output(terminal bool, size TerminalSize) (*endpoint, *os.File) {
 	if terminal {
 		if ours, theirs, err := openTerminal(); err == nil {
 			p.keep(ours, theirs, nil)
-			return &endpoint{File: ours}, theirs
+			end := &endpoint{stream: ours}
+			end.resize(size)
+			return end, theirs
 		}
 	}
 	ours, theirs := p.keep(os.Pipe())
-	return &endpoint{File: ours}, theirs
+	return &endpoint{stream: ours}, theirs
 }
 
 func openTerminal() (ours, theirs *os.File, err error) {
@@ -101,7 +120,7 @@ func (p *plumbing) socket() (*endpoint, *os.File) {
 	syscall.CloseOnExec(fds[0])
 	syscall.CloseOnExec(fds[1])
 	ours, theirs := p.keep(pollable(fds[0]), os.NewFile(uintptr(fds[1]), "socket"), nil)
-	return &endpoint{File: ours}, theirs
+	return &endpoint{stream: ours}, theirs
 }
 
 func pollable(fd int) *os.File {

@@ -4,29 +4,17 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/gompirun/gompi/internal/limits"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
-func probe(gpus bool, env []string) plan.Platform {
-	p := plan.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: cores(), Memory: memory()}
-	if gpus {
-		p.GPUs = usableGPUs(append(os.Environ(), env...))
+func probe(q Probe) plan.Platform {
+	p := plan.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: cores(), Memory: limits.Memory()}
+	if q.GPUs {
+		p.GPUs = usableGPUs(append(os.Environ(), q.Env...))
+	}
+	if q.Topology {
+		p.Topology = topology()
 	}
 	return p
-}
-
-// cores counts the CPUs that this process may use. Go's default honours a container's quota.
-func cores() int {
-	if os.Getenv("GOMAXPROCS") != "" {
-		return runtime.NumCPU()
-	}
-	return runtime.GOMAXPROCS(0)
-}
-
-func (b Binding) cpus(units [][]int, localRank int) []int {
-	var cpus []int
-	for i := range min(max(b.Width, 1), len(units)) {
-		cpus = append(cpus, units[(localRank*max(b.Width, 1)+i)%len(units)]...)
-	}
-	return cpus
 }

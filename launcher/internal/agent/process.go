@@ -3,71 +3,82 @@ package agent
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
-	"slices"
-	"strconv"
-	"strings"
-	"sync"
 	"syscall"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/sys/unix"
 
-	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/limits"
 	"github.com/gompirun/gompi/internal/pmi"
 	"github.com/gompirun/gompi/internal/preload"
-	"github.com/gompirun/gompi/launcher/internal/plan"
-)
-
-// A rank's sockets lie past the single digits that shell scripts redirect.
-const (
-	pmiDescriptor     = 10
-	controlDescriptor = 11
 )
 
 // process is a rank that has been started.
 type process struct {
-	rank, pid    int
-	output       [2]*endpoint
-	pmi, control *endpoint
-	toPMI        *Queue[string]
-	toControl    *Queue[control.Message]
-	listening    sync.WaitGroup
+	sockets
+	rank, pid int
+	output    [2]*endpoint
+	abandoned bool // it was killed because its MPI program had ended
 }
 
 func (a *agent) spawn(s Spawn) {
-	units, err := bindingUnits(s.Binding.Unit)
+	if len(s.Ranks) == 0 {
+		return
+	}
+	a.listenForClaims()
+	a.witness.start()
+	a.memoryKills = limits.MemoryKills()
+	environments := map[int]variables{} // by command
+	var inputs []*os.File
+	var err error
 	for _, r := range s.Ranks {
+		if err == nil && environments[r.Command] == nil {
+			environments[r.Command], err = commandEnvironment(s, s.Commands[r.Command])
+		}
+		var input *os.File
 		if err == nil {
-			err = a.start(s, r, s.Binding.cpus(units, r.LocalRank))
+			input, err = a.start(s, r, environments[r.Command])
 		}
 		if err != nil {
-			a.conn.Send(Exited{Rank: r.Rank, Code: 126, Cause: "could not start: " + err.Error()})
+			a.conn.Send(Exited{Rank: r.Rank, Code: 126, Cause: "could not start: " + limits.Explain(err).Error()})
+		} else if input != nil {
+			inputs = append(inputs, input)
 		}
 	}
+	a.input = feed(inputs, a.conn)
 }
 
-func (a *agent) start(s Spawn, r Rank, cpus []int) error {
+// start returns the rank's standard input, if it takes any.
+func (a *agent) start(s Spawn, r Rank, common variables) (input *os.File, err error) {
+	if a.claims != nil {
+		r.Env = append(r.Env, pmi.EnvAgent+"="+a.ticket.For(r.Rank))
+	}
+	env, err := rankEnvironment(common, s, r)
+	if err != nil {
+		return nil, err
+	}
 	var plumbing plumbing
+	var pmiEnd, controlEnd *endpoint
 	p := &process{rank: r.Rank}
 	files := make([]*os.File, controlDescriptor+1)
-	var input *os.File
 	input, files[0] = plumbing.input(r.TakesInput)
-	p.output[Stdout], files[1] = plumbing.output(s.Terminal[Stdout])
-	p.output[Stderr], files[2] = plumbing.output(s.Terminal[Stderr])
-	p.pmi, files[pmiDescriptor] = plumbing.socket()
-	p.control, files[controlDescriptor] = plumbing.socket()
+	p.output[Stdout], files[1] = plumbing.output(s.Terminal[Stdout], s.TerminalSize)
+	if files[2] = files[1]; !s.MergeOutput {
+		p.output[Stderr], files[2] = plumbing.output(s.Terminal[Stderr], s.TerminalSize)
+	}
+	pmiEnd, files[pmiDescriptor] = plumbing.socket()
+	controlEnd, files[controlDescriptor] = plumbing.socket()
 	defer closeAll(plumbing.theirs)
 	if plumbing.err != nil {
 		closeAll(plumbing.ours)
-		return fmt.Errorf("%w (each rank takes four of gompirun's descriptors: see ulimit -n)", plumbing.err)
+		return nil, fmt.Errorf("its agent needs five descriptors for each rank: %w", plumbing.err)
 	}
 
 	command := s.Commands[r.Command]
-	attributes := &os.ProcAttr{Dir: command.Dir, Env: environment(s, r, len(cpus)), Files: files, Sys: OwnGroup(true)}
-	err := withAffinity(cpus, func() error {
-		started, err := os.StartProcess(command.Path, command.Args, attributes)
+	err = withAffinity(r.CPUs, func() error {
+		started, err := os.StartProcess(command.Path, command.Args, &os.ProcAttr{Dir: command.Dir, Env: env, Files: files, Sys: OwnGroup(true)})
 		if err != nil {
 			return explainExec(command.Path, err)
 		}
@@ -76,52 +87,16 @@ func (a *agent) start(s Spawn, r Rank, cpus []int) error {
 	})
 	if err != nil {
 		closeAll(plumbing.ours)
-		return err
+		return nil, err
 	}
 	a.ranks[p.rank], a.living[p.pid] = p, p
-	p.listen(a.conn, &a.replica)
+	a.serveSockets(p, pmiEnd, controlEnd)
 	for stream, from := range p.output {
-		a.copying.Go(func() { a.copyOutput(from, p.rank, Stream(stream), s.Prompt[stream]) })
+		if from != nil {
+			a.copying.Go(func() { a.copyOutput(from, p.rank, Stream(stream), s.Prompt[stream]) })
+		}
 	}
-	if r.TakesInput {
-		a.input = feed(input, a.conn)
-	}
-	return nil
-}
-
-// inherited is the environment before a gateway in this process has added to it.
-var inherited = os.Environ()
-
-func environment(s Spawn, r Rank, boundCPUs int) []string {
-	command := s.Commands[r.Command]
-	share := max(1, cores()/s.LocalSize)
-	if boundCPUs > 0 {
-		share = min(share, boundCPUs)
-	}
-	values := map[string]string{"GOMAXPROCS": strconv.Itoa(share)}
-	for _, setting := range slices.Concat(inherited, command.Env) {
-		name, value, _ := strings.Cut(setting, "=")
-		values[name] = value
-	}
-	for _, name := range []string{pmi.EnvJoined, plan.EnvKey, plan.EnvRelayToken} { // a host's login may set the secrets
-		delete(values, name)
-	}
-	values["PWD"] = command.Dir
-	for name, value := range map[string]int{
-		pmi.EnvFD: pmiDescriptor, pmi.EnvRank: r.Rank, pmi.EnvSize: s.FacetSize, control.EnvFD: controlDescriptor,
-		"GOMPI_LOCAL_RANK": r.LocalRank, "GOMPI_LOCAL_SIZE": s.LocalSize, pmi.EnvAppnum: r.Command,
-	} {
-		values[name] = strconv.Itoa(value)
-	}
-	if command.Library != "" {
-		preload.Load(values, command.Library)
-	}
-	preload.Forbid(values)
-	env := make([]string, 0, len(values))
-	for name, value := range values {
-		env = append(env, name+"="+value)
-	}
-	return env
+	return input, nil
 }
 
 func explainExec(path string, err error) error {
@@ -137,59 +112,22 @@ func explainExec(path string, err error) error {
 	return err
 }
 
-// listen carries the rank's sockets both ways. A rank that does not read holds up only its own queues.
-func (p *process) listen(conn *Conn, replica *pmi.Replica) {
-	messages := control.NewConn(p.control)
-	p.toPMI = NewQueue(func(lines []string) { _, _ = io.WriteString(p.pmi, strings.Join(lines, "")) })
-	p.toControl = NewQueue(func(batch []control.Message) {
-		for _, m := range batch {
-			_ = messages.Send(m) // if the rank is dead, its exit is the news
-		}
-	})
-	p.listening.Go(func() {
-		for lines := pmi.NewScanner(p.pmi); lines.Scan(); {
-			answer, onward := replica.Handle(lines.Text())
-			if onward != "" {
-				conn.Send(PMILine{Rank: p.rank, Line: onward})
-			}
-			if answer != "" {
-				p.toPMI.Send(answer)
-			}
-		}
-	})
-	p.listening.Go(func() {
-		for m, err := messages.Receive(); err == nil; m, err = messages.Receive() {
-			conn.Send(Control{Rank: p.rank, Message: m})
-		}
-	})
-}
-
-func (p *process) report(status syscall.WaitStatus, conn *Conn) {
-	p.pmi.finish()
-	p.control.finish()
-	p.listening.Wait()
-	p.toPMI.Close()
-	p.toControl.Close()
-	p.pmi.Close()
-	p.control.Close()
-
+// exited says how a rank ended.
+func (a *agent) exited(p *process, status syscall.WaitStatus) Exited {
 	exit := Exited{Rank: p.rank, Code: status.ExitStatus(), Cause: fmt.Sprintf("exited with code %d", status.ExitStatus())}
 	if status.Signaled() {
 		sig := status.Signal()
 		exit.Code, exit.Cause = 128+int(sig), fmt.Sprintf("killed by signal %d (%s)", sig, unix.SignalName(sig))
 	}
-	conn.Send(exit)
-}
-
-// feed writes a rank's standard input, and stops asking for more when the rank stops reading.
-func feed(to *os.File, conn *Conn) *Queue[Input] {
-	return NewQueue(func(batch []Input) {
-		for _, in := range batch {
-			if _, err := to.Write(in.Data); err != nil || in.End {
-				to.Close()
-				return
-			}
-			conn.Send(InputTaken{Bytes: len(in.Data)})
+	if p.abandoned {
+		exit.Code, exit.Cause = 1, "lost its MPI program, which ended without calling Finalize while its wrapper went on"
+	}
+	if exit.Code == 128+int(syscall.SIGKILL) || p.abandoned {
+		if limits.MemoryKills() > a.memoryKills {
+			a.memoryKills++
+			exit.Cause += fmt.Sprintf(", as memory ran out: the limit there is %s; ask for more, or run fewer ranks on each host",
+				humanize.IBytes(limits.Memory()))
 		}
-	})
+	}
+	return exit
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Greeting is the line with which an agent starts. It holds the protocol's version.
-const Greeting = "gompi-agent 1"
+const Greeting = "gompi-agent 2"
 
 // Message is one of the types below.
 type Message any
@@ -32,20 +32,24 @@ type Control struct {
 	Message control.Message
 }
 
+// Announce is a message for all of the agent's ranks, now or when they are welcomed.
+type Announce struct{ Message control.Message }
+
 // Describe gives the agent the job, which it adds to each Welcome: that would otherwise cross the network once for each rank.
 type Describe struct{ Job control.Job }
 
 // Ping is sent back with HostTime set. It measures the host's clock and shows both ends to be alive.
 type Ping struct {
 	SentAt, HostTime int64
-	// Patience is how long the agent waits for the next. Zero is for ever.
-	Patience time.Duration
+	// Timeout is how long the agent waits for the next. Zero is for ever.
+	Timeout time.Duration
 }
 
 // Probe asks what the host has. It is answered with a plan.Platform.
 type Probe struct {
-	GPUs bool
-	Env  []string // the facet's, which may hide GPUs
+	GPUs     bool
+	Topology bool
+	Env      []string // the facet's, which may hide GPUs
 }
 
 // Locate asks for a program. It is answered with Located.
@@ -79,12 +83,23 @@ type Stored struct{ Path, Problem string }
 type Spawn struct {
 	Commands  []Command
 	Ranks     []Rank
+	Facet     string
 	FacetSize int
-	LocalSize int     // of all facets' ranks on this host
-	Terminal  [2]bool // by Stream
-	Prompt    [2]bool // by Stream: pass on unfinished lines after a moment
-	Binding   Binding
+	LocalSize int // of all facets' ranks on this host
+
+	Env         []string       // applied before each Command's; a name with no value is removed
+	EnvEdits    []plan.EnvEdit // and after it
+	Interface   string         // where ranks listen: an interface's name, or a name or address that it has
+	GPUsPerRank int
+
+	Terminal     [2]bool // by Stream
+	TerminalSize TerminalSize
+	Prompt       [2]bool // by Stream: pass on unfinished lines after a moment
+	MergeOutput  bool    // standard error is standard output
 }
+
+// TerminalSize is that of gompirun's terminal. As a message, it says that the size has changed.
+type TerminalSize struct{ Columns, Rows int }
 
 // Command is a program as one host runs it.
 type Command struct {
@@ -98,22 +113,18 @@ type Rank struct {
 	Rank, LocalRank int
 	Command         int
 	TakesInput      bool
+	CPUs            []int // nil leaves it unbound
+	Env             []string
 }
 
-// Binding pins each rank to Width consecutive units of a kind, such as "core". The zero value pins nothing.
-type Binding struct {
-	Unit  string
-	Width int
-}
-
-// Input is standard input for the rank that takes it. It is answered with InputTaken.
+// Input is standard input for the ranks that take it. It is answered with InputTaken.
 type Input struct {
 	Data []byte
 	End  bool
 }
 
-// InputTaken asks for the next Input.
-type InputTaken struct{ Bytes int }
+// InputTaken asks for the next Input, unless no rank reads any more.
+type InputTaken struct{ Last bool }
 
 // Stream is standard output or standard error.
 type Stream int
@@ -134,8 +145,17 @@ type Output struct {
 // OutputTaken lets the agent send more Output.
 type OutputTaken struct{ Bytes int }
 
+// DropOutput says that nobody reads the output any more, so that it must not hold up the end.
+type DropOutput struct{}
+
 // Signal signals every rank and its process group. Signals go by name, since their numbers differ between systems.
-type Signal struct{ Name string }
+type Signal struct {
+	Name    string
+	Relayed bool // gompirun was sent it, and so the ranks may have been too
+}
+
+// Kill kills one rank.
+type Kill struct{ Rank int }
 
 // Exited follows all that a rank said on its sockets.
 type Exited struct {
@@ -203,7 +223,7 @@ func init() {
 		PMILine{}, PMIPairs{}, Describe{}, Control{}, Ping{}, Probe{}, plan.Platform{}, Locate{}, Located{}, Store{}, Stored{},
 		Spawn{}, Input{}, InputTaken{}, Output{}, OutputTaken{}, Signal{}, Exited{},
 		StartGateway{}, GatewayUp{}, Met{}, Introduce{}, Notify{}, RankGone{}, bridge.Event{},
-		Remark{}, Close{}, Closed{},
+		Announce{}, TerminalSize{}, DropOutput{}, Kill{}, Remark{}, Close{}, Closed{},
 	} {
 		gob.Register(m)
 	}

@@ -1,10 +1,9 @@
 package agent
 
 import (
-	"errors"
 	"syscall"
 
-	"golang.org/x/sys/unix"
+	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
 // OwnGroup keeps a child clear of the terminal's signals. macOS cannot tie it to its parent.
@@ -22,16 +21,7 @@ func (a *agent) killAll() {
 	}
 }
 
-func memory() uint64 {
-	size, _ := unix.SysctlUint64("hw.memsize")
-	return size
-}
-
-func bindingUnits(unit string) ([][]int, error) {
-	if unit != "" {
-		return nil, errors.New("macOS cannot pin processes: leave out --bind-to")
-	}
-	return nil, nil
-}
+// topology is empty, since macOS cannot bind processes.
+func topology() plan.Topology { return nil }
 
 func withAffinity(_ []int, start func() error) error { return start() }

@@ -2,13 +2,10 @@ package agent
 
 import (
 	"bytes"
-	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -60,76 +57,4 @@ func children() []int {
 		}
 	}
 	return found
-}
-
-func memory() uint64 {
-	var info unix.Sysinfo_t
-	_ = unix.Sysinfo(&info)
-	return uint64(info.Totalram) * uint64(info.Unit) //nolint:unconvert // 32 bits on some systems
-}
-
-// bindingUnits groups the CPUs that this process may use by core, socket or the like.
-func bindingUnits(unit string) ([][]int, error) {
-	if unit == "" {
-		return nil, nil
-	}
-	var allowed unix.CPUSet
-	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
-		return nil, err
-	}
-	var units [][]int
-	position := map[string]int{}
-	for cpu := range int(unsafe.Sizeof(allowed)) * 8 {
-		if !allowed.IsSet(cpu) {
-			continue
-		}
-		id, err := unitOf(cpu, unit)
-		if err != nil {
-			return nil, fmt.Errorf("cannot bind to a %s on this host: %w", unit, err)
-		}
-		if _, seen := position[id]; !seen {
-			position[id] = len(units)
-			units = append(units, nil)
-		}
-		units[position[id]] = append(units[position[id]], cpu)
-	}
-	return units, nil
-}
-
-func unitOf(cpu int, unit string) (string, error) {
-	dir := fmt.Sprintf("/sys/devices/system/cpu/cpu%d/", cpu)
-	switch unit {
-	case "hwthread":
-		return dir, nil
-	case "numa":
-		nodes, err := filepath.Glob(dir + "node[0-9]*")
-		if len(nodes) == 0 { // a kernel without NUMA
-			return "", err
-		}
-		return filepath.Base(nodes[0]), nil
-	case "core":
-		id, err := os.ReadFile(dir + "topology/thread_siblings_list")
-		return string(id), err
-	}
-	id, err := os.ReadFile(dir + "topology/physical_package_id")
-	return string(id), err
-}
-
-// withAffinity runs start with this locked thread, and so its child, confined to cpus.
-func withAffinity(cpus []int, start func() error) error {
-	if cpus == nil {
-		return start()
-	}
-	var before, bound unix.CPUSet
-	for _, cpu := range cpus {
-		bound.Set(cpu)
-	}
-	if err := unix.SchedGetaffinity(0, &before); err != nil {
-		return err
-	}
-	if err := unix.SchedSetaffinity(0, &bound); err != nil {
-		return fmt.Errorf("binding to CPUs %v: %w", cpus, err)
-	}
-	defer func() { _ = unix.SchedSetaffinity(0, &before) }()
-	return start()
 }

@@ -20,7 +20,6 @@ func TestCommandLines(t *testing.T) {
 		"--allow-run-as-root -n 1 -- -app : arg": "1 [-app : arg] []",
 		"-n":                                     "-n lacks its value",
 		"-n 0 app":                               `-n: "0" is not a whole number`,
-		"-H a -f hosts app":                      "not both",
 		"-n 2":                                   "no program to run",
 		"a :":                                    "each side",
 		": a":                                    "each side",
@@ -28,7 +27,7 @@ func TestCommandLines(t *testing.T) {
 		"-facets 0 app":                          "a number from 1 to 256",
 		"-facet a app":                           "add -facets job.yaml",
 		"-x GOMPI_KEY app":                       "never given to ranks",
-		"--map-by ppr:2:socket app":              "ppr:N:node",
+		"--map-by ppr:2:rack app":                "is not node",
 	} {
 		options, err := Parse(strings.Fields(line))
 		got := fmt.Sprint(err)

@@ -23,9 +23,11 @@ Ranks and hosts:
   -H, -hosts a:4,b:4        hosts, with their slots
   -hostfile, -f FILE        lines of "host:4" or "host slots=4"
   -N, -ppn N                ranks on each host
-  --map-by HOW              slot (the default), node or ppr:N:node; may end in :PE=N
+  --map-by HOW              slot (the default), node, socket or ppr:N:socket; may end in :PE=N
   --map-by traffic:FILE     keep ranks together that talked most in a -report FILE
   --bind-to WHAT            none (the default), hwthread, core, socket or numa
+  --rankfile FILE           lines of "rank 0=node1 slot=0-3"
+  --report-bindings         print each rank's CPUs
   --oversubscribe           allow more ranks than the hosts' stated slots
   -ssh COMMAND              how to reach hosts, such as "ssh -F ./config"
   -net CIDR                 the network on which ranks talk
@@ -36,7 +38,7 @@ The programs:
   -x NAME[=VALUE]           pass on a variable; also -genv NAME VALUE
   -env NAME VALUE           the same, for this program alone
   -wdir DIR                 work in DIR
-  -stdin 0|none             who gets standard input (0)
+  -stdin RANK|all|none      who gets standard input (0)
 
 Sites and their files:
   -site HOSTS               one site's hosts, as for -H; repeat it for each site
@@ -54,14 +56,17 @@ Facets:
 
 Watching and stopping:
   --tag-output, -l          begin each line with its rank
+  --output-filename NAME    also write NAME.RANK.out and NAME.RANK.err
   -report FILE              write where the time went, as a page or as FILE.json
   -trace FILE               write a timeline of all facets, for Perfetto
   --timeout TIME            say what each rank is waiting for, and exit 124
   -grace TIME               how long ranks have to end after Ctrl-C (5s)
+  -restarts N               run the job again, up to N times, if it loses a rank or host
   --dry-run                 print where each rank would run
   -q, --quiet               leave out the bytes sent on each link
   --version, --help
 
+Most flags of Open MPI and hydra work too: docs/gompirun.md lists them all.
 Flags take one dash or two. A TIME is 90s, 2m or a number of seconds.
 Ctrl-\ (SIGQUIT) prints what each rank is waiting for, and the job goes on.
 `

@@ -19,6 +19,9 @@ func (c *commandLine) parse(args []string) (supervisor.Settings, error) {
 	o := &c.settings
 	err := c.read(args)
 	if err == nil {
+		err = cmp.Or(c.finishMapping(), c.finishCommands())
+	}
+	if err == nil {
 		o.Job, err = c.baseJob()
 	}
 	if err == nil {
@@ -29,11 +32,6 @@ func (c *commandLine) parse(args []string) (supervisor.Settings, error) {
 	}
 	if c.ignored != nil {
 		o.Warnings = append(o.Warnings, "ignoring Open MPI's parameters "+strings.Join(c.ignored, ", "))
-	}
-	if o.BindTo == "" && c.facet.Mapping.CoresPerRank > 0 {
-		o.BindTo = "core"
-	} else if o.BindTo == "none" {
-		o.BindTo = ""
 	}
 	// Hosts before the first program are the job's, unless a later program has its own.
 	if !slices.ContainsFunc(c.programs[1:], func(p plan.Program) bool { return p.Hosts != nil }) {
@@ -110,9 +108,11 @@ func (c *commandLine) applyTo(f *plan.Facet) error {
 	}
 
 	flags := c.facet
-	flags.Mapping.PerHost, flags.Mapping.Even = cmp.Or(flags.Mapping.PerHost, f.Mapping.PerHost), f.Mapping.Even
+	flags.Mapping.PerHost, flags.Mapping.Even = cmp.Or(flags.Mapping.PerHost, f.Mapping.PerHost), flags.Mapping.Even || f.Mapping.Even
 	f.Mapping, f.Env = flags.Mapping, slices.Concat(f.Env, flags.Env)
 	f.Net, f.PortRange, f.MaxRate = cmp.Or(flags.Net, f.Net), cmp.Or(flags.PortRange, f.PortRange), cmp.Or(flags.MaxRate, f.MaxRate)
+	f.EnvEdits, f.Interface, f.GPUsPerRank = flags.EnvEdits, flags.Interface, flags.GPUsPerRank
+	f.Launcher, f.RemoteShell, f.SSHOptions = flags.Launcher, flags.RemoteShell, flags.SSHOptions
 	if flags.SSH != nil {
 		f.SSH = flags.SSH
 	}

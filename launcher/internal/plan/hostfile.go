@@ -3,8 +3,11 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"math"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +18,10 @@ type Host struct {
 	Firm     bool   // Slots was given as a number, so more ranks need --oversubscribe
 	MaxSlots int    // 0: no limit
 	PerCore  bool   // where nothing says how many ranks to start, it takes one for each core
+
+	Port      int    // its sshd's; 0: ssh decides
+	Binding   string // for its ranks, in place of --bind-to
+	Interface string // the name or address at which its ranks talk
 }
 
 var (
@@ -24,32 +31,59 @@ var (
 
 // ReadHostfile reads a hostfile in Open MPI's spelling or MPICH's.
 func ReadHostfile(path string) ([]Host, error) {
+	entries, err := ReadHostEntries(path)
+	return MergeHosts(entries), err
+}
+
+// ReadHostEntries is ReadHostfile with an entry for each line.
+func ReadHostEntries(path string) ([]Host, error) {
 	text, err := ReadText(path)
 	if err != nil {
 		return nil, fmt.Errorf("reading the hostfile: %w", err)
 	}
-	return ParseHostfile(path, text)
+	return parseHostEntries(path, text)
 }
 
 // ParseHostfile reads the text of a hostfile. source names it in errors.
 func ParseHostfile(source, text string) ([]Host, error) {
+	entries, err := parseHostEntries(source, text)
+	return MergeHosts(entries), err
+}
+
+func parseHostEntries(source, text string) ([]Host, error) {
 	var hosts []Host
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		line, _, _ = strings.Cut(line, "#")
-		if strings.TrimSpace(line) == "" {
+	excluded, ports := map[string]bool{}, map[string]int{}
+	for number, line := range contentLines(text) {
+		if name, excludes := strings.CutPrefix(line, "^"); excludes {
+			excluded[strings.ToLower(name)] = true
 			continue
 		}
 		host, err := parseHost(line)
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", source, i+1, err)
+		if port, seen := ports[host.Name]; err == nil && seen && port != host.Port {
+			err = fmt.Errorf("%s has two ports: give each a name of its own in ssh's configuration", host.Name)
 		}
-		host.PerCore = true
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", source, number, err)
+		}
+		host.PerCore, ports[host.Name] = true, host.Port
 		hosts = append(hosts, host)
 	}
-	if len(hosts) == 0 {
+	if hosts = slices.DeleteFunc(hosts, func(h Host) bool { return excluded[strings.ToLower(h.Name)] }); len(hosts) == 0 {
 		return nil, fmt.Errorf("%s names no host", source)
 	}
-	return MergeHosts(hosts), nil
+	return hosts, nil
+}
+
+// contentLines yields the lines that hold more than a comment, with their numbers.
+func contentLines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i, line := range Lines(text) {
+			line, _, _ = strings.Cut(line, "#")
+			if line = strings.TrimSpace(line); line != "" && !yield(i+1, line) {
+				return
+			}
+		}
+	}
 }
 
 // ParseHostList reads "a,b:4".
@@ -77,8 +111,8 @@ func parseHost(entry string) (Host, error) {
 		words = strings.Fields(looseSpacing.ReplaceAllString(entry, "$1"))
 	}
 	name, count, counted := splitSlots(words[0])
-	if addr, err := netip.ParseAddr(name); err != nil && !hostName.MatchString(name) || addr.Zone() != "" && !hostName.MatchString(addr.Zone()) {
-		return Host{}, fmt.Errorf("%q is not a host name: write host, host:4 or host slots=4", name)
+	if err := checkHostName(name); err != nil {
+		return Host{}, err
 	}
 	host := Host{Name: name}
 	options := words[1:]
@@ -93,10 +127,23 @@ func parseHost(entry string) (Host, error) {
 			if host.Firm {
 				return Host{}, fmt.Errorf("the slots of %s are given twice", name)
 			}
-			host.Slots, err = ParseCount(value)
-			host.Firm = true
-		case "max_slots":
+			if host.PerCore = value == "*" || strings.EqualFold(value, "auto"); !host.PerCore {
+				host.Slots, err = ParseCount(value)
+				host.Firm = true
+			}
+		case "max_slots", "slots_max", "max_cpu", "cpu_max", "max_count", "count_max":
 			host.MaxSlots, err = ParseCount(value)
+		case "port":
+			if host.Port, err = ParseCount(value); err != nil || host.Port > math.MaxUint16 {
+				err = fmt.Errorf("%q is not a port", value)
+			}
+		case "binding":
+			host.Binding = value
+			_, err = ParseBinding(value)
+		case "ifhn":
+			host.Interface, err = value, checkHostName(value)
+		case "boards", "sockets", "cores", "sockets_per_board", "cores_per_socket": // the host knows better
+			_, err = ParseCount(value)
 		case "user", "username":
 			if host.Name = value + "@" + name; !hostName.MatchString(value + "@host") {
 				err = fmt.Errorf("%q is not a user name", value)
@@ -115,6 +162,13 @@ func parseHost(entry string) (Host, error) {
 		host.Slots = host.MaxSlots
 	}
 	return host, nil
+}
+
+func checkHostName(name string) error {
+	if addr, err := netip.ParseAddr(name); err != nil && !hostName.MatchString(name) || addr.Zone() != "" && !hostName.MatchString(addr.Zone()) {
+		return fmt.Errorf("%q is not a host name: write host, host:4 or host slots=4", name)
+	}
+	return nil
 }
 
 // splitSlots separates "host:4" and "[::1]:4", and leaves a bare IPv6 address whole.

@@ -39,15 +39,22 @@ type Facet struct {
 	Name       string
 	Optional   bool
 	Programs   []Program
-	OwnCommand bool     // the job file gives it one
-	Env        []string // NAME=value, or NAME to pass on gompirun's own
+	OwnCommand bool      // the job file gives it one
+	Env        []string  // NAME=value, or NAME to pass on gompirun's own, or PREFIX* to pass on all that begin so
+	EnvEdits   []EnvEdit // made after those
 
-	Hosts     []Host
-	Hostfile  string
-	Mapping   Mapping
-	Require   Requirements
-	Provision Provision
-	SSH       []string // the command that reaches a host
+	Hosts       []Host
+	Hostfile    string
+	Mapping     Mapping
+	Require     Requirements
+	Provision   Provision
+	SSH         []string // the command that reaches a host
+	RemoteShell []string // the same, but only for hosts that no scheduler starts
+	SSHOptions  []string // added to either
+	Launcher    string   // "ssh" passes over the scheduler, and "fork" runs every host's ranks here
+
+	Interface   string // the name of the network interface on which ranks talk
+	GPUsPerRank int    // how many of its host's GPUs each rank is shown; 0 for all
 
 	Gateway        string // its host; by default, the first rank's
 	Listen         string
@@ -64,6 +71,9 @@ type Program struct {
 	Env   []string
 	Hosts []Host // in place of the facet's
 }
+
+// EnvEdit changes a variable as a rank's host has it. With no Prefix or Suffix, it removes it.
+type EnvEdit struct{ Name, Prefix, Suffix, Separator string }
 
 // Provision holds the shell commands that make and release a facet's hosts.
 type Provision struct{ Up, Down string }

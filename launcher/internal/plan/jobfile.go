@@ -74,6 +74,9 @@ func parseJobFile(path, text string) (*Job, error) {
 		}
 		return nil, fmt.Errorf("%s: %s", path, problem)
 	}
+	if expandedSize(&root, map[*yaml.Node]int{}) > maxExpanded {
+		return nil, fmt.Errorf("%s: its aliases expand to more than the limit of %d MiB", path, maxExpanded>>20)
+	}
 	file := jobFile{dir: filepath.Dir(path)}
 	var located lineError
 	if errors.As(at(&root, file.readJob(root.Content[0])), &located) {
@@ -173,7 +176,7 @@ func (f *jobFile) inheritedReaders(facet *Facet) map[string]reader {
 }
 
 func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
-	facet.Programs, facet.Env = slices.Clone(facet.Programs), slices.Clone(facet.Env)
+	facet.Programs, facet.Env = slices.Clone(facet.Programs), slices.Clip(facet.Env)
 	readers := f.inheritedReaders(&facet)
 	maps.Copy(readers, map[string]reader{
 		"name":     scalar(&facet.Name, parseName),

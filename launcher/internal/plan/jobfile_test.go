@@ -83,7 +83,7 @@ var badJobFiles = map[string]string{
 	"max_rate: 25 MBps":                              "not a rate",
 	"max_rate: 25MB/s":                               "not a rate",
 	"relay: example.org":                             "not host:port",
-	"&a {<<: *a}":                                    "nested more than",
+	"&a {<<: *a}":                                    "aliases expand",
 }
 
 func TestBadJobFiles(t *testing.T) {

@@ -1,68 +1,31 @@
 package plan
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
-
-// Mapping says how ranks are spread over hosts.
-type Mapping struct {
-	PerHost       int  // ranks on each host, whatever its slots
-	ByNode        bool // deal ranks to hosts in turn rather than filling each
-	Even          bool // use every host, but keep each host's ranks consecutive
-	Oversubscribe bool
-	CoresPerRank  int // how many cores a bound rank gets
-}
-
-// Parse applies the value of --map-by, such as "node", "ppr:2:node" or "slot:PE=4".
-func (m *Mapping) Parse(text string) error {
-	parts := strings.Split(strings.ToLower(text), ":")
-	modifiers := parts[1:]
-	var err error
-	switch parts[0] {
-	case "node":
-		m.ByNode = true
-	case "", "slot", "core", "hwthread", "socket", "package", "numa": // these differ only within a host
-	case "ppr":
-		if len(parts) < 3 || parts[2] != "node" {
-			return errors.New("ranks are counted by host: write ppr:N:node")
-		}
-		m.PerHost, err = ParseCount(parts[1])
-		modifiers = parts[3:]
-	default:
-		return fmt.Errorf("%q is not slot, node or ppr:N:node", text)
-	}
-	for _, modifier := range modifiers {
-		switch count, isPE := strings.CutPrefix(modifier, "pe="); {
-		case err != nil:
-		case isPE:
-			m.CoresPerRank, err = ParseCount(count)
-		case modifier == "oversubscribe":
-			m.Oversubscribe = true
-		default:
-			err = fmt.Errorf("%q is not PE=N or OVERSUBSCRIBE", modifier)
-		}
-	}
-	return err
-}
 
 // Placement is where one rank runs, and what.
 type Placement struct {
 	Host    string
 	Program int
+	Slots   string // the cores that a rankfile gives it
 }
 
-// NeedsCores reports whether Place will ask how many cores the hosts have.
+// NeedsCores reports whether Place will ask what the hosts have.
 func (f *Facet) NeedsCores(hosts []Host) bool {
-	return f.Mapping.PerHost == 0 &&
-		slices.ContainsFunc(f.Programs, func(p Program) bool { return p.Ranks == 0 && p.Hosts == nil }) &&
-		slices.ContainsFunc(hosts, func(h Host) bool { return h.Slots == 0 && h.PerCore })
+	m := &f.Mapping
+	fills := slices.ContainsFunc(f.Programs, func(p Program) bool { return p.Ranks == 0 && p.Hosts == nil })
+	unstated := slices.ContainsFunc(hosts, func(h Host) bool { return h.Slots == 0 && h.PerCore })
+	return m.Fixed == nil && (m.PerPart > 0 || m.PerHost == 0 && unstated && (fills || m.NoOversubscribe))
 }
 
 // Place puts the facet's ranks, in order, on hosts.
-func (f *Facet) Place(hosts []Host, cores func(host string) int) ([]Placement, error) {
+func (f *Facet) Place(hosts []Host, platform func(host string) Platform) ([]Placement, error) {
+	if f.Mapping.Fixed != nil {
+		return f.placeFixed(hosts)
+	}
 	sharing, asked := false, 0
 	for _, p := range f.Programs {
 		if p.Hosts == nil {
@@ -75,7 +38,7 @@ func (f *Facet) Place(hosts []Host, cores func(host string) int) ([]Placement, e
 	var shared []string
 	var err error
 	if sharing {
-		if shared, err = f.Mapping.Spread(hosts, asked, cores); err != nil {
+		if shared, err = f.Mapping.Spread(hosts, asked, platform); err != nil {
 			return nil, err
 		}
 	}
@@ -83,7 +46,7 @@ func (f *Facet) Place(hosts []Host, cores func(host string) int) ([]Placement, e
 	for i, p := range f.Programs {
 		names := shared
 		if p.Hosts != nil {
-			if names, err = f.Mapping.Spread(p.Hosts, p.Ranks, func(string) int { return 1 }); err != nil {
+			if names, err = f.Mapping.Spread(p.Hosts, p.Ranks, nil); err != nil {
 				return nil, err
 			}
 		} else if p.Ranks > 0 {
@@ -97,11 +60,18 @@ func (f *Facet) Place(hosts []Host, cores func(host string) int) ([]Placement, e
 }
 
 // Spread returns the host of each of n ranks. If n is 0, it fills every slot.
-func (m Mapping) Spread(hosts []Host, n int, cores func(host string) int) ([]string, error) {
+// platform is nil where the hosts have not been asked.
+func (m Mapping) Spread(hosts []Host, n int, platform func(host string) Platform) ([]string, error) {
+	if m.HostOrder != 0 {
+		hosts = slices.Clone(hosts)
+		slices.SortStableFunc(hosts, func(a, b Host) int { return m.HostOrder * cmp.Compare(a.Slots, b.Slots) })
+	}
 	room, total := make([]int, len(hosts)), 0
 	var open []int // hosts that state no slots
 	for i, h := range hosts {
 		switch {
+		case m.PerPart > 0 && platform != nil:
+			room[i] = m.PerPart * max(1, len(platform(h.Name).Topology.parts(m.Level)))
 		case m.PerHost > 0:
 			room[i] = m.PerHost
 			if h.MaxSlots > 0 && m.PerHost > h.MaxSlots {
@@ -109,8 +79,8 @@ func (m Mapping) Spread(hosts []Host, n int, cores func(host string) int) ([]str
 			}
 		case h.Slots > 0:
 			room[i] = h.Slots
-		case n == 0 && h.PerCore:
-			room[i] = max(1, cores(h.Name)/max(1, m.CoresPerRank))
+		case (n == 0 || m.NoOversubscribe) && h.PerCore && platform != nil:
+			room[i] = max(1, platform(h.Name).Cores/max(1, m.CoresPerRank))
 		default:
 			room[i] = 1
 			open = append(open, i)
@@ -124,7 +94,7 @@ func (m Mapping) Spread(hosts []Host, n int, cores func(host string) int) ([]str
 		return nil, fmt.Errorf("%d ranks are more than the limit of %d", n, MaxRanks)
 	}
 	if n > total && open == nil {
-		firm := m.PerHost > 0 || slices.ContainsFunc(hosts, func(h Host) bool { return h.Firm })
+		firm := m.PerHost > 0 || m.PerPart > 0 || m.NoOversubscribe || slices.ContainsFunc(hosts, func(h Host) bool { return h.Firm })
 		if firm && !m.Oversubscribe {
 			return nil, fmt.Errorf("%d ranks do not fit in the hosts' %d slots: ask for fewer, add hosts, or pass --oversubscribe", n, total)
 		}
@@ -145,10 +115,14 @@ func (m Mapping) Spread(hosts []Host, n int, cores func(host string) int) ([]str
 	names, counts := m.deal(hosts, room, n), map[string]int{}
 	for _, name := range names {
 		if counts[name]++; counts[name] > maxRanksPerHost {
-			return nil, fmt.Errorf("host %s would have more than the limit of %d ranks", name, maxRanksPerHost)
+			return nil, tooManyOn(name)
 		}
 	}
 	return names, nil
+}
+
+func tooManyOn(host string) error {
+	return fmt.Errorf("host %s would have more than the limit of %d ranks", host, maxRanksPerHost)
 }
 
 func (m Mapping) deal(hosts []Host, room []int, n int) []string {
@@ -161,7 +135,14 @@ func (m Mapping) deal(hosts []Host, room []int, n int) []string {
 		room[i] -= take
 		order = append(order, slices.Repeat([]int{i}, take)...)
 	}
-	if !m.ByNode {
+	switch {
+	case m.RankBy == RankByNode:
+		taken := make([]int, len(hosts))
+		for _, i := range order {
+			taken[i]++
+		}
+		return Mapping{ByNode: true}.deal(hosts, taken, n)
+	case !m.ByNode || m.RankBy != RankAsMapped:
 		slices.Sort(order)
 	}
 	names := make([]string, n)

@@ -33,7 +33,7 @@ func TestSpread(t *testing.T) {
 		if err != nil || m.Parse(c.mapBy) != nil {
 			t.Fatalf("%+v does not parse", c)
 		}
-		names, err := m.Spread(hosts, c.n, func(string) int { return 4 })
+		names, err := m.Spread(hosts, c.n, func(string) Platform { return Platform{Cores: 4} })
 		if got := strings.Join(names, ""); got != c.want && (err == nil || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%+v: got %q, %v", c, got, err)
 		}

@@ -13,6 +13,7 @@ type Platform struct {
 	Cores    int
 	Memory   uint64
 	GPUs     []string // their models
+	Topology Topology // if it was asked for, and the system can bind
 }
 
 // Requirements is a facet's contract with its hosts. Zero fields ask nothing.

@@ -37,6 +37,11 @@ func decodeText(source string, r io.Reader) (string, error) {
 	return string(text), err
 }
 
+// Lines splits text at the line ends of any system.
+func Lines(text string) []string {
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+}
+
 // ParseCount reads a number of ranks, slots or the like.
 func ParseCount(text string) (int, error) {
 	n, err := strconv.Atoi(strings.TrimSpace(text))
@@ -92,8 +97,8 @@ func ParseLanes(text string) (string, error) {
 }
 
 var (
-	// shellPiece is a quoted string, an escaped character or a plain one.
-	shellPiece = regexp.MustCompile(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|.`)
+	// shellPiece is a quoted string, an escaped character or plain ones.
+	shellPiece = regexp.MustCompile(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[\w/.=-]+|.`)
 	// Between double quotes, a backslash before any other character stands for itself.
 	quotedEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, "$", "\\`", "`", "\\\n", "")
 )

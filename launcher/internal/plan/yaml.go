@@ -10,8 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxNodes bounds the work that aliases can multiply.
-const maxNodes = 1 << 20
+// maxExpanded bounds the work that aliases can multiply, in bytes.
+const maxExpanded = 2 * MaxFileSize
 
 // A reader takes the value of one key.
 type reader func(*yaml.Node) error
@@ -29,18 +29,35 @@ func at(node *yaml.Node, err error) error {
 	return lineError{node.Line, err}
 }
 
-// document walks one YAML file.
-type document struct{ visited int }
-
-func (d *document) resolve(node *yaml.Node) (*yaml.Node, error) {
-	if d.visited++; d.visited > maxNodes {
-		return nil, fmt.Errorf("its aliases expand to more than %d values", maxNodes)
+// expandedSize returns about how long a node would be without aliases, or more than maxExpanded.
+// sizes holds the anchors seen so far, so the time follows the file's own size.
+func expandedSize(node *yaml.Node, sizes map[*yaml.Node]int) int {
+	node = resolve(node)
+	if size, seen := sizes[node]; seen {
+		return size
 	}
-	if node.Kind == yaml.AliasNode {
-		return node.Alias, nil
+	if node.Anchor != "" {
+		sizes[node] = maxExpanded + 1 // for an alias inside its own anchor
 	}
-	return node, nil
+	size := len(node.Value) + 2
+	for _, child := range node.Content {
+		size = min(size+expandedSize(child, sizes), maxExpanded+1)
+	}
+	if node.Anchor != "" {
+		sizes[node] = size
+	}
+	return size
 }
+
+func resolve(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// document walks one YAML file.
+type document struct{}
 
 // pairs calls visit with each key and value, those merged in by "<<" first.
 func (d *document) pairs(node *yaml.Node, visit func(key, value *yaml.Node) error) error {
@@ -59,9 +76,10 @@ func (d *document) mergedPairs(node *yaml.Node, depth int, visit func(key, value
 		seen := map[string]bool{}
 		for pair := range slices.Chunk(node.Content, 2) {
 			key := pair[0]
-			value, err := d.resolve(pair[1])
+			value := resolve(pair[1])
+			var err error
 			switch {
-			case err != nil || merging != (key.Tag == "!!merge"):
+			case merging != (key.Tag == "!!merge"):
 			case seen[key.Value]:
 				err = fmt.Errorf("%s is given twice", key.Value)
 			case merging:
@@ -108,11 +126,7 @@ func (d *document) each(node *yaml.Node, visit reader) error {
 		return visit(node)
 	}
 	for _, item := range node.Content {
-		value, err := d.resolve(item)
-		if err == nil {
-			err = visit(value)
-		}
-		if err != nil {
+		if err := visit(resolve(item)); err != nil {
 			return at(item, err)
 		}
 	}

@@ -1,143 +1,54 @@
 package supervisor
 
 import (
-	"bufio"
-	"errors"
-	"fmt"
-	"io"
-	"net"
-	"net/netip"
-	"os"
-	"os/exec"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/login"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 	"github.com/gompirun/gompi/launcher/internal/timeline"
 )
 
-// route is how a host is reached.
-type route string
-
-const (
-	direct route = "local"
-	bySSH  route = "ssh"
-	bySrun route = "srun"
-)
+// maxPingPeriod is how often a remote agent is asked whether it is there.
+const maxPingPeriod = 2 * time.Second
 
 // agentConn is the connection to one agent.
 type agentConn struct {
-	label    string // the machine's name, for ranks and for the user
-	route    route
+	entry    plan.Host // its host, as the user named it
+	label    string    // the host's name, for ranks and in messages
+	route    login.Route
 	platform plan.Platform
 
-	command    *exec.Cmd
-	input      io.Closer
-	output     *os.File
-	stderr     tail
+	session    *login.Session
 	conn       *agent.Conn
 	streams    *agent.Streams
 	asking     atomic.Pointer[func(agent.Message) bool] // takes the answer that ask waits for
-	inbox      chan agent.Message                       // closed once the command has ended
+	inbox      chan agent.Message                       // closed once the session has ended
 	ended      chan struct{}
 	loss       error // why it ended; read after that
-	hangUp     func()
+	inputTaken chan agent.InputTaken
 	saidClosed bool // belongs to the site's goroutine
 
-	silence  atomic.Int64 // nanoseconds since the last message
-	timedOut atomic.Bool
-	paused   atomic.Bool
+	silence atomic.Int64 // nanoseconds since the last message
+	paused  atomic.Bool
 
 	clockMu sync.Mutex
 	clock   timeline.Clock
 }
 
-var ownName = sync.OnceValue(func() string {
-	name, _ := os.Hostname()
-	return name
-})
+// scheduled reports whether a scheduler has started the agent.
+func (h *agentConn) scheduled() bool { return h.route != login.Direct && h.route != login.SSH }
 
-func isLocal(name string) bool {
-	if addr, err := netip.ParseAddr(name); err == nil {
-		mine, _ := net.InterfaceAddrs()
-		return slices.ContainsFunc(mine, func(a net.Addr) bool { return strings.HasPrefix(a.String(), addr.String()+"/") })
-	}
-	short, _, _ := strings.Cut(ownName(), ".")
-	return slices.ContainsFunc([]string{"localhost", ownName(), short}, func(own string) bool { return strings.EqualFold(own, name) })
-}
+// seemsSilent reports whether the agent has missed a ping, long before it would count as lost.
+func (h *agentConn) seemsSilent() bool { return time.Duration(h.silence.Load()) > maxPingPeriod }
 
-func labelOf(name string) string {
-	if name = name[strings.LastIndexByte(name, '@')+1:]; isLocal(name) {
-		return ownName()
-	}
-	return name
-}
-
-// start runs the command that leads to the agent, and returns its two ends.
-func (h *agentConn) start(s *site, words []string) (*bufio.Reader, io.Writer, error) {
-	if h.route == bySSH {
-		// ssh stays in the terminal's foreground, to ask for passwords, but must outlast Ctrl-C.
-		words = append([]string{"/bin/sh", "-c", `trap '' INT QUIT TERM HUP TSTP; exec "$@"`, "sh"}, words...)
-	}
-	h.command = s.command(words...)
-	h.command.Stderr, h.command.SysProcAttr = &h.stderr, agent.OwnGroup(false)
-	h.command.WaitDelay = 100 * time.Millisecond // a shared ssh connection may keep standard error open
-	if h.route == bySSH {
-		h.command.SysProcAttr = agent.Tied()
-	}
-	input, err := h.command.StdinPipe()
-	if err != nil {
-		return nil, nil, err
-	}
-	output, theirs, err := os.Pipe()
-	if err != nil {
-		return nil, nil, err
-	}
-	defer theirs.Close()
-	h.command.Stdout, h.input, h.output = theirs, input, output
-	if err := s.startChild(h.command); err != nil {
-		output.Close()
-		return nil, nil, err
-	}
-	h.inbox, h.ended = make(chan agent.Message, 16), make(chan struct{})
-	h.hangUp = sync.OnceFunc(func() {
-		input.Close() // at which the agent kills what it started
-		output.Close()
-	})
-	return bufio.NewReaderSize(output, 64<<10), input, nil
-}
-
-// wait ends the command, gently at first, and explains its end.
-func (h *agentConn) wait() error {
-	h.hangUp()
-	timeout := 7 * time.Second // an agent's own clean-up is shorter
-	if h.route == bySSH {
-		timeout = time.Second
-	}
-	defer time.AfterFunc(timeout, func() { _ = h.command.Process.Kill() }).Stop()
-	err := h.command.Wait()
-	switch said := h.stderr.String(); {
-	case h.timedOut.Load():
-		return errors.New("it stopped answering")
-	case said != "":
-		return errors.New(said)
-	case err == nil:
-		return errors.New("its agent left")
-	case h.route == direct:
-		return fmt.Errorf("gompirun's agent ended: %w", err)
-	}
-	return fmt.Errorf("%s ended: %w", h.route, err)
-}
-
-// serve takes over once the agent has saidHello.
-func (h *agentConn) serve(r io.Reader, w io.Writer, timeout time.Duration) {
-	h.conn = agent.NewConn(r, w)
+// serve takes over once the agent has greeted.
+func (h *agentConn) serve(timeout time.Duration) {
+	h.conn, h.inbox, h.ended = agent.NewConn(h.session.Reader, h.session.Writer), make(chan agent.Message, 16), make(chan struct{})
 	h.streams = agent.NewStreams(h.conn)
-	if h.route != direct {
+	if h.route != login.Direct {
 		go h.watchSilence(timeout)
 	}
 	go func() {
@@ -160,7 +71,7 @@ func (h *agentConn) serve(r io.Reader, w io.Writer, timeout time.Duration) {
 				h.ping(timeout)
 			}
 		}
-		h.loss = h.wait()
+		h.loss = h.session.Wait()
 		h.conn.Close()
 		close(h.ended)
 		h.streams.Close()
@@ -172,11 +83,12 @@ func (h *agentConn) ping(timeout time.Duration) {
 	if h.paused.Load() {
 		timeout = 0
 	}
-	h.conn.Send(agent.Ping{SentAt: time.Now().UnixNano(), Patience: timeout})
+	h.conn.Send(agent.Ping{SentAt: time.Now().UnixNano(), Timeout: timeout})
 }
 
+// watchSilence counts pings, so time for which gompirun was stopped is not held against the agent.
 func (h *agentConn) watchSilence(timeout time.Duration) {
-	period := min(timeout/4, 2*time.Second)
+	period := min(timeout/4, maxPingPeriod)
 	for time.Duration(h.silence.Add(int64(period))) <= timeout {
 		h.ping(timeout)
 		select {
@@ -185,8 +97,7 @@ func (h *agentConn) watchSilence(timeout time.Duration) {
 		case <-time.After(period):
 		}
 	}
-	h.timedOut.Store(true)
-	h.hangUp()
+	h.session.GiveUp()
 }
 
 func (h *agentConn) clockAhead() time.Duration {
@@ -197,28 +108,7 @@ func (h *agentConn) clockAhead() time.Duration {
 
 // drop ends an agent that has started no rank.
 func (h *agentConn) drop() {
-	h.hangUp()
+	h.session.HangUp()
 	for range h.inbox { //nolint:revive // a late answer
 	}
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(b []byte) (int, error) {
-	const kept = 4096
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, b...)
-	t.text = t.text[max(0, len(t.text)-kept):]
-	return len(b), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.NewReplacer("\r", "", "\n", "\n  ").Replace(strings.TrimSpace(string(t.text)))
 }

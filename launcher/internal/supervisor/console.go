@@ -6,7 +6,10 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/term"
 
@@ -19,7 +22,9 @@ type console struct {
 	writers  [2]io.Writer // by agent.Stream
 	terminal [2]bool
 	queues   [2]*agent.Queue[chunk] // the same twice, if both streams go to one place
-	broken   func()                 // called once, when err has been set
+	broken   func(error)            // called once
+
+	writingSince [2]atomic.Pointer[time.Time] // by stream; nil between writes
 
 	once sync.Once
 	err  error
@@ -34,7 +39,7 @@ type chunk struct {
 	taken  func()
 }
 
-func newConsole(stdout, stderr io.Writer, broken func()) *console {
+func newConsole(stdout, stderr io.Writer, broken func(error)) *console {
 	c := &console{writers: [2]io.Writer{stdout, stderr}, broken: broken}
 	for stream, w := range c.writers {
 		if file, ok := w.(*os.File); ok {
@@ -75,14 +80,35 @@ func (c *console) newQueue() *agent.Queue[chunk] {
 	return agent.NewQueue(func(batch []chunk) {
 		for _, p := range batch {
 			buffer = joiner.append(buffer[:0], p)
-			if _, err := c.writers[p.stream].Write(buffer); err != nil && p.stream == agent.Stdout {
-				c.once.Do(func() { c.err = err; c.broken() })
+			begun := time.Now()
+			c.writingSince[p.stream].Store(&begun)
+			_, err := c.writers[p.stream].Write(buffer)
+			if c.writingSince[p.stream].Store(nil); err != nil && p.stream == agent.Stdout {
+				c.once.Do(func() { c.err = err; c.broken(err) })
 			}
 			if p.taken != nil {
 				p.taken()
 			}
 		}
 	})
+}
+
+// blockedFor says how long a write has been waiting for its reader.
+func (c *console) blockedFor() (longest time.Duration) {
+	for stream := range c.writingSince {
+		if begun := c.writingSince[stream].Load(); begun != nil {
+			longest = max(longest, time.Since(*begun))
+		}
+	}
+	return longest
+}
+
+// size is that of the terminal, if there is one.
+func (c *console) size() (size agent.TerminalSize) {
+	if stream := slices.Index(c.terminal[:], true); stream >= 0 {
+		size.Columns, size.Rows, _ = term.GetSize(int(c.writers[stream].(*os.File).Fd())) // zero, if it has gone
+	}
+	return size
 }
 
 // lineJoiner keeps two authors off one line.

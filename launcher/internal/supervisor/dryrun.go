@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/login"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -15,7 +16,7 @@ import (
 func (s *site) dryRun() failure {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	row := func(facet, ranks, host string, via route, command string) {
+	row := func(facet, ranks, host string, via login.Route, command string) {
 		if s.Job.Facets[0].Name != "" {
 			fmt.Fprintf(table, "%s\t", facet)
 		}
@@ -25,7 +26,7 @@ func (s *site) dryRun() failure {
 	for _, index := range s.Facets {
 		f := &s.Job.Facets[index]
 		if f.Provision.Up != "" {
-			row(f.Name, "-", "(from provision)", bySSH, QuoteAll(f.Programs[0].Args))
+			row(f.Name, "-", "(from provision)", login.SSH, QuoteAll(f.Programs[0].Args))
 			continue
 		}
 		l, err := s.prepareAndDrop(f)
@@ -102,7 +103,7 @@ func spans(numbers []int) string {
 func QuoteAll(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = shellQuote(word)
+		quoted[i] = login.Quote(word)
 	}
 	return strings.Join(quoted, " ")
 }

@@ -53,12 +53,16 @@ func (f *facet) end(e ending) {
 	if f.jobOver && e.signal == "" {
 		e.code = 0
 	}
+	if e.alone && f.index != 0 {
+		// The job may go on without this facet, whose ranks must not save their state over the job's.
+		e.delay, e.signal = 0, "SIGKILL"
+	}
 	f.ending = &e
 	f.cancel()
 	if e.alone || f.spec.Optional {
 		f.tellAll(notice{Loss: &lossNotice{Facet: f.index, Cause: e.text}})
 	} else {
-		f.tellAll(notice{Abort: &abortNotice{Code: e.code, Text: e.text, Signal: e.signal, Grace: e.grace}})
+		f.tellAll(notice{Abort: &abortNotice{Code: e.code, Text: e.text, Signal: e.signal, Grace: e.grace, AfterLoss: f.site.sawLoss && !f.site.cancelled}})
 	}
 }
 

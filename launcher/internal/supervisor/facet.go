@@ -34,12 +34,13 @@ type facet struct {
 	ranks       []rank
 	pmi         *pmi.Server
 	living      int
-	working     int               // living ranks that are not finalizing
-	firstInInit string            // the first rank to call Init
-	skippedInit string            // a rank, of any required facet, that ended without doing so
-	needsAll    bool              // a rank did not ask to survive
-	welcome     *control.Welcome  // once the job is known
-	news        []control.Message // for ranks yet to be welcomed
+	working     int                   // living ranks that are not finalizing
+	firstInInit string                // the first rank to call Init
+	skippedInit string                // a rank, of any required facet, that ended without doing so
+	needsAll    bool                  // a rank did not ask to survive
+	welcome     *control.Welcome      // once the job is known
+	news        []control.Message     // from before it had agents
+	broken      map[brokenPath]string // with the cause of each
 	finalizing  bool
 	released    bool
 	facetReport *facetReport
@@ -114,7 +115,19 @@ func (f *facet) numberRanks() {
 	f.pmi = pmi.NewServer(len(f.ranks), func(rank int, line string) {
 		f.ranks[rank].agent.conn.Send(agent.PMILine{Rank: rank, Line: line})
 	})
-	f.pmi.Share = func(pairs map[string]string) { f.tellAgents(agent.PMIPairs{Pairs: pairs}) }
+	f.pmi.Share = f.sharePairs
+	for _, m := range f.news {
+		f.announce(m)
+	}
+}
+
+// sharePairs saves ranks the round trips to gompirun, where that is cheap. Otherwise
+// each agent asks for what its ranks look up, since hosts times ranks grows too fast.
+func (f *facet) sharePairs(pairs map[string]string) {
+	const budget = 1 << 16
+	if len(pairs)*len(f.agents) <= budget {
+		f.tellAgents(agent.PMIPairs{Pairs: pairs})
+	}
 }
 
 func (f *facet) tellAgents(m agent.Message) {
@@ -141,30 +154,6 @@ func (f *facet) launch() {
 	}
 }
 
-func (f *facet) spawn() {
-	s := f.site
-	takesInput := f == s.facets[0] && !s.NoInput && s.Stdin != nil
-	ranksOf := map[*agentConn][]agent.Rank{}
-	for i, r := range f.ranks {
-		ranksOf[r.agent] = append(ranksOf[r.agent], agent.Rank{
-			Rank: i, LocalRank: r.local, Command: f.layout.placements[i].Program, TakesInput: takesInput && i == 0,
-		})
-	}
-	alone := len(s.facets) == 1 && len(f.ranks) == 1
-	terminal := s.console.terminal
-	for _, h := range f.agents {
-		h.conn.Send(agent.Spawn{
-			Commands: f.layout.commands[h], Ranks: ranksOf[h], FacetSize: len(f.ranks), LocalSize: s.ranksOn[h.label],
-			Terminal: terminal, Prompt: [2]bool{alone || terminal[agent.Stdout], alone || terminal[agent.Stderr]},
-			Binding: agent.Binding{Unit: s.BindTo, Width: f.spec.Mapping.CoresPerRank},
-		})
-	}
-	if takesInput {
-		s.forwardInput(f.ranks[0].agent)
-	}
-	f.announceBuilds()
-}
-
 func (f *facet) startGateway() {
 	f.gatewayAgent = f.layout.agents[f.layout.gateway]
 	order := f.site.orders[f.index]
@@ -179,20 +168,11 @@ func (f *facet) startGateway() {
 func (f *facet) listenTo(h *agentConn) {
 	s := f.site
 	for m := range h.inbox {
-		output, isOutput := m.(agent.Output)
-		if !isOutput {
+		if output, isOutput := m.(agent.Output); isOutput {
+			f.passOn(h, output)
+		} else {
 			s.post(func() { f.hear(h, m) })
-			continue
 		}
-		p := chunk{stream: output.Stream, text: output.Data, author: fmt.Sprintf("[%d] ", output.Rank)}
-		if len(s.Job.Facets) > 1 {
-			p.author = fmt.Sprintf("[%s:%d] ", f.spec.Name, output.Rank)
-		}
-		if s.TagOutput {
-			p.tag = p.author
-		}
-		p.taken = func() { h.conn.Send(agent.OutputTaken{Bytes: len(output.Data)}) }
-		s.console.write(p)
 	}
 	s.post(func() { f.agentEnded(h) })
 }
@@ -206,7 +186,7 @@ func (f *facet) hear(h *agentConn, message agent.Message) {
 	case agent.Exited:
 		f.rankEnded(m.Rank, failure{m.Code, m.Cause})
 	case agent.InputTaken:
-		<-f.site.inputCredit
+		h.inputTaken <- m
 	case agent.Remark:
 		if len(f.site.facets) > 1 {
 			m.Text = prefix(f.spec) + m.Text
@@ -248,6 +228,9 @@ func (f *facet) agentEnded(h *agentConn) {
 	lost := fmt.Sprintf("lost the connection to host %s: %v", h.label, h.loss)
 	if f.phase == closing && f.ending == nil {
 		f.failLate(failure{1, prefix(f.spec) + lost + "; its last output may be missing"})
+	}
+	if f.phase == running && !f.spec.Optional {
+		f.site.sawLoss = true
 	}
 	if h == f.gatewayAgent && f.phase.live() {
 		f.end(ending{failure: failure{1, lost}, alone: true})

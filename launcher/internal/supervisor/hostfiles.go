@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/login"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 	"github.com/gompirun/gompi/launcher/internal/transfer"
 )
@@ -32,7 +33,7 @@ func (s *site) placeFiles(ctx context.Context, f *plan.Facet, l *layout, hosts [
 	defer release()
 	dirs = map[string]string{}
 	err = l.onHosts(ctx, hosts, len(hosts), func(_ context.Context, name string, h *agentConn) error {
-		if h.route == direct && agent.SameDir(q.Dir, s.files.dir) {
+		if h.route == login.Direct && agent.SameDir(q.Dir, s.files.dir) {
 			return nil
 		}
 		chosen, err := agent.Call[agent.ChosenDir](claiming, h.streams, q)
@@ -78,7 +79,7 @@ func (s *site) collectFromHosts(ctx context.Context, f *plan.Facet, l *layout) e
 	for _, name := range slices.Sorted(maps.Keys(l.farDirs)) {
 		h, dir := l.agents[name], l.farDirs[name]
 		result, err := s.collectFrom(ctx, h, dir)
-		if err != nil && h.route == bySSH && ctx.Err() == nil {
+		if err != nil && h.route == login.SSH && ctx.Err() == nil {
 			s.console.say("logging in to %s again, to collect its files", h.label)
 			result, err = s.collectAfresh(ctx, f, name, dir)
 		}

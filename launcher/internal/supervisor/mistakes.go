@@ -11,6 +11,7 @@ import (
 	"github.com/gompirun/gompi/internal/preload"
 	"github.com/gompirun/gompi/launcher/internal/agent"
 	"github.com/gompirun/gompi/launcher/internal/display"
+	"github.com/gompirun/gompi/launcher/internal/login"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -34,7 +35,7 @@ type build struct {
 
 // examine completes a command for its host, and returns its build.
 func (s *site) examine(ctx context.Context, f *plan.Facet, h *agentConn, p plan.Program, c *agent.Command) (build, error) {
-	q := agent.Examine{Command: *c, Libraries: h.route != direct && !preload.Inspect(s.path(p.Args[0])).SelfContained}
+	q := agent.Examine{Command: *c, Libraries: h.route != login.Direct && !preload.Inspect(s.path(p.Args[0])).SelfContained}
 	b := build{Name: p.Script(), Where: "on " + h.label}
 	if f.Name != "" {
 		b.Where += " in facet " + f.Name

@@ -92,6 +92,8 @@ type abortNotice struct {
 	Text   string        `json:"text"`
 	Signal string        `json:"signal,omitempty"`
 	Grace  time.Duration `json:"grace,omitempty"`
+	// AfterLoss says that a rank or facet was lost, so that the job may be restarted.
+	AfterLoss bool `json:"after_loss,omitempty"`
 }
 
 // otherFacet is what a facet knows of another, or of its latest incarnation.
@@ -225,10 +227,14 @@ func (f *facet) hearNotice(from int, n notice) {
 		f.skippedInit = cmp.Or(f.skippedInit, n.SkippedInit)
 		f.checkSkippedInit()
 	case n.Death != nil:
+		f.site.sawLoss = f.site.sawLoss || required && bySignal(n.Death.Code)
 		f.survive(failure{n.Death.Code, n.Death.Text}, required, control.Message{RankFailed: &n.Death.Rank})
 	case n.Loss != nil:
 		f.hearLoss(from, *n.Loss)
 	case n.Abort != nil && required:
+		if f.ending == nil {
+			f.site.sawLoss = n.Abort.AfterLoss
+		}
 		f.end(ending{failure: failure{n.Abort.Code, n.Abort.Text}, signal: n.Abort.Signal, grace: n.Abort.Grace})
 	case n.Finalizing:
 		p.finalizing = true
@@ -255,6 +261,7 @@ func (f *facet) hearLoss(from int, loss lossNotice) {
 	case loss.Facet < 0 || loss.Facet >= len(f.others):
 	case loss.Facet == f.index:
 		if from == 0 {
+			f.site.sawLoss = true
 			f.end(ending{failure: failure{1, fmt.Sprintf("the job goes on without facet %s: %s", f.spec.Name, loss.Cause)}, alone: true})
 		}
 	case loss.Facet == from, from == 0, f.index == 0:
@@ -270,7 +277,7 @@ func (f *facet) lose(index int, cause string) {
 	if p.lost || f.ending != nil && f.ending.alone || !optional && (p.finished || f.released) {
 		return
 	}
-	p.lost = true
+	p.lost, f.site.sawLoss = true, f.site.sawLoss || !optional && f.ending == nil
 	news := control.Message{FacetLost: &control.FacetLost{Index: index, Incarnation: p.incarnation, Cause: cause}}
 	loss := failure{1, fmt.Sprintf("lost %s: %s", f.describeOther(index), cause)}
 	switch {
@@ -280,14 +287,20 @@ func (f *facet) lose(index int, cause string) {
 		if f.ending == nil && !f.released && f.site.local(index) == nil {
 			f.site.sayOnce(f.describeOther(index) + " has left")
 		}
+	case index == 0 && !f.released:
+		// Whether the job ends is for the side with the first facet to say. This side's ranks are not
+		// told, since they would shrink to a job of their own.
+		f.end(ending{failure: loss, alone: true})
+		if f.phase.live() {
+			f.enter(killing)
+		}
 	case f.ending != nil || f.released:
 		f.announce(news)
 	case optional:
 		f.survive(loss, false, news)
-	case index == 0 || f.needsAll || f.firstInInit == "" || f.met == nil:
-		// Whether the job ends is for the side with the first facet to say.
+	case f.needsAll || f.firstInInit == "" || f.met == nil:
 		f.announce(news)
-		f.end(ending{failure: loss, delay: lossGrace, alone: f.index != 0 && (index == 0 || f.spec.Optional)})
+		f.end(ending{failure: loss, delay: lossGrace, alone: f.spec.Optional})
 	default:
 		if !f.spec.Optional {
 			f.tellAll(notice{Loss: &lossNotice{Facet: index, Cause: cause}})

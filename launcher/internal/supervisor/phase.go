@@ -57,7 +57,7 @@ func (f *facet) enter(p phase) {
 			f.enter(terminating)
 		}
 	case terminating:
-		f.signal(cmp.Or(f.ending.signal, "SIGTERM"))
+		f.tellAgents(agent.Signal{Name: cmp.Or(f.ending.signal, "SIGTERM"), Relayed: f.ending.signal != ""})
 		f.signal("SIGCONT")
 		f.enterAfter(cmp.Or(f.ending.grace, failureGrace), killing)
 	case killing:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gompirun/gompi/launcher/internal/agent"
 	"github.com/gompirun/gompi/launcher/internal/display"
+	"github.com/gompirun/gompi/launcher/internal/login"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -51,7 +52,7 @@ func (s *site) prepare(ctx context.Context, f *plan.Facet) (*layout, error) {
 			return l, err
 		}
 	}
-	if l.placements, err = f.Place(candidates, func(name string) int { return l.agents[name].platform.Cores }); err != nil {
+	if l.placements, err = f.Place(candidates, func(name string) plan.Platform { return l.agents[name].platform }); err != nil {
 		return l, err
 	}
 	if s.traffic != nil && len(s.Job.Facets) == 1 {
@@ -74,6 +75,11 @@ func (s *site) prepare(ctx context.Context, f *plan.Facet) (*layout, error) {
 // choose asks every candidate what it has, and returns those that satisfy the facet.
 func (s *site) choose(ctx context.Context, f *plan.Facet, l *layout, candidates []plan.Host) ([]plan.Host, error) {
 	shortfalls := make([]string, len(candidates))
+	var names []string
+	for _, candidate := range candidates {
+		names = append(names, candidate.Name)
+	}
+	s.startSteps(ctx, f, l.env, names)
 	var asking sync.WaitGroup
 	for i, candidate := range candidates {
 		asking.Go(func() {
@@ -150,6 +156,7 @@ func (s *site) reachAll(ctx context.Context, f *plan.Facet, l *layout) error {
 			group.Go(func() error { h.drop(); return nil })
 		}
 	}
+	s.startSteps(ctx, f, l.env, slices.DeleteFunc(slices.Sorted(maps.Keys(used)), func(name string) bool { return l.agents[name] != nil }))
 	for name := range used {
 		group.Go(func() error {
 			_, err := s.reach(ctx, f, l, name)
@@ -198,7 +205,7 @@ func (s *site) stageAll(ctx context.Context, f *plan.Facet, l *layout) (err erro
 				p.Dir = cmp.Or(dirs[name], p.Dir)
 			}
 			commands[i], err = s.stage(ctx, h, p, envs[i])
-			if err == nil && (len(hosts) > 1 || len(s.Job.Facets) > 1 || h.route != direct) {
+			if err == nil && (len(hosts) > 1 || len(s.Job.Facets) > 1 || h.route != login.Direct) {
 				found[i], err = s.examine(ctx, f, h, p, &commands[i])
 			}
 			if err != nil {

@@ -80,6 +80,7 @@ func (s *site) provision(ctx context.Context, f *plan.Facet) (*provisioned, []pl
 	if err != nil {
 		err = fmt.Errorf("provision: %w (up must print a hostfile, and all else to standard error)", err)
 	}
+	s.noteHosts(f, hosts)
 	return r, hosts, err
 }
 

@@ -22,6 +22,7 @@ type rank struct {
 	survives   bool
 	finalizing bool
 	finalized  bool
+	evicted    bool
 	gone       string // how it ended
 	code       int    // its exit code
 }
@@ -54,6 +55,9 @@ func (f *facet) hearPMI(i int, line string) {
 
 func (f *facet) hearRank(i int, m control.Message) {
 	switch r := &f.ranks[i]; {
+	case r.evicted && m.Trace == nil: // what it says before it dies no longer counts
+	case m.Suspect != nil:
+		f.suspect(i, *m.Suspect)
 	case m.Hello != nil:
 		f.greet(i, *m.Hello)
 	case m.Abort != nil:
@@ -88,7 +92,7 @@ func (f *facet) greet(i int, hello control.Hello) {
 	r := &f.ranks[i]
 	switch {
 	case hello.Version != wire.Version:
-		f.fail(1, "%s speaks version %d of gompi's protocol, and this gompirun version %d: build both from one release",
+		f.fail(1, "%s speaks version %d of gompi's protocol, and this gompirun version %d: rebuild the program with this release of gompi",
 			f.self.Describe(i), hello.Version, wire.Version)
 		return
 	case r.saidHello:
@@ -132,9 +136,6 @@ func (f *facet) admit(i int) {
 	welcome := *f.welcome
 	welcome.Self = f.self.Addr(i)
 	f.tellRank(i, control.Message{Welcome: &welcome})
-	for _, m := range f.news {
-		f.tellRank(i, m)
-	}
 }
 
 func (f *facet) tellRank(i int, m control.Message) {
@@ -145,12 +146,10 @@ func (f *facet) tellRank(i int, m control.Message) {
 
 // announce tells every rank, now or when it is welcomed.
 func (f *facet) announce(m control.Message) {
-	f.news = append(f.news, m)
-	for i, r := range f.ranks {
-		if r.saidHello && f.welcome != nil {
-			f.tellRank(i, m)
-		}
+	if f.ranks == nil {
+		f.news = append(f.news, m)
 	}
+	f.tellAgents(agent.Announce{Message: m})
 }
 
 // releaseIfDone is the fence of Finalize.
@@ -183,6 +182,9 @@ func (f *facet) rankEnded(i int, how failure) {
 	}
 	f.answered(i, control.Waiting{})
 
+	if f.ending == nil && !f.spec.Optional && !r.finalized && bySignal(how.code) {
+		f.site.sawLoss = true
+	}
 	who := f.self.Describe(i)
 	death := failure{how.code, who + " " + how.text}
 	switch {
@@ -211,6 +213,9 @@ func (f *facet) rankEnded(i int, how failure) {
 		f.end(ending{failure: death})
 	}
 }
+
+// bySignal reports whether an exit code is that of a process, or its wrapper, that a signal has killed.
+func bySignal(code int) bool { return code > 128 && code <= 128+64 }
 
 // survive goes on after a loss, unless it is binding and a rank has not asked to survive.
 func (f *facet) survive(loss failure, binding bool, news control.Message) {

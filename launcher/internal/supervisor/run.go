@@ -8,40 +8,54 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
+	"github.com/gompirun/gompi/launcher/internal/agent"
 	"github.com/gompirun/gompi/launcher/internal/invitation"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
 // Settings say what to run and how: they are a command line, understood.
 type Settings struct {
-	Job    *plan.Job
-	Facets []int       // those to start, in order
-	Hosts  []plan.Host // for facets that name none
-	BindTo string      // "core" or the like; "" pins nothing
+	Job          *plan.Job
+	Facets       []int       // those to start, in order
+	Hosts        []plan.Host // for facets that name none
+	DefaultHosts []plan.Host // for those too, where there are no Hosts and no allocation
+	MoreHosts    []plan.Host // added to whichever they get
 
-	TagOutput, DryRun, Quiet, NoInput bool
-	TracePath, ReportPath             string
-	TrafficPath                       string                  // the report by which to place ranks
-	Invitations                       []invitation.Invitation // to print, less their files
-	Warnings                          []string                // about the command line
+	Output                          Output
+	InputRank                       int // of the first facet, or AllRanks
+	DryRun, Quiet, NoInput          bool
+	ReportBindings, ReportExitCodes bool
+	ShowPlacement                   bool // print what DryRun would, and then run
+	TracePath, ReportPath           string
+	TrafficPath                     string                  // the report by which to place ranks
+	Invitations                     []invitation.Invitation // to print, less their files
+	Warnings                        []string                // about the command line
 
+	Restarts    int           // how often a job that has lost a rank, host or facet is run again
 	Timeout     time.Duration // 0: none
 	Grace       time.Duration // between an interrupt and SIGKILL; 0 for defaultGrace
 	HostTimeout time.Duration // how long a remote host, or gompirun, may be silent; 0 for defaultHostTimeout
 }
+
+// AllRanks stands in Settings.InputRank.
+const AllRanks = -1
 
 const (
 	defaultGrace       = 5 * time.Second
 	defaultHostTimeout = time.Minute
 )
 
-// Run is a site as other goroutines may use it.
+// Run is a site as other goroutines may use it. Each restart is a site of its own.
 type Run struct {
-	site   *site
-	result failure // read once site.done is closed
+	done   chan struct{}
+	result failure // read once done is closed
+
+	mu   sync.Mutex // held while one site gives way to the next
+	site *site
 }
 
 // Start checks what it can without reaching any host, and runs the job in the background.
@@ -54,37 +68,83 @@ func Start(ctx context.Context, settings Settings, process Process) (*Run, error
 	if process.Dir, err = filepath.Abs(process.Dir); err != nil {
 		return nil, fmt.Errorf("finding the working directory: %w", err)
 	}
-	job := *settings.Job // its facets are about to be given hosts
-	job.Facets = slices.Clone(job.Facets)
-	settings.Job = &job
 	settings.Grace, settings.HostTimeout = cmp.Or(settings.Grace, defaultGrace), cmp.Or(settings.HostTimeout, defaultHostTimeout)
-
-	s := newSite(settings, process)
-	if err := s.plan(); err != nil {
-		s.tellOfEarlyFailure(failure{1, err.Error()})
-		_ = s.console.flush()
+	if limit := process.getenv("MPIEXEC_TIMEOUT"); settings.Timeout == 0 {
+		settings.Timeout, _ = plan.ParseDuration(limit) // 0 and -1 are no limit
+	}
+	r := &Run{done: make(chan struct{})}
+	if r.site, err = planSite(settings, process); err != nil {
 		return nil, err
 	}
-	r := &Run{site: s}
 	go func() {
 		runtime.LockOSThread() // see site.startChild
 		defer runtime.UnlockOSThread()
-		defer close(s.done)
+		defer close(r.done)
 		defer context.AfterFunc(ctx, func() { _ = r.Signal(syscall.SIGTERM) })()
-		r.result = s.flush(s.run())
+		for restart, again := 1, true; again; restart++ {
+			again = r.runSite(restart, settings)
+		}
 	}()
 	return r, nil
 }
 
+func planSite(settings Settings, process Process) (*site, error) {
+	job := *settings.Job // its facets are about to be given hosts
+	job.Facets = slices.Clone(job.Facets)
+	settings.Job = &job
+	s := newSite(settings, process)
+	if err := s.plan(); err != nil {
+		s.tellOfEarlyFailure(failure{1, err.Error()})
+		return nil, cmp.Or(err, s.logs.flush(), s.console.flush())
+	}
+	return s, nil
+}
+
+// runSite runs the job once, and reports whether it is to be run again.
+func (r *Run) runSite(restart int, settings Settings) (again bool) {
+	s := r.site
+	r.result = s.flush(s.run())
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	close(s.done)
+	if r.result.code == 0 || !s.sawLoss || s.cancelled || restart > settings.Restarts {
+		return false
+	}
+	settings.Warnings = []string{fmt.Sprintf("restarting (%d of %d): %s", restart, settings.Restarts, r.result.text)}
+	next, err := planSite(settings, s.Process)
+	if err != nil {
+		fmt.Fprintln(s.console.writers[agent.Stderr], "gompirun: cannot restart:", err)
+		return false
+	}
+	r.site = next
+	return true
+}
+
+func (r *Run) current() *site {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.site
+}
+
+// call runs event on the goroutine of the latest site, and reports whether the job was still running.
+func (r *Run) call(event func(*site)) bool {
+	for s := r.current(); !s.call(func() { event(s) }); s = r.current() {
+		if s == r.current() {
+			return false
+		}
+	}
+	return true
+}
+
 // Wait returns gompirun's exit code and, unless that is 0, its cause, which has been printed.
 func (r *Run) Wait() (code int, cause string) {
-	<-r.site.done
+	<-r.done
 	return r.result.code, r.result.text
 }
 
 // Signal acts on a signal to gompirun.
 func (r *Run) Signal(sig syscall.Signal) error {
-	if !r.site.call(func() { r.site.signalled(sig) }) {
+	if !r.call(func(s *site) { s.signalled(sig) }) {
 		return os.ErrProcessDone
 	}
 	return nil
@@ -101,15 +161,15 @@ type RankStatus struct {
 // Ranks lists the ranks that have been started.
 func (r *Run) Ranks() []RankStatus {
 	var all []RankStatus
-	list := func() {
-		for _, f := range r.site.facets {
+	list := func(s *site) {
+		for _, f := range s.facets {
 			for i, rank := range f.ranks {
 				all = append(all, RankStatus{Facet: f.spec.Name, Host: rank.agent.label, Rank: i, State: rank.state(), Code: rank.code})
 			}
 		}
 	}
-	if !r.site.call(list) {
-		list() // nothing changes any more
+	if !r.call(list) {
+		list(r.current()) // nothing changes any more
 	}
 	return all
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/preload"
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/login"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -39,7 +40,7 @@ func (s *site) stage(ctx context.Context, h *agentConn, p plan.Program, env []st
 			found.Path, found.Problem = agent.Find(p.Args[0], s.Dir, s.getenv("PATH"))
 		}
 		found.Binary = preload.Inspect(found.Path)
-		if found.Path != "" && h.route != direct {
+		if found.Path != "" && h.route != login.Direct {
 			if misfit := found.Binary.Misfit(p.Args[0], h.platform.OS, h.platform.Arch); misfit != "" {
 				return agent.Command{}, failure{126, misfit}
 			}
@@ -76,7 +77,7 @@ func (s *site) stageLibrary(ctx context.Context, h *agentConn, program string, b
 		return "", fmt.Errorf("%s needs %s (%s), and %w", program, b.MPI, b.Library, err)
 	case err != nil:
 		return "", nil //nolint:nilerr // if it starts a real MPI after all, that ends the job
-	case h.route == direct:
+	case h.route == login.Direct:
 		return dir, nil
 	}
 	// The files must lie together, so they share one digest.

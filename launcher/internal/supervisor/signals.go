@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/login"
 )
 
 const (
@@ -31,14 +32,18 @@ func (s *site) signalled(sig syscall.Signal) {
 	case syscall.SIGCONT:
 		s.signalAll("SIGCONT")
 		s.pause(false)
+	case syscall.SIGWINCH:
+		s.tellAgents(s.console.size())
 	default:
-		s.signalAll(unix.SignalName(sig))
+		s.tellAgents(agent.Signal{Name: unix.SignalName(sig), Relayed: true})
 	}
 }
 
-func (s *site) signalAll(name string) {
+func (s *site) signalAll(name string) { s.tellAgents(agent.Signal{Name: name}) }
+
+func (s *site) tellAgents(m agent.Message) {
 	for _, f := range s.facets {
-		f.signal(name)
+		f.tellAgents(m)
 	}
 }
 
@@ -51,6 +56,7 @@ func (s *site) interrupt(sig syscall.Signal) {
 		return
 	}
 	text := fmt.Sprintf("interrupted by %s on %s", unix.SignalName(sig), ownName())
+	s.cancelled = true
 	s.interrupted, s.interruption = time.Now(), failure{128 + int(sig), text}
 	if sig != syscall.SIGKILL {
 		s.said[text] = true
@@ -65,7 +71,7 @@ func (s *site) hangUp() {
 	s.forced = true
 	for _, f := range s.facets {
 		for _, h := range f.agents {
-			h.hangUp()
+			h.session.HangUp()
 		}
 	}
 }
@@ -85,31 +91,9 @@ func (s *site) force() {
 func (s *site) pause(paused bool) {
 	for _, f := range s.facets {
 		for _, h := range f.agents {
-			if h.paused.Store(paused); h.route != direct {
+			if h.paused.Store(paused); h.route != login.Direct {
 				h.ping(s.HostTimeout)
 			}
 		}
 	}
-}
-
-// forwardInput sends standard input to an agent, a few pieces ahead of its rank.
-func (s *site) forwardInput(to *agentConn) {
-	const window = 4
-	credit := make(chan struct{}, window)
-	s.inputCredit = credit
-	go func() {
-		for {
-			data := make([]byte, 64<<10)
-			n, err := s.Stdin.Read(data)
-			select {
-			case credit <- struct{}{}:
-			case <-s.done:
-				return
-			}
-			to.conn.Send(agent.Input{Data: data[:n], End: err != nil})
-			if err != nil {
-				return
-			}
-		}
-	}()
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/gompirun/gompi/internal/awake"
 	"github.com/gompirun/gompi/internal/wire"
 	"github.com/gompirun/gompi/launcher/internal/agent"
-	"github.com/gompirun/gompi/launcher/internal/plan"
+	"github.com/gompirun/gompi/launcher/internal/login"
+	"github.com/gompirun/gompi/launcher/internal/scheduler"
 	"github.com/gompirun/gompi/launcher/internal/timeline"
 )
 
@@ -26,9 +27,12 @@ type site struct {
 	Settings
 	Process
 	console       *console
-	slurm         []plan.Host
+	logs          *logs
+	allocation    *scheduler.Allocation
+	dialer        *login.Dialer
+	steps         sync.Map // by stepKey, the *login.Step that is starting that agent
+	hostEntries   sync.Map // by name, the plan.Host of those that have more than slots
 	orders        map[int]agent.StartGateway
-	logins        chan struct{} // a place for each ssh that is logging in
 	events        chan func()
 	done          chan struct{} // closed when events are run no more
 	files         siteFiles
@@ -43,22 +47,25 @@ type site struct {
 	timeline     *timeline.Timeline
 	profiles     map[wire.Addr]profileNotice // nil without -report
 	builds       builds
-	invitations  []string // yet to be printed
-	inputCredit  chan struct{}
+	invitations  []string      // yet to be printed
 	timers       []func() bool // stop those that after has set
 	said         map[string]bool
 	jobReport    *jobReport
 	interrupted  time.Time
 	interruption failure
+	cancelled    bool    // by the user, or by --timeout
+	sawLoss      bool    // of a rank, host or facet that the job needed
+	overdue      failure // set once --timeout has passed
 	forced       bool
 }
 
 func newSite(settings Settings, process Process) *site {
 	s := &site{
-		Settings: settings, Process: process, logins: make(chan struct{}, parallelLogins),
+		Settings: settings, Process: process,
 		events: make(chan func(), 256), done: make(chan struct{}), ranksOn: map[string]int{}, said: map[string]bool{},
 	}
-	s.console = newConsole(s.Stdout, s.Stderr, func() { go s.post(s.outputBroke) })
+	s.console = newConsole(s.Stdout, s.Stderr, s.outputBroke)
+	s.logs, s.dialer = newLogs(s.outputBroke), s.newDialer()
 	return s
 }
 
@@ -72,7 +79,7 @@ func (s *site) plan() (err error) {
 		}
 	}
 	s.sharedCommand = sharedCommand(&s.Job.Facets[s.Facets[0]])
-	if s.slurm, err = s.slurmHosts(); err != nil {
+	if err := s.findAllocation(); err != nil {
 		return err
 	}
 	if len(s.Job.Facets) > 1 && !s.DryRun {
@@ -94,11 +101,7 @@ func (s *site) run() failure {
 		return s.dryRun()
 	}
 	if s.Timeout > 0 {
-		s.after(s.Timeout, func() {
-			s.report(func() {
-				s.endAll(ending{failure: failure{timeoutCode, fmt.Sprintf("the job timed out after %v", s.Timeout)}})
-			})
-		})
+		s.after(s.Timeout, s.timeOut)
 	}
 	for _, optional := range []bool{false, true} {
 		for _, index := range s.Facets {
@@ -121,6 +124,7 @@ func (s *site) run() failure {
 		}
 	}
 	s.reportLinks()
+	s.reportExitCodes()
 	result := s.result()
 	if first := s.facets[0]; first.ranks == nil && first.othersUntold() {
 		s.tellOfEarlyFailure(result)
@@ -196,6 +200,16 @@ func (s *site) launchPrepared() {
 	}
 }
 
+func (s *site) timeOut() {
+	s.cancelled = true
+	s.dropOutputIfUnread()
+	timedOut := failure{timeoutCode, fmt.Sprintf("the job timed out after %v", s.Timeout)}
+	s.overdue = timedOut
+	if slices.ContainsFunc(s.facets, func(f *facet) bool { return f.phase < closing }) {
+		s.report(func() { s.endAll(ending{failure: timedOut}) })
+	}
+}
+
 func (s *site) endAll(e ending) {
 	for _, f := range s.facets {
 		f.end(e)
@@ -207,6 +221,14 @@ func (s *site) sayOnce(text string) {
 	if text != "" && !s.said[text] {
 		s.said[text] = true
 		s.console.say("%s", text)
+	}
+}
+
+func (s *site) reportExitCodes() {
+	for _, f := range s.facets {
+		for i := 0; s.ReportExitCodes && i < len(f.ranks); i++ {
+			s.console.say("%s %s", f.self.Describe(i), cmp.Or(f.ranks[i].gone, "did not end"))
+		}
 	}
 }
 
@@ -230,10 +252,16 @@ func (s *site) result() failure {
 	if first.ending == nil && first.firstDeath != nil && !slices.ContainsFunc(counted, (*facet).hasSurvivor) {
 		return *first.firstDeath
 	}
+	if s.forced { // output may have been dropped
+		return s.interruption.or(s.overdue)
+	}
 	return s.interruption
 }
 
-func (s *site) outputBroke() { s.endAll(ending{failure: outputFailure(s.console.err)}) }
+// outputBroke is safe from any goroutine.
+func (s *site) outputBroke(err error) {
+	go s.post(func() { s.endAll(ending{failure: outputFailure(err)}) })
+}
 
 func outputFailure(err error) failure {
 	if errors.Is(err, syscall.EPIPE) {
@@ -250,7 +278,7 @@ func (s *site) flush(result failure) failure {
 		}
 	}()
 	flushed := make(chan error, 1)
-	go func() { flushed <- s.console.flush() }()
+	go func() { flushed <- cmp.Or(s.logs.flush(), s.console.flush()) }()
 	for {
 		var limit <-chan time.Time
 		if s.forced {
@@ -260,7 +288,7 @@ func (s *site) flush(result failure) failure {
 		case event := <-s.events:
 			event()
 		case <-limit:
-			return result.or(failure{1, "gompirun did not wait for its output to be read"})
+			return result.or(s.overdue).or(failure{1, "gompirun did not wait for its output to be read"})
 		case err := <-flushed:
 			if err == nil || result.code != 0 {
 				return result

@@ -4,26 +4,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/launcher/internal/login"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
-
-func TestSlurmSlots(t *testing.T) {
-	names := []string{"a", "b", "c"}
-	got, err := withSlurmSlots(names, "4(x2),1")
-	want := []plan.Host{{Name: "a", Slots: 4, Firm: true}, {Name: "b", Slots: 4, Firm: true}, {Name: "c", Slots: 1, Firm: true}}
-	if err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %+v, %v", got, err)
-	}
-	for _, counts := range []string{"", "4", "4(x4)", "4(x"} {
-		if _, err := withSlurmSlots(names, counts); err == nil {
-			t.Errorf("%q was accepted", counts)
-		}
-	}
-}
 
 func TestTwoAuthorsNeverShareALine(t *testing.T) {
 	var joiner lineJoiner
@@ -38,7 +24,7 @@ func TestTwoAuthorsNeverShareALine(t *testing.T) {
 
 func TestQuotedWordsSurviveAShell(t *testing.T) {
 	for _, word := range []string{"", "plain", "a b", "it's", `"$HOME" \ * ~`, "two\nlines"} {
-		if out, err := exec.Command("sh", "-c", "printf '[%s]' "+shellQuote(word)).Output(); err != nil || string(out) != "["+word+"]" {
+		if out, err := exec.Command("sh", "-c", "printf '[%s]' "+login.Quote(word)).Output(); err != nil || string(out) != "["+word+"]" {
 			t.Errorf("%q came back as %q, %v", word, out, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/login"
 )
 
 // tunnelTo lets the link between two of this site's facets ride the ssh
@@ -11,7 +12,7 @@ import (
 func (f *facet) tunnelTo(other *facet) {
 	job, a, b := f.site.Job, f.gatewayAgent, other.gatewayAgent
 	wanted := f != other && (job.Files.Portable || needsIntroduction(job, f.index, other.index))
-	if !wanted || job.Lanes == "quic" || a.route != bySSH && b.route != bySSH {
+	if !wanted || job.Lanes == "quic" || a.route != login.SSH && b.route != login.SSH {
 		return
 	}
 	go func() {
