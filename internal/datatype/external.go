@@ -133,36 +133,58 @@ func quadToX87(number []byte) {
 	le.PutUint64(number[8:], high>>48)
 }
 
-// External returns t as it lies in a file in external32. Where all its elements shrink alike, so do the
-// distances between them. Otherwise those are kept, since the standard leaves them to the program.
+// External returns t as it lies in a file in external32.
 func (t *Type) External() *Type {
-	scale := 1
-	if t.formats&^halvedFormats == 0 {
-		scale = 2
-	}
-	return t.shrink(scale, map[*Type]*Type{})
+	inFile, _ := t.InFile(func(element *Type) int { return element.externalSize }) // nothing grows, so nothing fails
+	return inFile
 }
 
-func (t *Type) shrink(scale int, done map[*Type]*Type) *Type {
-	switch {
-	case t.formats&halvedFormats == 0:
-		return t
-	case t.format == WideChar:
-		return Basic(reduce.Uint16)
-	case t.isBasic():
-		return Basic(reduce.Int32)
-	case done[t] != nil:
-		return done[t]
+// InFile returns t as it lies in a file whose elements have the given sizes, all positive. Where those are alike,
+// the distances between them scale too. Otherwise they are kept, since the standard leaves them to the program.
+// The result says only where bytes lie, and how many elements they are.
+func (t *Type) InFile(sizeOf func(element *Type) int) (*Type, error) {
+	r := resizer{sizeOf: sizeOf, from: 1, to: 1, done: map[*Type]*Type{}}
+	if t.element != nil {
+		r.from, r.to = t.element.size, sizeOf(t.element)
 	}
-	parts := make([]part, len(t.parts))
+	return r.resize(t)
+}
+
+type resizer struct {
+	sizeOf   func(element *Type) int
+	from, to int // distances scale by to ÷ from
+	done     map[*Type]*Type
+}
+
+func (r *resizer) resize(t *Type) (resized *Type, err error) {
+	if resized = r.done[t]; resized != nil {
+		return resized, nil
+	}
+	if t.isBasic() {
+		if resized = t; r.sizeOf(t) != t.size {
+			resized = newBasic(reduce.Uint8, plain, r.sizeOf(t), 1)
+		}
+		r.done[t] = resized
+		return resized, nil
+	}
+	var c checked
+	scale := func(distance int) int { return c.mul(distance, r.to) / r.from }
+	parts, same := make([]part, len(t.parts)), true
 	for i, p := range t.parts {
-		parts[i] = part{p.offset / scale, p.count, p.stride / scale, p.item.shrink(scale, done)}
+		item, err := r.resize(p.item)
+		if err != nil {
+			return nil, err
+		}
+		parts[i], same = part{scale(p.offset), p.count, scale(p.stride), item}, same && item == p.item
 		if p.item.isBasic() && p.stride == p.item.size {
-			parts[i].stride = parts[i].item.size
+			parts[i].stride = item.size
 		}
 	}
-	// Nothing here is larger or deeper than in t, so nothing fails.
-	shrunk, _ := compose(parts...)
-	done[t], _ = shrunk.withBounds(new(checked), t.lo/scale, t.hi/scale)
-	return done[t]
+	if resized = t; !same {
+		if resized, err = compose(parts...); err == nil {
+			resized, err = resized.withBounds(&c, scale(t.lo), scale(t.hi))
+		}
+	}
+	r.done[t] = resized
+	return resized, err
 }

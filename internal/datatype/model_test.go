@@ -119,7 +119,7 @@ func TestRandomTypesAgreeWithTheirTypeMaps(t *testing.T) {
 		}
 		elements := len(m) - random.IntN(2)*random.IntN(len(m)+1)
 		order = m[:elements].wireOrder()
-		if n, whole := dt.Elements(len(order)); n != elements || !whole {
+		if n, whole := dt.Elements(len(order)); n != elements || !whole || n > 0 && dt.BytesOf(n) != len(order) {
 			t.Fatalf("seed %d: %d bytes hold %d elements, want %d", seed, len(order), n, elements)
 		}
 		wire, wantWire := make([]byte, len(order)), make([]byte, len(order))

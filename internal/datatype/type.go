@@ -114,6 +114,19 @@ func (t *Type) Elements(bytes int) (n int, whole bool) {
 	return n, bytes == 0
 }
 
+// BytesOf is the reverse of Elements: it returns the size of a message of n elements. t is not empty.
+func (t *Type) BytesOf(n int) int {
+	bytes := n / t.elements * t.size
+	n %= t.elements
+	for _, p := range t.parts {
+		if n < p.count*p.item.elements {
+			return bytes + p.item.BytesOf(n)
+		}
+		bytes, n = bytes+p.count*p.item.size, n-p.count*p.item.elements
+	}
+	return bytes
+}
+
 func (t *Type) String() string {
 	name := t.kind.String()
 	if t.element != nil && t.element.format != plain {

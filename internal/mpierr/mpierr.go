@@ -50,6 +50,7 @@ const (
 	Quota
 	IO
 	UnsupportedOperation
+	Conversion
 )
 
 var classNames = map[Class]string{
@@ -90,6 +91,7 @@ var classNames = map[Class]string{
 	Quota:                "quota exceeded",
 	IO:                   "input/output error",
 	UnsupportedOperation: "not possible on this file",
+	Conversion:           "data conversion failed",
 }
 
 func (c Class) Error() string { return classNames[c] }

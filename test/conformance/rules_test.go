@@ -19,7 +19,7 @@ type rule struct {
 
 func allRules() []rule {
 	return slices.Concat(pointToPointRules, requestRules, datatypeRules, collectiveRules, disagreementRules,
-		communicatorRules, windowRules)
+		communicatorRules, windowRules, fileRules)
 }
 
 // checkRules runs the rules whose names start with prefix on port "all".

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gompirun/gompi/internal/buffer"
-	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/internal/rma"
 	"github.com/gompirun/gompi/mpi"
 )
 
@@ -303,9 +303,11 @@ func (x *call) getTypedShares(i int) typedShares {
 }
 
 func (x *call) getTarget(i int) target {
-	t := target{Target: comm.Target{Rank: x.getRank(i), Displ: x.getAint(i + 1), Count: x.getCount(i + 2)}, typ: x.getType(i + 3)}
+	t := target{Target: rma.Target{Rank: x.getRank(i), Displ: x.getAint(i + 1), Count: x.getCount(i + 2)}, typ: x.getType(i + 3)}
 	if t.typ != nil {
-		t.Type = t.typ.layout
+		if t.Type = t.typ.layout; !t.typ.committed {
+			x.keep(errNotCommitted)
+		}
 	}
 	return t
 }

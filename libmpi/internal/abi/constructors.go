@@ -2,6 +2,7 @@ package abi
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gompirun/gompi/internal/datatype"
@@ -88,6 +89,41 @@ func mpiTypeCreateSubarray(large bool, dims int, sizes, subsizes, starts array, 
 	}
 	r := newRecipe(constant.CombinerSubarray, large, t).withInts(dims).withCounts(slices.Concat(lists[:]...)...).withInts(order)
 	return r.makes(datatype.Subarray(lists[0], lists[1], lists[2], storage, t.layout))
+}
+
+func mpiTypeCreateDarray(large bool, size, rank, n int, sizes, kinds, blocks, grid array, order int, t *dtype) (handle, error) {
+	global, noSizes := sizes.read(n)
+	lists, err := readEach(n, kinds, blocks, grid)
+	storage, badOrder := orderFromC(order)
+	if err := cmp.Or(noSizes, err, badOrder); err != nil {
+		return typeNull, err
+	}
+	dims, ranks := make([]datatype.Distribution, n), 1
+	for i := range dims {
+		if dims[i], err = distributionFromC(global[i], lists[0][i], lists[1][i], lists[2][i]); err != nil {
+			return typeNull, err
+		}
+		ranks = min(ranks*dims[i].Ranks, math.MaxInt32+1)
+	}
+	if ranks != size {
+		return typeNull, errorf(classArg, "a grid of %v is not one of %d ranks", lists[2], size)
+	}
+	r := newRecipe(constant.CombinerDarray, large, t).withInts(size, rank, n).withCounts(global...)
+	return r.withInts(slices.Concat(lists[:]...)...).withInts(order).makes(datatype.Darray(rank, dims, storage, t.layout))
+}
+
+func distributionFromC(size, kind, block, ranks int) (datatype.Distribution, error) {
+	d := datatype.Distribution{Size: size, Ranks: ranks, Block: block}
+	switch usual := block == constant.DistributeDfltDarg; {
+	case kind == constant.DistributeNone && ranks == 1, kind == constant.DistributeBlock && usual:
+		d.Block = 0
+	case kind == constant.DistributeCyclic && usual:
+		d.Block = 1
+	case kind == constant.DistributeCyclic && block > 0, kind == constant.DistributeBlock && block > 0 && block*ranks >= size:
+	default:
+		return d, errorf(classArg, "distribution %d with argument %d cannot deal %d items to %d ranks", kind, block, size, ranks)
+	}
+	return d, nil
 }
 
 func mpiTypeCreateStruct(large bool, count int, lengths, displs array, fields handles) (handle, error) {

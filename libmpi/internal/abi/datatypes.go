@@ -12,7 +12,8 @@ type dtype struct {
 	layout    *datatype.Type
 	operand   operandClass
 	committed bool
-	recipe    *recipe // nil if it is predefined
+	permanent bool    // it is predefined, and never freed
+	recipe    *recipe // nil if it has a name in mpi.h
 }
 
 var types = registry[dtype]{noun: "datatype", class: classType, kind: kindType}
@@ -88,7 +89,7 @@ func mpiTypeFree(slot *handle) error {
 	if err != nil {
 		return err
 	}
-	if t.recipe == nil {
+	if t.permanent {
 		return errorf(classType, "a predefined datatype cannot be freed")
 	}
 	if err := t.deleteAttrs(); err != nil {
@@ -159,12 +160,17 @@ func mpiTypeGetContentsC(t *dtype, maxInts, maxAints, maxLongs, maxTypes int, in
 		return err
 	}
 	for i, part := range r.types {
-		h := part.handle
-		if part.recipe != nil { // the program may have freed the original, and will free this one
-			h, _ = part.recipe.makes(part.layout, nil)
-			types.find(h).committed = part.committed
-		}
-		parts.set(i, h)
+		parts.set(i, part.handleToReturn())
 	}
 	return nil
+}
+
+// handleToReturn returns a new handle for a derived datatype: the program may have freed the original, and will free this one.
+func (t *dtype) handleToReturn() handle {
+	if t.permanent {
+		return t.handle
+	}
+	h, _ := t.recipe.makes(t.layout, nil)
+	types.find(h).committed = t.committed
+	return h
 }

@@ -2,7 +2,7 @@
 
 package abi
 
-const datatypesChecksum = 0x6242d2ef
+const datatypesChecksum = 0x1ce0d1f1
 
 var datatypesNames = []string{
 	"MPI_Type_contiguous",
@@ -121,11 +121,24 @@ func (x *call) dispatchDatatypes(number int) error {
 	case 17:
 		x.wide = true
 		return x.callMPITypeCreateSubarray()
+	case 18:
+		return x.callMPITypeCreateDarray()
+	case 19:
+		x.wide = true
+		return x.callMPITypeCreateDarray()
 	case 20:
 		return x.callMPITypeCreateResized()
 	case 21:
 		x.wide = true
 		return x.callMPITypeCreateResized()
+	case 22:
+		return x.callMPITypeCreateF90Real()
+	case 23:
+		return x.callMPITypeCreateF90Complex()
+	case 24:
+		return x.callMPITypeCreateF90Integer()
+	case 25:
+		return x.callMPITypeGetValueIndex()
 	case 26:
 		return x.callMPITypeDup()
 	case 27:
@@ -182,6 +195,21 @@ func (x *call) dispatchDatatypes(number int) error {
 	case 50:
 		x.wide = true
 		return x.callMPIPackSize()
+	case 51:
+		return x.callMPIPackExternal()
+	case 52:
+		x.wide = true
+		return x.callMPIPackExternal()
+	case 53:
+		return x.callMPIUnpackExternal()
+	case 54:
+		x.wide = true
+		return x.callMPIUnpackExternal()
+	case 55:
+		return x.callMPIPackExternalSize()
+	case 56:
+		x.wide = true
+		return x.callMPIPackExternalSize()
 	case 60:
 		return x.callMPITypeHvector()
 	case 61:
@@ -333,6 +361,26 @@ func (x *call) callMPITypeCreateSubarray() error {
 	return err
 }
 
+func (x *call) callMPITypeCreateDarray() error {
+	x.needRunning()
+	v1 := x.getInt(0)
+	v2 := x.getInt(1)
+	v3 := x.getInt(2)
+	v4 := x.getCounts(3)
+	v5 := x.getInts(4)
+	v6 := x.getInts(5)
+	v7 := x.getInts(6)
+	v8 := x.getInt(7)
+	v9 := x.getType(8)
+	x.needPointer(9)
+	if x.err != nil {
+		return x.err
+	}
+	v10, err := mpiTypeCreateDarray(x.wide, v1, v2, v3, v4, v5, v6, v7, v8, v9)
+	x.setHandle(kindType, 9, v10)
+	return err
+}
+
 func (x *call) callMPITypeCreateResized() error {
 	x.needRunning()
 	v1 := x.getType(0)
@@ -344,6 +392,57 @@ func (x *call) callMPITypeCreateResized() error {
 	}
 	v4, err := mpiTypeCreateResized(x.wide, v1, v2, v3)
 	x.setHandle(kindType, 3, v4)
+	return err
+}
+
+func (x *call) callMPITypeCreateF90Real() error {
+	x.needRunning()
+	v0 := x.getInt(0)
+	v1 := x.getInt(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v2, err := mpiTypeCreateF90Real(v0, v1)
+	x.setHandle(kindType, 2, v2)
+	return err
+}
+
+func (x *call) callMPITypeCreateF90Complex() error {
+	x.needRunning()
+	v0 := x.getInt(0)
+	v1 := x.getInt(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v2, err := mpiTypeCreateF90Complex(v0, v1)
+	x.setHandle(kindType, 2, v2)
+	return err
+}
+
+func (x *call) callMPITypeCreateF90Integer() error {
+	x.needRunning()
+	v0 := x.getInt(0)
+	x.needPointer(1)
+	if x.err != nil {
+		return x.err
+	}
+	v1, err := mpiTypeCreateF90Integer(v0)
+	x.setHandle(kindType, 1, v1)
+	return err
+}
+
+func (x *call) callMPITypeGetValueIndex() error {
+	x.needRunning()
+	v0 := x.getType(0)
+	v1 := x.getType(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v2, err := mpiTypeGetValueIndex(v0, v1)
+	x.setHandle(kindType, 2, v2)
 	return err
 }
 
@@ -604,6 +703,46 @@ func (x *call) callMPIPackSize() error {
 	}
 	v3, err := mpiPackSize(v0, v1, v2)
 	x.setCount(3, v3)
+	return err
+}
+
+func (x *call) callMPIPackExternal() error {
+	x.needRunning()
+	v0 := x.getString(0, 7)
+	v1 := x.getBuffer(1)
+	v2 := x.getAddr(4)
+	v3 := x.getAint(5)
+	v4 := x.getAints(6)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiPackExternal(v0, v1, v2, v3, v4)
+}
+
+func (x *call) callMPIUnpackExternal() error {
+	x.needRunning()
+	v0 := x.getString(0, 7)
+	v1 := x.getAddr(1)
+	v2 := x.getAint(2)
+	v3 := x.getAints(3)
+	v4 := x.getBuffer(4)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiUnpackExternal(v0, v1, v2, v3, v4)
+}
+
+func (x *call) callMPIPackExternalSize() error {
+	x.needRunning()
+	v0 := x.getString(0, 4)
+	v1 := x.getCount(1)
+	v2 := x.getType(2)
+	x.needPointer(3)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := mpiPackExternalSize(v0, v1, v2)
+	x.setAint(3, v3)
 	return err
 }
 

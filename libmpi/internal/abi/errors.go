@@ -45,7 +45,7 @@ var classOf = map[mpi.Class]class{
 	mpierr.NoMem: classNoMem, mpierr.RMAAttach: classRmaAttach, mpierr.RMAFlavor: classRmaFlavor, mpierr.File: classFile,
 	mpierr.Amode: classAmode, mpierr.BadFile: classBadFile, mpierr.NoSuchFile: classNoSuchFile, mpierr.FileExists: classFileExists,
 	mpierr.Access: classAccess, mpierr.ReadOnly: classReadOnly, mpierr.NoSpace: classNoSpace, mpierr.Quota: classQuota,
-	mpierr.IO: classIo, mpierr.UnsupportedOperation: classUnsupportedOperation,
+	mpierr.IO: classIo, mpierr.Conversion: classConversion, mpierr.UnsupportedOperation: classUnsupportedOperation,
 }
 
 func classify(err error) class {

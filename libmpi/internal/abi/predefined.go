@@ -27,6 +27,10 @@ func pair(value, index reduce.Kind) *datatype.Type { return basic(reduce.PairOf(
 // marker is the layout of MPI_LB and MPI_UB, which has no data.
 var marker, _ = datatype.Struct(nil, nil, nil)
 
+var halfComplex, _ = datatype.Contiguous(2, basic(reduce.Half))
+
+var longInt, _ = datatype.Struct([]int{1, 1}, []int{0, 8}, []*datatype.Type{datatype.Formatted(datatype.Long), basic(reduce.Int32)})
+
 var predefinedTypes = []predefinedType{
 	{0x4c000101, "MPI_CHAR", basic(reduce.Int8), number},
 	{0x4c000118, "MPI_SIGNED_CHAR", basic(reduce.Int8), number},
@@ -89,6 +93,7 @@ var predefinedTypes = []predefinedType{
 	{0x4c00102b, "MPI_REAL16", datatype.Formatted(datatype.Quad), number},
 	{0x4c00081e, "MPI_COMPLEX", basic(reduce.Complex64), number},
 	{0x4c001022, "MPI_DOUBLE_COMPLEX", basic(reduce.Complex128), number},
+	{0x4c00042e, "MPI_COMPLEX4", halfComplex, notOperand},
 	{0x4c000828, "MPI_COMPLEX8", basic(reduce.Complex64), number},
 	{0x4c00102a, "MPI_COMPLEX16", basic(reduce.Complex128), number},
 	{0x4c00202c, "MPI_COMPLEX32", datatype.Formatted(datatype.QuadComplex), number},
@@ -103,14 +108,14 @@ var predefinedTypes = []predefinedType{
 	// These have the handles of the first five datatypes to be made.
 	{0x8c000000, "MPI_FLOAT_INT", pair(reduce.Float32, reduce.Int32), number},
 	{0x8c000001, "MPI_DOUBLE_INT", pair(reduce.Float64, reduce.Int32), number},
-	{0x8c000002, "MPI_LONG_INT", pair(reduce.Int64, reduce.Int32), number},
+	{0x8c000002, "MPI_LONG_INT", longInt, number},
 	{0x8c000003, "MPI_SHORT_INT", pair(reduce.Int16, reduce.Int32), number},
 	{0x8c000004, "MPI_LONG_DOUBLE_INT", datatype.Formatted(datatype.LongDoubleInt), number},
 }
 
 func init() {
 	for _, p := range predefinedTypes {
-		t := &dtype{layout: p.layout, operand: p.operand, committed: true}
+		t := &dtype{layout: p.layout, operand: p.operand, committed: true, permanent: true}
 		if t.handle, t.name = p.handle, p.name; p.handle&builtinBit != 0 {
 			types.predefine(p.handle, t)
 		} else {
@@ -119,12 +124,20 @@ func init() {
 	}
 }
 
+// typeNamed returns a predefined datatype, or nil.
+func typeNamed(name string) *dtype {
+	for _, p := range predefinedTypes {
+		if p.name == name {
+			return types.find(p.handle)
+		}
+	}
+	return nil
+}
+
 func mpiTypeMatchSize(typeClass, size int) (handle, error) {
 	prefix := map[int]string{constant.TypeclassReal: "MPI_REAL", constant.TypeclassInteger: "MPI_INTEGER", constant.TypeclassComplex: "MPI_COMPLEX"}[typeClass]
-	for _, p := range predefinedTypes {
-		if p.name == prefix+strconv.Itoa(size) {
-			return p.handle, nil
-		}
+	if t := typeNamed(prefix + strconv.Itoa(size)); t != nil {
+		return t.handle, nil
 	}
 	return typeNull, errorf(classArg, "no datatype of class %d has %d bytes", typeClass, size)
 }

@@ -6,71 +6,101 @@ import (
 
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/internal/reduce"
+	"github.com/gompirun/gompi/internal/rma"
 	"github.com/gompirun/gompi/mpi"
 )
 
 type window struct {
 	object
-	*comm.Window
-	allocated address // by MPI_Win_allocate
+	*rma.Window
 }
 
 var windows = registry[window]{noun: "window", class: classWin, kind: kindWin}
 
 type target struct {
-	comm.Target
+	rma.Target
 	typ *dtype
 }
 
-func newWindow(base address, size, unit int, c *communicator, flavor int) (*window, error) {
-	memory := share{base, size, typeByte}.desc()
-	data, ok := memory.Direct()
-	if !ok {
-		size = -1 // so that the collective fails, and tells the other ranks
+// newWindow returns the address of the rank's part too.
+func newWindow(c *communicator, config rma.Config, flavor int) (address, handle, error) {
+	config.Rules.Epochs = true
+	core, err := rma.New(c.core(), "Win_create", config)
+	switch {
+	case err != nil && config.Size < 0:
+		return 0, winNull, errorf(classSize, "%d bytes", config.Size)
+	case err != nil && config.Unit < 1:
+		return 0, winNull, errorf(classDisp, "the unit is %d bytes", config.Unit)
+	case err != nil:
+		return 0, winNull, err
 	}
-	core, err := c.core().NewWindow(unsafe.Pointer(unsafe.SliceData(data)), size, unit)
-	if err != nil {
-		return nil, cmp.Or(memory.Err(), err)
-	}
+	base, _, _, _ := core.Memory("Win_create", core.Rank()) // the rank's own is always there
 	w := &window{Window: core}
 	w.facts = map[handle]*attribute{
-		keyWinBase: newAttribute(nil, formPointer, base), keyWinSize: newAttribute(nil, formAint, address(size)),
-		keyWinDispUnit: integerFact(unit), keyWinFlavor: integerFact(flavor), keyWinModel: integerFact(constant.WinUnified),
+		keyWinBase: newAttribute(nil, formPointer, address(base)), keyWinSize: newAttribute(nil, formAint, address(config.Size)),
+		keyWinDispUnit: integerFact(config.Unit), keyWinFlavor: integerFact(flavor), keyWinModel: integerFact(constant.WinUnified),
 	}
 	w.handle = windows.add(w)
-	return w, nil
+	return address(base), w.handle, nil
 }
 
 func mpiWinCreate(base address, size, unit int, c *communicator) (handle, error) {
-	w, err := newWindow(base, size, unit, c, constant.WinFlavorCreate)
-	if err != nil {
-		return winNull, err
+	config := rma.Config{Flavor: rma.Created, Size: size, Unit: unit}
+	if base >= lowestValid {
+		config.Base = pointer(base)
+	} else if size > 0 {
+		config.Refused = errNullBuffer
 	}
-	return w.handle, nil
+	_, h, err := newWindow(c, config, constant.WinFlavorCreate)
+	return h, err
 }
 
 func mpiWinAllocate(size, unit int, c *communicator) (address, handle, error) {
-	base, noMemory := allocate(size)
-	w, err := newWindow(base, size, unit, c, constant.WinFlavorAllocate)
-	if err != nil {
-		release(base)
-		return 0, winNull, cmp.Or(noMemory, err)
-	}
-	w.allocated = base
-	return base, w.handle, nil
+	return newWindow(c, rma.Config{Flavor: rma.Allocated, Size: size, Unit: unit}, constant.WinFlavorAllocate)
 }
+
+func mpiWinAllocateShared(size, unit int, c *communicator) (address, handle, error) {
+	return newWindow(c, rma.Config{Flavor: rma.Shared, Size: size, Unit: unit}, constant.WinFlavorShared)
+}
+
+func mpiWinCreateDynamic(c *communicator) (handle, error) {
+	_, h, err := newWindow(c, rma.Config{Flavor: rma.Dynamic, Unit: 1}, constant.WinFlavorDynamic)
+	return h, err
+}
+
+// mpiWinSharedQuery takes MPI_PROC_NULL for the first rank that has any memory.
+func mpiWinSharedQuery(w *window, rank int) (size, unit int, at address, err error) {
+	first, last := rank, rank
+	if rank == mpi.ProcNull {
+		first, last = 0, w.Group().Size()-1
+	}
+	var base unsafe.Pointer
+	for rank = first; rank <= last && size == 0 && err == nil; rank++ {
+		if base, size, unit, err = w.Memory("Win_shared_query", rank); base == nil {
+			size = 0
+		}
+	}
+	return size, unit, address(base), err
+}
+
+func mpiWinAttach(w *window, base address, size int) error { return w.Attach(pointer(base), size) }
+func mpiWinDetach(w *window, base address) error           { return w.Detach(pointer(base)) }
 
 func mpiWinFree(slot *handle) error {
 	w, err := windows.lookup(*slot)
 	if err != nil {
 		return err
 	}
+	if err := w.CheckFree(); err != nil {
+		return w.own(err)
+	}
 	if err := w.deleteAttrs(); err != nil {
 		return err
 	}
 	err = w.Free()
 	windows.remove(slot)
-	release(w.allocated)
 	for _, fact := range w.facts {
 		fact.free()
 	}
@@ -82,66 +112,153 @@ func mpiWinGetGroup(w *window) (handle, error) { return newGroup(mpi.Group(w.Gro
 func mpiPut(origin buffer.Desc, t target, w *window) error { return w.Put(origin, t.Target) }
 func mpiGet(result buffer.Desc, t target, w *window) error { return w.Get(result, t.Target) }
 
+func (op *operation) suits(t *dtype) error {
+	if op.builtin != 0 && !t.operand.allows(op.builtin) {
+		return errorf(classOp, "%v is not defined on this datatype", op.builtin)
+	}
+	return nil
+}
+
 func mpiAccumulate(origin buffer.Desc, t target, op *operation, w *window) error {
+	if err := op.suits(t.typ); err != nil {
+		return err
+	}
 	return w.Accumulate(origin, t.Target, op.plain)
 }
 
 func mpiGetAccumulate(origin share, result buffer.Desc, t target, op *operation, w *window) error {
-	return w.GetAccumulate(origin.desc(), result, t.Target, op.plain)
+	if err := op.suits(t.typ); err != nil {
+		return err
+	}
+	var operand buffer.Desc
+	if op.builtin != reduce.NoOp {
+		operand = origin.desc()
+	}
+	return w.GetAccumulate("GetAccumulate", operand, result, t.Target, op.plain)
 }
 
 func (t *dtype) oneAt(rank, displ int) target {
-	return target{comm.Target{Rank: rank, Displ: displ, Count: 1, Type: t.layout}, t}
+	return target{rma.Target{Rank: rank, Displ: displ, Count: 1, Type: t.layout}, t}
 }
 
 func mpiFetchAndOp(origin, result address, t *dtype, rank, displ int, op *operation, w *window) error {
+	if !t.permanent {
+		return errorf(classType, "it must be a predefined one")
+	}
 	return mpiGetAccumulate(share{origin, 1, t.handle}, share{result, 1, t.handle}.desc(), t.oneAt(rank, displ), op, w)
 }
 
+var errNotSwappable = mpierr.New(mpi.ErrType, "it must be one integer, logical or byte")
+
 func mpiCompareAndSwap(origin, compare, result address, t *dtype, rank, displ int, w *window) error {
+	kind, size := t.layout.Kind(), t.layout.Size()
+	// Open MPI takes floating-point numbers too, and compares their bits.
+	if isFloat := kind > reduce.Uint64 && t.layout != typeNamed("MPI_INTEGER16").layout; !t.permanent ||
+		t.layout.Element() != t.layout || isFloat && family != openMPI {
+		return errNotSwappable
+	}
 	one := func(at address) buffer.Desc { return share{at, 1, t.handle}.desc() }
-	return w.CompareAndSwap(one(compare), one(origin), one(result), t.oneAt(rank, displ).Target)
+	operands := buffer.Scratch(2 * size)
+	defer operands.Release()
+	if err := cmp.Or(one(compare).Err(), one(origin).Err()); err != nil {
+		return err
+	}
+	one(compare).PackAt(operands.Data[:size], 0)
+	one(origin).PackAt(operands.Data[size:], 0)
+	return w.CompareAndSwap(buffer.Slice(operands.Data), one(result), t.oneAt(rank, displ).Target)
 }
 
-// done returns a request for an access whose buffers are already free.
-func (w *window) done(err error) (handle, error) {
+// written returns a request for an access whose buffer is already free.
+func (w *window) written(err error) (handle, error) {
 	if err != nil {
 		return requestNull, err
 	}
 	return newRequest(&w.object, comm.Request{}), nil
 }
 
+// fetching returns a request for the result of an access to rank.
+func (w *window) fetching(rank int, err error) (handle, error) {
+	if err != nil {
+		return requestNull, err
+	}
+	return newRequest(&w.object, w.Request("Rget", rank, nil)), nil
+}
+
 func mpiRput(origin buffer.Desc, t target, w *window) (handle, error) {
-	return w.done(mpiPut(origin, t, w))
+	return w.written(mpiPut(origin, t, w))
 }
 
 func mpiRget(result buffer.Desc, t target, w *window) (handle, error) {
-	return w.done(cmp.Or(mpiGet(result, t, w), w.Flush(t.Rank)))
+	return w.fetching(t.Rank, mpiGet(result, t, w))
 }
 
 func mpiRaccumulate(origin buffer.Desc, t target, op *operation, w *window) (handle, error) {
-	return w.done(mpiAccumulate(origin, t, op, w))
+	return w.written(mpiAccumulate(origin, t, op, w))
 }
 
 func mpiRgetAccumulate(origin share, result buffer.Desc, t target, op *operation, w *window) (handle, error) {
-	return w.done(mpiGetAccumulate(origin, result, t, op, w))
+	return w.fetching(t.Rank, mpiGetAccumulate(origin, result, t, op, w))
 }
 
-func mpiWinLock(kind, rank int, w *window) error {
+// checkAssertion refuses bits that the call does not take.
+func checkAssertion(assertion, allowed int) error {
+	if assertion&^allowed != 0 {
+		return errorf(classAssert, "this call takes no bits %#x", assertion&^allowed)
+	}
+	return nil
+}
+
+func mpiWinFence(assertion int, w *window) error {
+	allowed := constant.ModeNostore | constant.ModeNoput | constant.ModeNoprecede | constant.ModeNosucceed
+	if err := checkAssertion(assertion, allowed); err != nil {
+		return err
+	}
+	return w.Fence(assertion&constant.ModeNosucceed != 0)
+}
+
+func mpiWinPost(g *mpi.Group, assertion int, w *window) error {
+	if err := checkAssertion(assertion, constant.ModeNocheck|constant.ModeNostore|constant.ModeNoput); err != nil {
+		return err
+	}
+	return w.Post(comm.Group(*g), assertion&constant.ModeNocheck != 0)
+}
+
+func mpiWinStart(g *mpi.Group, assertion int, w *window) error {
+	if err := checkAssertion(assertion, constant.ModeNocheck); err != nil {
+		return err
+	}
+	return w.Start(comm.Group(*g), assertion != 0)
+}
+
+func mpiWinComplete(w *window) error     { return w.Complete() }
+func mpiWinTest(w *window) (bool, error) { return w.Wait("Test", false) }
+
+func mpiWinWait(w *window) error {
+	_, err := w.Wait("Wait", true)
+	return err
+}
+
+func mpiWinLock(kind, rank, assertion int, w *window) error {
 	if kind != constant.LockExclusive && kind != constant.LockShared {
 		return errorf(classLocktype, "%d is neither MPI_LOCK_EXCLUSIVE nor MPI_LOCK_SHARED", kind)
 	}
-	return w.Lock(rank, kind == constant.LockExclusive)
+	if err := checkAssertion(assertion, constant.ModeNocheck); err != nil {
+		return err
+	}
+	return w.Lock(rank, kind == constant.LockExclusive, assertion != 0)
 }
 
-func mpiWinFence(w *window) error            { return w.Fence() }
-func mpiWinUnlock(rank int, w *window) error { return w.Unlock(rank) }
-func mpiWinLockAll(w *window) error          { return w.LockAll() }
-func mpiWinUnlockAll(w *window) error        { return w.UnlockAll() }
-func mpiWinFlush(rank int, w *window) error  { return w.Flush(rank) }
-func mpiWinFlushAll(w *window) error         { return w.FlushAll() }
-
-func mpiWinSync(w *window) error {
-	w.Sync()
-	return nil
+func mpiWinLockAll(assertion int, w *window) error {
+	if err := checkAssertion(assertion, constant.ModeNocheck); err != nil {
+		return err
+	}
+	return w.LockAll(assertion != 0)
 }
+
+func mpiWinUnlock(rank int, w *window) error     { return w.Unlock(rank) }
+func mpiWinUnlockAll(w *window) error            { return w.UnlockAll() }
+func mpiWinFlush(rank int, w *window) error      { return w.Flush("Flush", rank, false) }
+func mpiWinFlushLocal(rank int, w *window) error { return w.Flush("Flush", rank, true) }
+func mpiWinFlushAll(w *window) error             { return w.FlushAll("FlushAll", false) }
+func mpiWinFlushLocalAll(w *window) error        { return w.FlushAll("FlushAll", true) }
+func mpiWinSync(w *window) error                 { return w.Sync("Sync") }

@@ -2,7 +2,7 @@
 
 package abi
 
-const windowsChecksum = 0xc59c22ca
+const windowsChecksum = 0x4af296f7
 
 var windowsNames = []string{
 	"MPI_Win_create",
@@ -69,6 +69,22 @@ func (x *call) dispatchWindows(number int) error {
 	case 3:
 		x.wide = true
 		return x.callMPIWinAllocate()
+	case 4:
+		return x.callMPIWinAllocateShared()
+	case 5:
+		x.wide = true
+		return x.callMPIWinAllocateShared()
+	case 6:
+		return x.callMPIWinSharedQuery()
+	case 7:
+		x.wide = true
+		return x.callMPIWinSharedQuery()
+	case 8:
+		return x.callMPIWinCreateDynamic()
+	case 9:
+		return x.callMPIWinAttach()
+	case 10:
+		return x.callMPIWinDetach()
 	case 11:
 		return x.callMPIWinFree()
 	case 12:
@@ -119,6 +135,16 @@ func (x *call) dispatchWindows(number int) error {
 		return x.callMPICompareAndSwap()
 	case 31:
 		return x.callMPIWinFence()
+	case 32:
+		return x.callMPIWinPost()
+	case 33:
+		return x.callMPIWinStart()
+	case 34:
+		return x.callMPIWinComplete()
+	case 35:
+		return x.callMPIWinWait()
+	case 36:
+		return x.callMPIWinTest()
 	case 37:
 		return x.callMPIWinLock()
 	case 38:
@@ -178,6 +204,72 @@ func (x *call) callMPIWinAllocate() error {
 	x.setAddr(4, v4)
 	x.setHandle(kindWin, 5, v5)
 	return err
+}
+
+func (x *call) callMPIWinAllocateShared() error {
+	x.needRunning()
+	v0 := x.getAint(0)
+	v1 := x.getUnit(1)
+	v3 := x.getComm(3)
+	x.needPointer(4)
+	x.needPointer(5)
+	if x.err != nil {
+		return x.err
+	}
+	v4, v5, err := mpiWinAllocateShared(v0, v1, v3)
+	x.setAddr(4, v4)
+	x.setHandle(kindWin, 5, v5)
+	return err
+}
+
+func (x *call) callMPIWinSharedQuery() error {
+	x.needRunning()
+	v0 := x.getWin(0)
+	v1 := x.getRank(1)
+	x.needPointer(2)
+	x.needPointer(3)
+	x.needPointer(4)
+	if x.err != nil {
+		return x.err
+	}
+	v2, v3, v4, err := mpiWinSharedQuery(v0, v1)
+	x.setAint(2, v2)
+	x.setUnit(3, v3)
+	x.setAddr(4, v4)
+	return err
+}
+
+func (x *call) callMPIWinCreateDynamic() error {
+	x.needRunning()
+	v1 := x.getComm(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v2, err := mpiWinCreateDynamic(v1)
+	x.setHandle(kindWin, 2, v2)
+	return err
+}
+
+func (x *call) callMPIWinAttach() error {
+	x.needRunning()
+	v0 := x.getWin(0)
+	v1 := x.getAddr(1)
+	v2 := x.getAint(2)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiWinAttach(v0, v1, v2)
+}
+
+func (x *call) callMPIWinDetach() error {
+	x.needRunning()
+	v0 := x.getWin(0)
+	v1 := x.getAddr(1)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiWinDetach(v0, v1)
 }
 
 func (x *call) callMPIWinFree() error {
@@ -341,22 +433,76 @@ func (x *call) callMPICompareAndSwap() error {
 
 func (x *call) callMPIWinFence() error {
 	x.needRunning()
+	v0 := x.getInt(0)
 	v1 := x.getWin(1)
 	if x.err != nil {
 		return x.err
 	}
-	return mpiWinFence(v1)
+	return mpiWinFence(v0, v1)
+}
+
+func (x *call) callMPIWinPost() error {
+	x.needRunning()
+	v0 := x.getGroup(0)
+	v1 := x.getInt(1)
+	v2 := x.getWin(2)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiWinPost(v0, v1, v2)
+}
+
+func (x *call) callMPIWinStart() error {
+	x.needRunning()
+	v0 := x.getGroup(0)
+	v1 := x.getInt(1)
+	v2 := x.getWin(2)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiWinStart(v0, v1, v2)
+}
+
+func (x *call) callMPIWinComplete() error {
+	x.needRunning()
+	v0 := x.getWin(0)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiWinComplete(v0)
+}
+
+func (x *call) callMPIWinWait() error {
+	x.needRunning()
+	v0 := x.getWin(0)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiWinWait(v0)
+}
+
+func (x *call) callMPIWinTest() error {
+	x.needRunning()
+	v0 := x.getWin(0)
+	x.needPointer(1)
+	if x.err != nil {
+		return x.err
+	}
+	v1, err := mpiWinTest(v0)
+	x.setBool(1, v1)
+	return err
 }
 
 func (x *call) callMPIWinLock() error {
 	x.needRunning()
 	v0 := x.getInt(0)
 	v1 := x.getRank(1)
+	v2 := x.getInt(2)
 	v3 := x.getWin(3)
 	if x.err != nil {
 		return x.err
 	}
-	return mpiWinLock(v0, v1, v3)
+	return mpiWinLock(v0, v1, v2, v3)
 }
 
 func (x *call) callMPIWinUnlock() error {
@@ -371,11 +517,12 @@ func (x *call) callMPIWinUnlock() error {
 
 func (x *call) callMPIWinLockAll() error {
 	x.needRunning()
+	v0 := x.getInt(0)
 	v1 := x.getWin(1)
 	if x.err != nil {
 		return x.err
 	}
-	return mpiWinLockAll(v1)
+	return mpiWinLockAll(v0, v1)
 }
 
 func (x *call) callMPIWinUnlockAll() error {
@@ -413,7 +560,7 @@ func (x *call) callMPIWinFlushLocal() error {
 	if x.err != nil {
 		return x.err
 	}
-	return mpiWinFlush(v0, v1)
+	return mpiWinFlushLocal(v0, v1)
 }
 
 func (x *call) callMPIWinFlushLocalAll() error {
@@ -422,7 +569,7 @@ func (x *call) callMPIWinFlushLocalAll() error {
 	if x.err != nil {
 		return x.err
 	}
-	return mpiWinFlushAll(v0)
+	return mpiWinFlushLocalAll(v0)
 }
 
 func (x *call) callMPIWinSync() error {

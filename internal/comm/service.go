@@ -1,0 +1,122 @@
+package comm
+
+import (
+	"slices"
+
+	"github.com/gompirun/gompi/internal/buffer"
+	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/internal/reduce"
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+// What windows and files need of a communicator. Each has one of its own, from DupFor.
+
+// DupFor is Dup of an intracommunicator, on behalf of call. Errors and stall reports give the new one's name.
+func (c *Comm) DupFor(call, name string) (*Comm, error) {
+	if c.inter {
+		return nil, c.fail(call, errNeedIntra)
+	}
+	own, err := c.Dup()
+	if err != nil {
+		return nil, mpierr.In(classify(err), call, c.name)
+	}
+	own.name = name
+	own.context.Describe(name, own.members.contains, own.forwardRevocation)
+	return own, nil
+}
+
+func (c *Comm) beginFor(kind Kind, call string) *Call {
+	k := c.Begin(kind)
+	k.name = call
+	return k
+}
+
+// BarrierFor is a barrier that is part of call. So are the three collectives below.
+func (c *Comm) BarrierFor(call string) error {
+	k := c.beginFor(Barrier, call)
+	return k.End(k.Barrier())
+}
+
+// GatherValues fills all with each rank's value.
+func GatherValues[T any](c *Comm, call string, value T, all []T) error {
+	k := c.beginFor(Allgather, call)
+	return k.End(k.Allgather(buffer.Slice([]T{value}), buffer.Slice(all)))
+}
+
+// ShareValues copies root's values to the other ranks.
+func ShareValues[T any](c *Comm, call string, values []T, root int) error {
+	k := c.beginFor(Bcast, call)
+	return k.End(k.Bcast(buffer.Slice(values), root))
+}
+
+// CombineValues replaces values with the reduction of all ranks'.
+func CombineValues[T any](c *Comm, call string, values []T, op Op) error {
+	k, b := c.beginFor(Allreduce, call), buffer.Slice(values)
+	return k.End(k.Allreduce(b, b, op))
+}
+
+// Engine returns the rank's engine, for use with Envelope and Pattern.
+func (c *Comm) Engine() *engine.Engine { return c.engine }
+
+// Addr returns the address of a rank.
+func (c *Comm) Addr(rank int) wire.Addr { return c.peer(rank).Addr() }
+
+// Envelope addresses a point-to-point message.
+func (c *Comm) Envelope(call string, rank, tag int) engine.Send {
+	return c.envelope(call, engine.PointToPoint, rank, tag, nil)
+}
+
+// Pattern describes a point-to-point receive. It takes AnySource and AnyTag.
+func (c *Comm) Pattern(call string, source, tag int) (r engine.Recv) {
+	c.pattern(&r, call, source, tag)
+	return r
+}
+
+// Adopt makes a Request of one that a task completes.
+func (c *Comm) Adopt(request engine.Request) Request { return Request{transfer: request, comm: c} }
+
+// Go runs work on a goroutine that Finalize waits for.
+func (c *Comm) Go(work func()) { c.background(work) }
+
+// RanksOf returns c's rank for each member of g.
+func (c *Comm) RanksOf(g Group) ([]int, error) {
+	ranks := make([]int, g.Size())
+	for i := range ranks {
+		ranks[i] = i
+	}
+	ranks, err := g.Translate(c.Group(), ranks)
+	if i := slices.Index(ranks, Undefined); i >= 0 {
+		return nil, mpierr.New(mpierr.Group, "its member %d is not among the ranks of %s", i, c.name)
+	}
+	return ranks, err
+}
+
+// Death returns the error of a rank that is known dead, or nil.
+func (c *Comm) Death(rank int) error {
+	if !c.dead(rank) {
+		return nil
+	}
+	return c.engine.Failure(c.Addr(rank))
+}
+
+// FailAt turns err into the error of a call on c, at a rank that may be Undefined.
+func (c *Comm) FailAt(call string, rank int, err error) *mpierr.Error {
+	e := c.fail(call, err)
+	if rank >= 0 {
+		e.Peer = rank
+	}
+	e.Tag = Undefined
+	return e
+}
+
+// RevokeAfter revokes c, because call has failed in a way that the other ranks cannot see.
+func (c *Comm) RevokeAfter(call string, err error) { c.revokeAfter(c.fail(call, err)) }
+
+// Builtin returns which of MPI's own operations op is, or 0.
+func (op Op) Builtin() reduce.Op {
+	if op.def == nil {
+		return 0
+	}
+	return op.def.builtin
+}

@@ -1,0 +1,165 @@
+package mpiio
+
+import (
+	"cmp"
+
+	"github.com/gompirun/gompi/internal/buffer"
+	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/internal/mpierr"
+)
+
+// A Pointer says where in the view an access starts.
+type Pointer uint8
+
+// The pointers.
+const (
+	Explicit   Pointer = iota // at the access's Offset
+	Individual                // at the rank's own file pointer, which it advances
+	Shared                    // at the ranks' common one; in a collective access they take turns in order
+)
+
+// An Access is a read or a write.
+type Access struct {
+	Call       string
+	Write      bool
+	Collective bool
+	Pointer    Pointer
+	Offset     int
+	Buffer     buffer.Desc
+	Conversion Conversion // nil if the file has the wire form
+}
+
+// Do runs an access, and returns how many of the buffer's bytes it moved. Only a read past the end moves fewer than all.
+func (f *File) Do(a Access) (int, error) {
+	if f.closed.Load() {
+		return 0, f.fail(a.Call, errClosed)
+	}
+	if a.Collective {
+		f.collectives.drain()
+	}
+	t, err := f.prepare(a)
+	moved, size, err := f.run(a, &t, err)
+	if a.Pointer == Individual && moved < t.size {
+		f.retreat(&t, moved)
+	}
+	return size, err
+}
+
+// Start is Do in the background. The file pointer advances at once.
+func (f *File) Start(a Access) comm.Request {
+	request, finish := f.comm.NewRequest(a.Call)
+	if f.closed.Load() {
+		finish(comm.Status{}, f.fail(a.Call, errClosed))
+		return request
+	}
+	t, err := f.prepare(a)
+	line := &f.independents
+	if a.Collective {
+		line = &f.collectives
+	}
+	line.add(f.comm, func() {
+		_, size, err := f.run(a, &t, err)
+		finish(comm.Status{Source: comm.AnySource, Tag: comm.AnyTag, Count: Count(a.Buffer, size), Bytes: size}, err)
+	})
+	return request
+}
+
+// Count returns how many whole items of b fill size bytes.
+func Count(b buffer.Desc, size int) int {
+	if size == b.Size() {
+		return b.Count()
+	}
+	return size / b.Type().Size()
+}
+
+// Check returns the error, if any, that a's arguments would cause.
+func (f *File) Check(a Access) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_, err := f.check(a)
+	return f.fail(a.Call, err)
+}
+
+// check needs mu. It returns the access's size in the file.
+func (f *File) check(a Access) (size int, err error) {
+	if a.Pointer != Shared && f.mode&Sequential != 0 {
+		return 0, errSequential
+	}
+	if size = a.Buffer.Size(); a.conversion() != nil {
+		size = a.conversion().Size()
+	}
+	if _, err = f.layout.position(a.Offset, size); err == nil && size%f.layout.unit != 0 {
+		err = mpierr.New(mpierr.IO, "the buffer's %d bytes are not a whole number of etypes, of %d", size, f.layout.unit)
+	}
+	if err = cmp.Or(a.Buffer.Err(), err, f.mode.allows(a.Write)); err != nil {
+		return 0, err
+	}
+	return size, nil
+}
+
+// prepare checks an access and places it. A failed one is empty.
+func (f *File) prepare(a Access) (transfer, error) {
+	f.mu.Lock()
+	t := transfer{call: a.Call, write: a.Write, layout: f.layout, given: a.Buffer, conversion: a.conversion()}
+	size, err := f.check(a)
+	offset, etypes := a.Offset, size/t.layout.unit
+	if a.Pointer == Individual {
+		offset, f.pointer = f.pointer, f.pointer+etypes
+	}
+	f.mu.Unlock()
+
+	var lost error
+	if a.Pointer == Shared && a.Collective {
+		offset, lost = f.advanceInOrder(a.Call, etypes)
+	} else if a.Pointer == Shared && err == nil {
+		offset, lost = f.advance(a.Call, etypes)
+	}
+	if err = cmp.Or(err, lost); err == nil {
+		t.position, err = t.layout.position(offset, size)
+	}
+	if err == nil {
+		t.size = size
+	}
+	return t, err
+}
+
+// retreat takes back the part of the individual pointer's advance that t did not use.
+func (f *File) retreat(t *transfer, moved int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if unit := t.layout.unit; f.pointer == (t.position+t.size)/unit {
+		f.pointer = (t.position + moved + unit - 1) / unit
+	}
+}
+
+// run returns the bytes that t moved, in the file and in the buffer. If prepare has failed with
+// refused, a collective access still runs, to tell the other ranks.
+func (f *File) run(a Access, t *transfer, refused error) (moved, size int, err error) {
+	if err = refused; err == nil {
+		err = t.begin()
+	}
+	if a.Collective {
+		moved, err = f.together(t, err)
+	} else if err == nil {
+		moved, err = f.alone(t)
+	}
+	if err == nil {
+		size, err = t.end(moved)
+	}
+	return moved, size, f.fail(a.Call, err)
+}
+
+// alone runs a transfer without the help of other ranks' calls.
+func (f *File) alone(t *transfer) (int, error) {
+	atomic := f.atomic.Load()
+	switch {
+	case t.size == 0:
+		return 0, nil
+	case f.disk == nil || atomic && f.server == nil:
+		return f.client.move(t, atomic)
+	case atomic:
+		f.server.turn.Lock()
+		defer f.server.turn.Unlock()
+	}
+	return t.onDisk(f.disk)
+}

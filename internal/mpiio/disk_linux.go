@@ -1,0 +1,35 @@
+package mpiio
+
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// lockRange takes or gives up a lock that belongs to the open file, so that it also parts ranks that share a process.
+func lockRange(file *os.File, e extent, lock bool) error {
+	request := unix.Flock_t{Type: unix.F_UNLCK, Start: int64(e.offset), Len: int64(e.length)}
+	if lock {
+		request.Type = unix.F_WRLCK
+	}
+	return uninterrupted(func() error { return unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLKW, &request) })
+}
+
+func allocate(file *os.File, size int) error {
+	if size == 0 {
+		return nil
+	}
+	if err := uninterrupted(func() error { return unix.Fallocate(int(file.Fd()), 0, 0, int64(size)) }); err != nil {
+		return &os.PathError{Op: "allocate", Path: file.Name(), Err: err}
+	}
+	return nil
+}
+
+func uninterrupted(call func() error) error {
+	for {
+		if err := call(); !errors.Is(err, unix.EINTR) {
+			return err
+		}
+	}
+}

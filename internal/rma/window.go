@@ -1,0 +1,154 @@
+package rma
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/hostmem"
+	"github.com/gompirun/gompi/internal/mpierr"
+)
+
+// Window is a view of a window. It is safe from many goroutines.
+type Window struct {
+	*window
+	ctx context.Context // nil: none
+}
+
+// window is what all views share.
+type window struct {
+	comm   *comm.Comm // the window's own
+	engine *engine.Engine
+	rank   int
+	flavor Flavor
+	rules  Rules
+
+	offers  []offer // of every rank
+	targets []atomic.Pointer[target]
+	own     *target
+	server  *server // nil if the window has one rank
+	common  []byte  // every rank's memory in a Shared window
+	regions regions // of a Dynamic window
+
+	epoch atomic.Uint32 // see epoch.go
+	ticks atomic.Uint32 // see order
+
+	connecting sync.Mutex // held while a target is made
+	linked     atomic.Pointer[[]*target]
+	segments   []*hostmem.Segment
+
+	locks  locks
+	active activeEpochs
+}
+
+var errFreed = mpierr.New(mpierr.Win, "it has been freed")
+
+// WithContext returns a view whose calls end with ctx.
+func (w *Window) WithContext(ctx context.Context) *Window { return &Window{w.window, ctx} }
+
+// Rank returns the caller's rank.
+func (w *window) Rank() int { return w.rank }
+
+// Group returns the ranks of the window.
+func (w *window) Group() comm.Group { return w.comm.Group() }
+
+func (w *window) fail(call string, rank int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return w.comm.FailAt(call, rank, err)
+}
+
+func (w *window) dead(rank int) bool { return w.engine.Deaths() > 0 && w.comm.Death(rank) != nil }
+
+// order is a memory barrier. Since the server uses the same word, it also shows the race detector
+// that the owner's use of its memory and the server's are ordered.
+func (w *window) order() uint32 { return w.ticks.Add(1) }
+
+// Sync orders the caller's loads and stores with other ranks' accesses. A program may poll
+// its memory with it, so now and then it makes progress, and looks whether the job goes on.
+func (w *Window) Sync(call string) error {
+	const often = 64
+	if w.order()%often != 0 {
+		return nil
+	}
+	if w.ctx != nil && w.ctx.Err() != nil {
+		return w.fail(call, comm.Undefined, mpierr.New(mpierr.Other, "%w", context.Cause(w.ctx)))
+	}
+	_, _, err := w.comm.Probe(call, w.rank, unusedTag, false)
+	return err
+}
+
+// await waits until condition holds, which a neighbour brings about in shared memory, or until some rank dies.
+func (w *Window) await(call string, rank int, condition func() bool, deaths int) error {
+	watch := w.comm.Pattern(call, rank, comm.AnyTag)
+	return w.engine.Await(w.ctx, &watch, func() bool { return condition() || w.engine.Deaths() != deaths })
+}
+
+// wait waits for a request from a link. Results may still be on their way to the
+// program's buffers when the context ends, so that revokes the window.
+func (w *Window) wait(call string, request engine.Request) error {
+	if request == (engine.Request{}) {
+		return nil
+	}
+	if w.ctx != nil {
+		engine.WaitAny(w.ctx, []engine.Request{request})
+		if request.Elsewhere() {
+			cause := w.fail(call, comm.Undefined, mpierr.New(mpierr.Other, "%w", context.Cause(w.ctx)))
+			w.comm.RevokeAfter(call, cause)
+			_ = w.collect(request) // cause is the error that matters
+			return cause
+		}
+	}
+	return w.collect(request)
+}
+
+func (w *window) collect(request engine.Request) error {
+	return request.Wait(nil, &engine.Status{}) //nolint:staticcheck // the engine takes nil for no context
+}
+
+// Free completes everyone's accesses and closes the window. It is collective.
+// Under MPI's rules it is refused, and changes nothing, while the caller has an epoch open.
+func (w *Window) Free() error {
+	const call = "Free"
+	if err := w.CheckFree(); err != nil {
+		return err
+	}
+	err := cmp.Or(w.dropLocks(call), w.completeAll(call, atTarget))
+	apart := w.barrier(call)
+	if w.epoch.Or(freed)&freed != 0 {
+		return w.fail(call, comm.Undefined, errFreed)
+	}
+	if apart != nil { // ranks that are still at work would wait for this one's server
+		w.comm.RevokeAfter(call, apart)
+	}
+	return cmp.Or(err, apart, w.close())
+}
+
+// CheckFree returns the error with which Free would be refused, if any.
+func (w *window) CheckFree() error { return w.checkNoEpoch("Free", anyEpoch) }
+
+func (w *window) isFreed() bool { return w.epoch.Load()&freed != 0 }
+
+func (w *window) close() error {
+	if w.server != nil {
+		w.server.stop()
+	}
+	if w.own != nil {
+		w.own.control.closed.Store(true)
+	}
+	for _, segment := range w.segments {
+		segment.Close()
+	}
+	return w.comm.Free()
+}
+
+func (w *Window) barrier(call string) error {
+	w.order()
+	err := w.view().BarrierFor(call)
+	w.order()
+	return err
+}

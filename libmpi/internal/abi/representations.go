@@ -1,0 +1,192 @@
+package abi
+
+import (
+	"cmp"
+	"math"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/gompirun/gompi/internal/buffer"
+	"github.com/gompirun/gompi/internal/datatype"
+	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/internal/mpiio"
+)
+
+// A representation is a form of data in files: one of the standard's, or one that the program has registered.
+type representation struct {
+	name                string
+	read, write, extent function // the first two may be null
+	state               address
+}
+
+var (
+	native     = &representation{name: "native"}
+	external32 = &representation{name: "external32"}
+
+	// Older programs write the standard's names in capitals.
+	standardRepresentations   = map[string]*representation{"native": native, "internal": {name: "internal"}, "external32": external32}
+	registeredRepresentations sync.Map // by name
+)
+
+func representationNamed(name string) *representation {
+	if r, ok := registeredRepresentations.Load(name); ok {
+		return r.(*representation)
+	}
+	return standardRepresentations[strings.ToLower(name)]
+}
+
+func mpiRegisterDatarep(name string, read, write, extent function, state value) error {
+	r := &representation{name, read, write, extent, state.word}
+	if name == "" || len(name) >= constant.MaxDatarepString || extent.at == 0 {
+		return nullFile.own(errorf(classArg, "a representation needs an extent function, and a name of 1 to %d bytes", constant.MaxDatarepString-1))
+	}
+	if standardRepresentations[name] == nil {
+		if _, taken := registeredRepresentations.LoadOrStore(name, r); !taken {
+			return nil
+		}
+	}
+	return nullFile.own(errorf(classDupDatarep, "%q", name))
+}
+
+// inFile returns t as it lies in a file.
+func (r *representation) inFile(t *dtype) (*datatype.Type, error) {
+	switch {
+	case r == external32:
+		return t.layout.External(), nil
+	case r.extent.at == 0:
+		return t.layout, nil
+	}
+	sizes := map[*datatype.Type]int{}
+	if err := r.measure(t, sizes, map[*dtype]bool{}); err != nil {
+		return nil, err
+	}
+	return t.layout.InFile(func(element *datatype.Type) int { return cmp.Or(sizes[element], element.Size()) })
+}
+
+// measure asks the program for the size of each predefined datatype in t.
+func (r *representation) measure(t *dtype, sizes map[*datatype.Type]int, seen map[*dtype]bool) error {
+	if seen[t] || t.layout.Size() == 0 {
+		return nil
+	}
+	if seen[t] = true; !t.permanent {
+		for _, part := range t.recipe.types {
+			if err := r.measure(part, sizes, seen); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	var size int
+	var code uintptr
+	if f := r.extent; f.dialect.fortran {
+		results := f.callFortran(f.dialect.word(t.handle), 0, r.state, 0)
+		size, code = int(results[1]), results[3]
+	} else {
+		code = callC(f.at, f.dialect.word(t.handle), uintptr(unsafe.Pointer(&size)), r.state)
+	}
+	if sizes[t.layout] = size; int32(code) != 0 || size < 1 {
+		return mpierr.New(mpierr.Conversion, "the extent function of %q gave %d for %v, and code %d", r.name, size, t.layout, int32(code))
+	}
+	return nil
+}
+
+// conversion takes a valid buffer that is not empty. It returns nil if the file has its wire form.
+func (r *representation) conversion(s share) (mpiio.Conversion, error) {
+	switch {
+	case r == external32:
+		return mpiio.External32{Buffer: s.desc()}, nil
+	case r.extent.at == 0:
+		return nil, nil
+	}
+	inFile, err := r.inFile(types.find(s.typ))
+	if err != nil {
+		return nil, err
+	}
+	size, err := inFile.Bytes(s.count)
+	return programConversion{r, s, s.desc(), inFile, size}, err
+}
+
+// programConversion calls the functions of a registered representation.
+type programConversion struct {
+	*representation
+	share  share
+	buffer buffer.Desc
+	item   *datatype.Type // as it lies in the file
+	size   int
+}
+
+func (c programConversion) Size() int { return c.size }
+
+func (c programConversion) Encode(file []byte) error {
+	if c.write.at == 0 {
+		return c.buffer.Load(file[:min(len(file), c.buffer.Size())])
+	}
+	_, err := c.call(c.write, file)
+	return err
+}
+
+func (c programConversion) Decode(file []byte) (int, error) {
+	if c.read.at == 0 {
+		return mpiio.Native{Buffer: c.buffer}.Decode(file[:min(len(file), c.buffer.Size())])
+	}
+	elements, err := c.call(c.read, file)
+	return c.buffer.Type().BytesOf(elements), err
+}
+
+// call converts the whole elements in file, and returns their number.
+func (c programConversion) call(f function, file []byte) (elements int, err error) {
+	elements, _ = c.item.Elements(len(file))
+	for position, step := 0, math.MaxInt32; position < elements; position += step {
+		count, part := min(step, elements-position), &file[c.item.BytesOf(position)]
+		var code uintptr
+		if f.dialect.fortran {
+			cells := &[5]uintptr{f.dialect.word(c.share.typ), uintptr(count), uintptr(position), c.state}
+			callC(f.at, c.share.at, uintptr(unsafe.Pointer(&cells[0])), uintptr(unsafe.Pointer(&cells[1])), uintptr(unsafe.Pointer(part)),
+				uintptr(unsafe.Pointer(&cells[2])), uintptr(unsafe.Pointer(&cells[3])), uintptr(unsafe.Pointer(&cells[4])))
+			code = cells[4]
+		} else {
+			code = callC(f.at, c.share.at, f.dialect.word(c.share.typ), uintptr(count), uintptr(unsafe.Pointer(part)), uintptr(position), c.state)
+		}
+		if int32(code) != 0 {
+			return 0, mpierr.New(mpierr.Conversion, "a function of %q returned code %d", c.name, int32(code))
+		}
+	}
+	return elements, nil
+}
+
+func checkExternal32(name string) error {
+	if representationNamed(name) != external32 {
+		return errorf(classUnsupportedDatarep, "only external32 can be packed, not %q", name)
+	}
+	return nil
+}
+
+// externalAt is packedAt for b in external32.
+func externalAt(name string, b buffer.Desc, at address, limit int, position array) ([]byte, error) {
+	if err := checkExternal32(name); err != nil || b.Size() == 0 {
+		return nil, err
+	}
+	return packedAt(at, limit, position, mpiio.External32{Buffer: b}.Size())
+}
+
+func mpiPackExternal(name string, b buffer.Desc, at address, limit int, position array) error {
+	packed, err := externalAt(name, b, at, limit, position)
+	if err != nil {
+		return err
+	}
+	return b.LoadExternal(packed)
+}
+
+func mpiUnpackExternal(name string, at address, limit int, position array, b buffer.Desc) error {
+	packed, err := externalAt(name, b, at, limit, position)
+	if err == nil {
+		_, err = b.StoreExternal(packed)
+	}
+	return err
+}
+
+func mpiPackExternalSize(name string, count int, t *dtype) (int, error) {
+	_, err := mpiPackSize(count, t, nil)
+	return count * t.layout.ExternalSize(), cmp.Or(checkExternal32(name), err)
+}
