@@ -15,8 +15,8 @@ type Request comm.Request
 
 // Wait waits for r and collects it. Only a receive has a meaningful Status.
 func (r Request) Wait() (Status, error) {
-	status, err := comm.Request(r).Wait()
-	return Status(status), err
+	s, err := comm.Request(r).Wait()
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, err
 }
 
 // Test collects r if it is done.

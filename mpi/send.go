@@ -31,15 +31,15 @@ func (c *Comm) Ssend(b Buffer, dest, tag int) error {
 // [ErrTruncate]. One of other elements fails with [ErrType], except that bytes
 // match anything. Either way the message is consumed, and its sender sees no error.
 func (c *Comm) Recv(b Buffer, source, tag int) (Status, error) {
-	status, err := c.core().Recv(b.desc(), source, tag)
-	return Status(status), err
+	s, err := c.core().Recv(b.desc(), source, tag)
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, err // a conversion would copy through memory, and stall
 }
 
 // Sendrecv sends and receives at the same time, so ranks in a ring cannot
 // deadlock. If send and recv overlap, the message received replaces the one sent.
 func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) (Status, error) {
-	status, err := c.core().Sendrecv(send.desc(), dest, sendTag, recv.desc(), source, recvTag)
-	return Status(status), err
+	s, err := c.core().Sendrecv(send.desc(), dest, sendTag, recv.desc(), source, recvTag)
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, err
 }
 
 // Isend starts a Send. b must not change until the request is collected.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/reduce"
 )
@@ -22,20 +23,45 @@ var (
 
 // Recv receives into b.
 func (c *Comm) Recv(b buffer.Desc, source, tag int) (Status, error) {
-	const call = "Recv"
+	return c.recv("Recv", b, source, tag)
+}
+
+func (c *Comm) recv(call string, b buffer.Desc, source, tag int) (Status, error) {
+	data, direct := b.Direct()
+	if !direct || !c.canRecv(source, tag) || c.idle {
+		return c.recvInFull(call, b, source, tag)
+	}
+	var p *engine.Peer
+	if source != AnySource {
+		if p = c.cachedPeer(c.remoteBase + source); p == nil {
+			return c.recvInFull(call, b, source, tag)
+		}
+	}
+	begin := c.trace.Begin()
+	key, inexact := c.context.Recv(c.ctx, p, engine.PointToPoint, patternOf(source, tag), messageStamp(b), data, nil, call)
+	c.trace.Call(call, begin)
+	if inexact != (engine.Request{}) {
+		return Request{transfer: inexact, comm: c}.collectInFull()
+	}
+	return Status{Source: int(key.Source), Tag: int(key.Tag), Count: b.Count(), Bytes: len(data)}, nil
+}
+
+// patternOf takes a source and a tag that canRecv allows, of which only the wildcards are negative.
+func patternOf(source, tag int) match.Key {
+	return keyOf(max(source, engine.Any), max(tag, engine.Any))
+}
+
+func (c *Comm) recvInFull(call string, b buffer.Desc, source, tag int) (Status, error) {
 	var r engine.Recv
 	if !c.describeRecv(&r, call, b, source, tag) {
 		return c.Irecv(call, b, source, tag).Wait()
 	}
-	return c.receive(&r, c.trace.Begin(), source, tag)
-}
-
-func (c *Comm) receive(r *engine.Recv, begin int64, source, tag int) (Status, error) {
+	begin := c.trace.Begin()
 	var got engine.Status
-	err := c.engine.Recv(c.ctx, r, &got)
-	c.traceWait(r.Call, begin)
+	err := c.engine.Recv(c.ctx, &r, &got)
+	c.traceWait(call, begin)
 	if err != nil {
-		return emptyStatus, c.failTransfer(r.Call, source, tag, err)
+		return emptyStatus, c.failTransfer(call, source, tag, err)
 	}
 	return c.received(&got)
 }
@@ -92,13 +118,6 @@ func (c *Comm) checkRecv(b buffer.Desc, source, tag int) error {
 
 // received compares a message with the buffer that took it.
 func (s *shared) received(got *engine.Status) (Status, error) {
-	if got.Stamp == got.Expected && got.Sent == got.Room {
-		return Status{Source: got.Source, Tag: got.Tag, Count: stampedCount(got.Stamp), Bytes: got.Sent}, nil
-	}
-	return s.receivedUnlike(got)
-}
-
-func (s *shared) receivedUnlike(got *engine.Status) (Status, error) {
 	status := Status{Source: got.Source, Tag: got.Tag, Count: stampedCount(got.Expected), Bytes: got.Bytes}
 	if got.Bytes != got.Room {
 		item := got.Room / status.Count
@@ -121,6 +140,23 @@ func (s *shared) receivedUnlike(got *engine.Status) (Status, error) {
 
 // Irecv starts to receive into b.
 func (c *Comm) Irecv(call string, b buffer.Desc, source, tag int) Request {
+	data, direct := b.Direct()
+	if !direct || !c.canRecv(source, tag) || c.idle {
+		return c.irecvInFull(call, b, source, tag)
+	}
+	var p *engine.Peer
+	if source != AnySource {
+		if p = c.cachedPeer(c.remoteBase + source); p == nil {
+			return c.irecvInFull(call, b, source, tag)
+		}
+	}
+	begin := c.trace.Begin()
+	transfer := c.context.Irecv(p, patternOf(source, tag), messageStamp(b), data, call)
+	c.trace.Call(call, begin)
+	return Request{transfer: transfer, comm: c}
+}
+
+func (c *Comm) irecvInFull(call string, b buffer.Desc, source, tag int) Request {
 	var (
 		r      engine.Recv
 		staged *stagedTransfer

@@ -78,20 +78,29 @@ func giveUp(requests []Request, cause *mpierr.Error) {
 
 // Wait waits for r and collects its result.
 func (r Request) Wait() (Status, error) {
-	if r.comm == nil {
+	c := r.comm
+	if c == nil {
 		return emptyStatus, nil
 	}
-	begin := r.comm.trace.Begin()
-	var got engine.Status
-	err := r.collect(&got)
-	r.comm.trace.Call("Wait", begin)
-	switch {
-	case err != nil || r.staged != nil || got.Cancelled:
-		return r.conclude(&got, err)
-	case got.Role == engine.Receiver:
-		return r.comm.received(&got)
+	begin := c.trace.Begin()
+	if r.staged == nil {
+		switch role, key, bytes, stamp := r.transfer.WaitExact(c.ctx); role {
+		case engine.Receiver:
+			c.trace.Call("Wait", begin)
+			return Status{Source: int(key.Source), Tag: int(key.Tag), Count: stampedCount(stamp), Bytes: bytes}, nil
+		case engine.Sender:
+			c.trace.Call("Wait", begin)
+			return Status{Source: AnySource, Tag: AnyTag}, nil
+		}
 	}
-	return Status{Source: AnySource, Tag: AnyTag}, nil
+	status, err := r.collectInFull()
+	c.trace.Call("Wait", begin)
+	return status, err
+}
+
+func (r Request) collectInFull() (Status, error) {
+	var got engine.Status
+	return r.conclude(&got, r.collect(&got))
 }
 
 func (r Request) collect(got *engine.Status) error {

@@ -16,12 +16,24 @@ func stampedKind(stamp uint64) reduce.Kind {
 
 // Send sends b. With sync it returns only once the message is matched.
 func (c *Comm) Send(call string, b buffer.Desc, dest, tag int, sync bool) error {
+	begin := c.trace.Begin()
+	if data, direct := b.Direct(); direct && !sync && c.canSend(dest, tag) {
+		member := c.remoteBase + dest
+		if p := c.cachedPeer(member); p != nil &&
+			c.context.TrySend(p, engine.To(c.idOf(member), engine.PointToPoint), keyOf(c.rank, tag), messageStamp(b), data) {
+			c.trace.Call(call, begin)
+			return nil
+		}
+	}
+	return c.send(call, b, dest, tag, sync, begin)
+}
+
+func (c *Comm) send(call string, b buffer.Desc, dest, tag int, sync bool, begin int64) error {
 	var s engine.Send
 	if !c.describeSend(&s, call, b, dest, tag) {
 		_, err := c.Isend(call, b, dest, tag, sync).Wait()
 		return err
 	}
-	begin := c.trace.Begin()
 	s.Sync = sync
 	err := c.engine.Send(c.ctx, &s)
 	c.trace.Call(call, begin)
@@ -74,6 +86,21 @@ func (c *Comm) checkSend(b buffer.Desc, dest, tag int) error {
 
 // Isend starts to send b.
 func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Request {
+	begin := c.trace.Begin()
+	if data, direct := b.Direct(); direct && !sync && c.canSend(dest, tag) {
+		member := c.remoteBase + dest
+		if p := c.cachedPeer(member); p != nil {
+			to := engine.To(c.idOf(member), engine.PointToPoint)
+			if transfer, sent := c.context.TryIsend(p, to, keyOf(c.rank, tag), messageStamp(b), data); sent {
+				c.trace.Call(call, begin)
+				return Request{transfer: transfer, comm: c}
+			}
+		}
+	}
+	return c.isend(call, b, dest, tag, sync, begin)
+}
+
+func (c *Comm) isend(call string, b buffer.Desc, dest, tag int, sync bool, begin int64) Request {
 	var s engine.Send
 	s.Sync = sync
 	if !c.describeSend(&s, call, b, dest, tag) {
@@ -82,7 +109,6 @@ func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Reque
 		}
 		return c.sendFromDevice(&s, b, dest)
 	}
-	begin := c.trace.Begin()
 	transfer := c.engine.Isend(&s)
 	c.trace.Call(call, begin)
 	return Request{transfer: transfer, comm: c}
@@ -90,19 +116,14 @@ func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Reque
 
 // Sendrecv sends and receives at once. The two buffers may overlap.
 func (c *Comm) Sendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, source, recvTag int) (Status, error) {
-	const call = "Sendrecv"
-	var (
-		s engine.Send
-		r engine.Recv
-	)
-	if !c.describeSend(&s, call, send, dest, sendTag) || !c.describeRecv(&r, call, recv, source, recvTag) {
-		return c.sendrecvApart(send, dest, sendTag, recv, source, recvTag)
+	if data, direct := send.Direct(); direct && c.canSend(dest, sendTag) && c.canRecv(source, recvTag) && recv.Err() == nil {
+		member := c.remoteBase + dest
+		if p := c.cachedPeer(member); p != nil &&
+			c.context.TrySend(p, engine.To(c.idOf(member), engine.PointToPoint), keyOf(c.rank, sendTag), messageStamp(send), data) {
+			return c.recv("Sendrecv", recv, source, recvTag)
+		}
 	}
-	begin := c.trace.Begin()
-	if sent, _ := c.engine.TrySend(&s); !sent { // the full call meets any error again
-		return c.sendrecvApart(send, dest, sendTag, recv, source, recvTag)
-	}
-	return c.receive(&r, begin, source, recvTag)
+	return c.sendrecvApart(send, dest, sendTag, recv, source, recvTag)
 }
 
 // sendrecvApart is for a send that may outlast its call to the engine.

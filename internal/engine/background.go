@@ -37,7 +37,7 @@ type background struct {
 // rouseBackground makes sure that the work that a call leaves behind goes on.
 func (e *Engine) rouseBackground() {
 	b := &e.background
-	if e.polling.hasWork() || e.tasks.head != nil || b.needed && b.state == drowsy {
+	if e.hasWork() || b.needed && b.state == drowsy {
 		b.state, b.needed = watchful, true
 		e.Wake()
 	}

@@ -24,9 +24,12 @@ const (
 	wellKnown   = 1 << 60
 )
 
-// destination names a channel of another rank's context on the wire.
-func destination(remoteID uint64, channel Channel) uint64 {
-	return remoteID<<channelBits | uint64(channel)
+// Destination names a channel of another rank's context.
+type Destination uint64
+
+// To returns the Destination for a receiver's Context.ID.
+func To(remoteID uint64, channel Channel) Destination {
+	return Destination(remoteID<<channelBits | uint64(channel))
 }
 
 func splitDestination(d uint64) (id uint64, channel Channel) {
@@ -110,6 +113,9 @@ func (e *Engine) lookUpContext(id uint64) *Context {
 	e.contexts.recent = c
 	return c
 }
+
+// healthy reports whether nothing has gone wrong that could concern a call between c and p.
+func (c *Context) healthy(p *Peer) bool { return c.engine.stopped == nil && !c.troubled && !p.broken }
 
 // ID returns what senders give as Send.RemoteID.
 func (c *Context) ID() uint64 { return c.id }

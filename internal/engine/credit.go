@@ -1,5 +1,7 @@
 package engine
 
+import "github.com/gompirun/gompi/internal/wire"
+
 // Credit bounds the memory that a rank spends on messages that it has not asked for.
 //
 // A sender may have a window of bytes in flight ahead of their match. The windows
@@ -36,14 +38,14 @@ func newCredit(most, rivals int) credit {
 	return credit{left: window, window: window}
 }
 
-// spend pays for an envelope and its body, and reports whether the envelope should ask for more.
-func (c *credit) spend(bodyLength int) (ask bool) {
+// spend pays for an envelope and its body, and returns what the envelope should say of that.
+func (c *credit) spend(bodyLength int) wire.Flags {
 	c.left -= bodyLength + envelopeCost
-	if c.left >= c.window/2 || c.asked {
-		return false
+	if 2*c.left >= c.window || c.asked {
+		return 0
 	}
 	c.asked = true
-	return true
+	return wire.LowCredit
 }
 
 // affordable returns how many bytes of body the next envelope can carry. It is negative if not even the envelope is covered.
@@ -66,6 +68,12 @@ type debt struct {
 	widening int // the part of owed that is new
 	widened  int // in all
 	asked    bool
+}
+
+// add notes that an envelope and its body take no more room, and reports whether to return the credit now.
+func (d *debt) add(bodyLength int) bool {
+	d.owed += bodyLength + envelopeCost
+	return d.owed >= creditStep || d.asked
 }
 
 func (d *debt) due() bool { return d.owed >= creditStep || d.asked && d.owed > 0 }

@@ -179,7 +179,9 @@ func (h Request) WaitBytes(ctx context.Context, n int) (arrived int, finished bo
 		return 0, true
 	}
 	defer e.leave()
-	h.r.staged = true
+	if h.r.staged = true; h.r.phase == posted {
+		h.r.moved = 0
+	}
 	e.activity.calls++
 	_ = e.await(ctx, &goal{one: h.r, bytes: n}) // the caller sees that too few came
 	return h.r.moved, h.r.phase == done

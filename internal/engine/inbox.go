@@ -12,11 +12,12 @@ const readQuantum = 64
 
 // inbox turns a peer's stream back into frames.
 type inbox struct {
-	peer   *Peer
-	stream transport.Reader
-	polled bool
-	idle   int // grows with each poll that finds nothing
-	debt   debt
+	peer    *Peer
+	stream  transport.Reader
+	spinner transport.Spinner
+	polled  bool
+	idle    int // grows with each poll that finds nothing
+	debt    debt
 
 	// The frame being read. The rest of its body goes to request or message, or with neither is dropped.
 	envelope  envelope // its Header is that of any kind of frame
@@ -63,6 +64,24 @@ func (in *inbox) read() bool {
 		}
 	}
 	return true
+}
+
+// readUntilDone reads this stream alone, for as long as r is unfinished and the next bytes come within a moment.
+func (in *inbox) readUntilDone(r *request) {
+	in.peer.engine.polling.addReader(in)
+	for range readQuantum {
+		chunk := in.spinner.ReadSoon()
+		if len(chunk) == 0 {
+			return
+		}
+		if err := in.parse(chunk); err != nil {
+			in.peer.suspect(err)
+			return
+		}
+		if r.phase == done || r.lent {
+			return
+		}
+	}
 }
 
 // readRest reads what a departed rank sent before it went. The bound is for one that is not gone after all.
@@ -186,7 +205,7 @@ func (in *inbox) endControl(h *wire.Header) {
 
 // returnCredit is for when the body of an envelope has ceased to take the room that its sender paid for.
 func (in *inbox) returnCredit(bodyLength int) {
-	if in.debt.owed += bodyLength + envelopeCost; in.debt.due() {
+	if in.debt.add(bodyLength) {
 		in.sendCredit()
 	}
 }

@@ -11,32 +11,32 @@ import (
 // It is also fair, where sync.Mutex lets a spinning waiter keep another goroutine out for a millisecond.
 // BenchmarkLock measures both.
 type lock struct {
-	held, wanted atomic.Uint32
-	queue        sync.Mutex
+	state uint32 // held in the lowest byte, and wanted above it
+	queue sync.Mutex
 }
 
+const held, wanted = 1, 1 << 8
+
 func (l *lock) Lock() {
-	if !l.TryLock() {
+	if !atomic.CompareAndSwapUint32(&l.state, 0, held) {
 		l.contend()
 	}
 }
 
-// TryLock, unlike Lock, is small enough to be inlined.
-func (l *lock) TryLock() bool { return l.wanted.Load() == 0 && l.held.CompareAndSwap(0, 1) }
+func (l *lock) TryLock() bool { return atomic.CompareAndSwapUint32(&l.state, 0, held) }
 
-func (l *lock) Unlock() { release(&l.held) }
+func (l *lock) Unlock() { release(&l.state) }
 
 func (l *lock) contend() {
 	const spins, yields = 200, 16
 	l.queue.Lock()
-	l.wanted.Store(1) // sends the holder to the back of the queue, should it return at once
-	for tries := 0; l.held.Load() != 0 || !l.held.CompareAndSwap(0, 1); tries++ {
+	atomic.OrUint32(&l.state, wanted) // sends the holder to the back of the queue, should it return at once
+	for tries := 0; atomic.LoadUint32(&l.state) != wanted || !atomic.CompareAndSwapUint32(&l.state, wanted, held); tries++ {
 		if tries > spins { // the holder may be waiting for this core, or for this processor of Go's
 			if yieldCore(); tries%yields == 0 {
 				runtime.Gosched()
 			}
 		}
 	}
-	l.wanted.Store(0)
 	l.queue.Unlock()
 }

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/wire"
@@ -120,21 +122,13 @@ func (out *outbox) writeOrSpill(body []byte) {
 	if out.stream == nil || out.frame.active() || out.spill.len() > 0 {
 		out.spill.add(&out.header, body)
 		out.flush()
-	} else if written := out.write(out.header[:], body); written < wire.HeaderSize+len(body) {
-		out.spill.add(&out.header, body)
-		out.spill.drop(written)
-		out.scheduleFlush()
+		return
 	}
-}
-
-// batch keeps a small message until enough follow, or the next round of progress.
-func (out *outbox) batch(h *wire.Header, body []byte) {
-	head, room := out.spill.extend(len(body))
-	h.Put(head)
-	copy(room, body)
-	if out.spill.len() >= out.peer.traits.Batch {
-		out.flush()
-	} else if !out.inBacklog {
+	n, err := out.stream.Write(out.header[:], body)
+	if out.count(n); n < wire.HeaderSize+len(body) {
+		out.failure = cmp.Or(out.failure, err)
+		out.spill.add(&out.header, body)
+		out.spill.drop(n)
 		out.scheduleFlush()
 	}
 }

@@ -84,6 +84,9 @@ func (p *Peer) attach(r transport.Reader, w transport.Writer) {
 	if r != nil {
 		p.in.stream = r
 		p.in.borrower, _ = r.(transport.Borrower)
+		if e.config.Pace == OwnCore {
+			p.in.spinner, _ = r.(transport.Spinner)
+		}
 		e.polling.addReader(&p.in)
 	}
 	if w != nil {
@@ -120,7 +123,8 @@ func (p *Peer) disconnect() {
 		p.out.lender.Recall()
 	}
 	closeStreams(p.in.stream, p.out.stream)
-	p.in.stream, p.in.borrower, p.out.stream, p.out.lender, p.out.reserver = nil, nil, nil, nil, nil
+	p.in.stream, p.in.spinner, p.in.borrower = nil, nil, nil
+	p.out.stream, p.out.lender, p.out.reserver = nil, nil, nil
 	if p.endSuspicion != nil {
 		p.endSuspicion()
 	}

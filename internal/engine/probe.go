@@ -45,7 +45,7 @@ func (e *Engine) Mprobe(ctx context.Context, d *Recv, block bool, status *Status
 func (e *Engine) Imrecv(m *Message, d *Recv) Request {
 	e.mu.Lock()
 	defer e.leave()
-	r := e.newReceive(d, posted)
+	r := e.newReceive(d)
 	r.context = m.context
 	_, r.channel = splitDestination(m.Context)
 	if r.claim(m); r.phase != done {
@@ -68,7 +68,8 @@ func (e *Engine) probe(ctx context.Context, d *Recv, block bool) (*Message, erro
 		if !block && e.stopped == nil && !c.troubled && (d.From == nil || !d.From.broken) {
 			return nil, nil
 		}
-		r := e.newReceive(d, probing)
+		r := e.newReceive(d)
+		r.phase = probing
 		err := r.breakdown()
 		if block && err == nil {
 			err = r.obstacle()

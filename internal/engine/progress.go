@@ -23,6 +23,7 @@ type pollSet struct {
 // activity tells who is making progress.
 type activity struct {
 	calls       uint64 // that wait or test
+	singledOut  uint64
 	completions uint64
 	spinners    int
 	sleepers    int
@@ -111,6 +112,16 @@ func (s *pollSet) flushBacklog() (moved bool) {
 
 // hasChores reports whether a call that need not wait should do some work before it returns.
 func (e *Engine) hasChores() bool { return len(e.polling.backlog) > 0 || e.tasks.head != nil }
+
+func (e *Engine) hasWork() bool { return e.polling.hasWork() || e.tasks.head != nil }
+
+// maySingleOut reports whether a waiter may attend to its own stream first.
+// Now and then it may not, or a run of lucky waits would starve the other streams.
+func (e *Engine) maySingleOut() bool {
+	const turn = 64
+	e.activity.singledOut++
+	return e.activity.singledOut%turn != 0 && len(e.polling.backlog)+len(e.polling.lenders) == 0 && e.polling.fetches.head == nil && e.tasks.head == nil
+}
 
 // Poll makes progress once, as a test does.
 func (e *Engine) Poll() {

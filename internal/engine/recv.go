@@ -52,7 +52,8 @@ func (e *Engine) Recv(ctx context.Context, d *Recv, status *Status) error {
 }
 
 func (e *Engine) receive(ctx context.Context, d *Recv, status *Status) error {
-	r := e.post(d)
+	r := e.newReceive(d)
+	r.post()
 	err := r.complete(ctx)
 	r.report(status)
 	e.pools.recycleRequest(r)
@@ -62,7 +63,8 @@ func (e *Engine) receive(ctx context.Context, d *Recv, status *Status) error {
 // Irecv starts a receive.
 func (e *Engine) Irecv(d *Recv) Request {
 	e.mu.Lock()
-	r := e.post(d)
+	r := e.newReceive(d)
+	r.post()
 	if r.phase != done {
 		r.notify(d.Task)
 		if r.room >= overlapFrom {
@@ -74,38 +76,40 @@ func (e *Engine) Irecv(d *Recv) Request {
 	return h
 }
 
-func (e *Engine) newReceive(d *Recv, phase phase) *request {
+func (e *Engine) newReceive(d *Recv) *request {
 	r := e.newRequest()
-	r.phase, r.role, r.context, r.channel, r.peer = phase, Receiver, d.Context, d.Channel, d.From
-	r.stamp, r.idle, r.call = d.Stamp, d.Idle, d.Call
-	r.entry.Key.Source, r.entry.Key.Tag = int32(d.Source), int32(d.Tag)
+	r.describe(d.Context, d.Channel, d.From, d.pattern(), d.Stamp, d.Call)
 	r.setBuffer(d.Data, d.Strided)
-	if d.Fold != nil {
+	if r.idle = d.Idle; d.Fold != nil {
 		r.fold, r.hasRare = d.Fold, true
 	}
 	return r
 }
 
+func (r *request) describe(c *Context, channel Channel, from *Peer, pattern match.Key, stamp uint64, call string) {
+	r.phase, r.role, r.channel, r.entry.Key, r.stamp, r.limit = posted, Receiver, channel, pattern, stamp, 0
+	r.context, r.peer, r.call = c, from, call
+}
+
 // post matches a new receive with the earliest message that fits it, or leaves it for one to come.
-func (e *Engine) post(d *Recv) *request {
-	r := e.newReceive(d, posted)
-	q := &d.Context.channels[d.Channel]
+func (r *request) post() {
+	c := r.context
+	q := &c.channels[r.channel]
 	if q.arrived.First() != nil {
 		if entry := q.arrived.Find(r.entry.Key); entry != nil {
 			entry.Value.unqueue()
 			r.claim(entry.Value)
-			return r
+			return
 		}
 	}
-	if p := d.From; e.stopped != nil || d.Context.troubled || p != nil && (p.broken || p.heardGoodbye) {
+	if p := r.peer; r.engine.stopped != nil || c.troubled || p != nil && (p.broken || p.heardGoodbye) {
 		if err := r.obstacle(); err != nil {
 			r.finish(err)
-			return r
+			return
 		}
 	}
-	q.posted.Push(&r.entry)
 	r.countExpected(1)
-	return r
+	q.posted.Push(&r.entry)
 }
 
 func (r *request) countExpected(change int) {
@@ -135,13 +139,17 @@ func (in *inbox) match(body []byte) {
 	c := in.peer.engine.context(id)
 	if c == nil {
 		in.refuse(v, wire.RefusedFreed)
-	} else if entry := c.channels[channel].posted.Find(match.Key{Source: v.Source, Tag: v.Tag}); entry != nil {
-		entry.Value.unpost()
-		in.pair(entry.Value, v, body, in.remaining > 0, false)
+	} else if entry := c.channels[channel].posted.Take(match.Key{Source: v.Source, Tag: v.Tag}); entry != nil {
+		entry.Value.countExpected(-1)
+		if in.pair(entry.Value, v, body, in.remaining > 0, false); c.freed {
+			c.forgetIfIdle()
+		}
 	} else if in.keep(c, channel, body) {
 		return
 	}
-	in.returnCredit(v.Length)
+	if in.debt.add(v.Length) {
+		in.sendCredit()
+	}
 }
 
 // pair starts r on its message, of which body has arrived. streaming says that the frame
@@ -154,8 +162,14 @@ func (in *inbox) pair(r *request, v *envelope, body []byte, streaming, accepted 
 	}
 	p := in.peer
 	p.trace.Received(v.Size, int(v.Tag), v.number)
-	r.phase, r.peer, r.limit = receiving, p, min(v.Size, r.room)
 	r.entry.Key.Source, r.entry.Key.Tag, r.size, r.theirStamp = v.Source, v.Tag, v.Size, v.Stamp
+	r.peer, r.limit = p, min(v.Size, r.room)
+	if v.ID == 0 && len(body) == v.Size && !r.hasRare { // all that there is to do for most small messages
+		r.moved = copy(r.data, body)
+		r.succeed()
+		return
+	}
+	r.phase, r.moved = receiving, 0
 	if v.Kind == wire.Loan && r.limit > 0 {
 		r.loan, r.lent = transport.Loan(body), true
 		p.engine.polling.fetches.push(r)

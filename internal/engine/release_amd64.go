@@ -2,10 +2,7 @@
 
 package engine
 
-import (
-	"sync/atomic"
-	"unsafe"
-)
+import "unsafe"
 
-// release stores 0 with a plain move. Neither the compiler nor amd64 moves an earlier load or store past a store.
-func release(word *atomic.Uint32) { *(*uint32)(unsafe.Pointer(word)) = 0 }
+// release clears the byte that says held with a plain move. Neither the compiler nor amd64 moves an earlier load or store past a store.
+func release(state *uint32) { *(*byte)(unsafe.Pointer(state)) = 0 }

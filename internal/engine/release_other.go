@@ -4,4 +4,4 @@ package engine
 
 import "sync/atomic"
 
-func release(word *atomic.Uint32) { word.Store(0) }
+func release(state *uint32) { atomic.AndUint32(state, ^uint32(held)) }

@@ -49,6 +49,8 @@ const (
 // unmatched reports whether the request waits for something that its peer has yet to begin.
 func (p phase) unmatched() bool { return p >= posted }
 
+func (p phase) expectsBytes() bool { return p == receiving || p == posted || p == probing }
+
 // request is a transfer in progress.
 type request struct {
 	generation uint32 // grows when it is collected
@@ -181,6 +183,9 @@ func (r *request) wakeWaiters() {
 func (r *request) complete(ctx context.Context) error {
 	e := r.engine
 	e.activity.calls++
+	if p := r.peer; r.phase.expectsBytes() && p != nil && p.in.spinner != nil && !r.idle && e.maySingleOut() {
+		p.in.readUntilDone(r)
+	}
 	if r.phase != done || e.hasChores() {
 		if cause := e.await(ctx, &goal{one: r}); cause != nil {
 			r.abandon(cause)
@@ -204,6 +209,9 @@ func (r *request) report(s *Status) {
 	s.Role, s.Call, s.Peer, s.Cancelled = r.role, r.call, r.peer, r.cancelled
 	s.Source, s.Tag = int(r.entry.Key.Source), int(r.entry.Key.Tag)
 	if r.role == Receiver {
+		if r.limit == 0 && (r.err != nil || r.cancelled) {
+			r.size, r.theirStamp = 0, 0 // it may have taken no message
+		}
 		s.Bytes, s.Sent, s.Room, s.Stamp, s.Expected = r.limit, r.size, r.room, r.theirStamp, r.stamp
 	} else {
 		s.Bytes, s.Sent, s.Room, s.Stamp, s.Expected = 0, 0, 0, 0, 0

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gompirun/gompi/internal/buffer"
+	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -39,7 +40,7 @@ type Send struct {
 // Send returns once s.Data may be reused. If ctx, which may be nil, ends first, it abandons the send.
 func (e *Engine) Send(ctx context.Context, s *Send) error {
 	e.mu.Lock()
-	sent, err := e.sendAtOnce(s, false)
+	sent, err := e.trySend(s, false)
 	if !sent && err == nil {
 		r := e.enqueue(s)
 		err = r.complete(ctx)
@@ -52,7 +53,7 @@ func (e *Engine) Send(ctx context.Context, s *Send) error {
 // TrySend sends a message if that can be finished at once, which spares a request.
 func (e *Engine) TrySend(s *Send) (sent bool, err error) {
 	e.mu.Lock()
-	sent, err = e.sendAtOnce(s, false)
+	sent, err = e.trySend(s, false)
 	e.leave()
 	return sent, err
 }
@@ -61,7 +62,7 @@ func (e *Engine) TrySend(s *Send) (sent bool, err error) {
 func (e *Engine) Isend(s *Send) Request {
 	e.mu.Lock()
 	var r *request
-	if sent, err := e.sendAtOnce(s, true); sent {
+	if sent, err := e.trySend(s, true); sent {
 		r = e.newSend(s)
 	} else if err != nil {
 		r = e.newSend(s)
@@ -78,7 +79,7 @@ func (e *Engine) Isend(s *Send) Request {
 // Exchange is a Send and a Recv at the same time. If the receive fails, the send is abandoned.
 func (e *Engine) Exchange(ctx context.Context, s *Send, d *Recv, status *Status) error {
 	e.mu.Lock()
-	sent, err := e.sendAtOnce(s, false)
+	sent, err := e.trySend(s, false)
 	if sent {
 		err = e.receive(ctx, d, status)
 	} else if err == nil {
@@ -94,47 +95,45 @@ func (e *Engine) Exchange(ctx context.Context, s *Send, d *Recv, status *Status)
 	return err
 }
 
-// sendAtOnce sends a small message, which needs no request, and reports whether it did.
-func (e *Engine) sendAtOnce(s *Send, mayBatch bool) (sent bool, err error) {
-	c, p, n := s.Context, s.To, len(s.Data)
-	if e.stopped != nil || c.troubled || p.broken {
-		if err := e.sendError(c, s.Channel, p); err != nil || p.broken {
+func (e *Engine) trySend(s *Send, mayBatch bool) (sent bool, err error) {
+	if !s.Context.healthy(s.To) {
+		if err := e.sendError(s.Context, s.Channel, s.To); err != nil || s.To.broken {
 			return false, err
 		}
 	}
-	if n > min(p.traits.EagerLimit, copyLimit) || s.Sync || s.Staged || s.Strided.Size() > 0 {
-		return false, nil
-	}
-	out := &p.out
-	if out.credit.affordable(false) < n {
-		// A rank that only sends has not looked for the credit that came back.
-		if e.progress(); out.credit.affordable(false) < n || p.broken {
-			return false, nil
-		}
-	}
-	if out.queue.head != nil || out.spill.len() > spillLimit {
-		return false, nil
-	}
-	var h wire.Header
-	h.Kind, h.Size, h.Length, h.Source, h.Tag = wire.Message, n, n, int32(s.Source), int32(s.Tag)
-	h.Context, h.Stamp = destination(s.RemoteID, s.Channel), s.Stamp
-	out.number(&h)
-	if mayBatch && n <= batchLimit && p.traits.Batch > 0 && out.inBurst(e.activity.calls) {
-		out.batch(&h, s.Data)
-	} else {
-		h.Put(&out.header)
-		out.writeOrSpill(s.Data)
-	}
-	return true, nil
+	key := match.Key{Source: int32(s.Source), Tag: int32(s.Tag)}
+	return !s.Sync && !s.Staged && s.Strided.Size() == 0 && s.To.out.sendAtOnce(To(s.RemoteID, s.Channel), key, s.Stamp, s.Data, mayBatch), nil
 }
 
-// number counts an envelope that is about to go, and pays for it.
-func (out *outbox) number(h *wire.Header) {
-	out.envelopes++
-	out.peer.trace.Sent(h.Size, int(h.Tag), out.envelopes)
-	if out.credit.spend(h.Length) {
-		h.Flags |= wire.LowCredit
+// sendAtOnce sends a small message, which needs no request, and reports whether it did.
+func (out *outbox) sendAtOnce(to Destination, key match.Key, stamp uint64, data []byte, mayBatch bool) bool {
+	p, n := out.peer, len(data)
+	if n > min(p.traits.EagerLimit, copyLimit) || out.credit.affordable(false) < n && !out.lookForCredit(n) ||
+		out.queue.head != nil || out.spill.len() > spillLimit {
+		return false
 	}
+	out.envelopes++
+	p.trace.Sent(n, int(key.Tag), out.envelopes)
+	flags := out.credit.spend(n)
+	if mayBatch && n <= batchLimit && p.traits.Batch > 0 && out.inBurst(p.engine.activity.calls) {
+		head, room := out.spill.extend(n)
+		wire.PutWhole(head, flags, n, key.Source, key.Tag, uint64(to), stamp)
+		if copy(room, data); out.spill.len() >= p.traits.Batch {
+			out.flush()
+		} else if !out.inBacklog {
+			out.scheduleFlush()
+		}
+		return true
+	}
+	wire.PutWhole(&out.header, flags, n, key.Source, key.Tag, uint64(to), stamp)
+	out.writeOrSpill(data)
+	return true
+}
+
+// lookForCredit looks once for credit that has come back, which a rank that only sends has not done.
+func (out *outbox) lookForCredit(n int) bool {
+	out.peer.engine.progress()
+	return out.credit.affordable(false) >= n && !out.peer.broken
 }
 
 // inBurst counts a small Isend, and reports whether it should wait for more. A call that waits or tests ends a burst.
@@ -156,6 +155,7 @@ func (e *Engine) enqueue(s *Send) *request {
 	r := e.newSend(s)
 	r.phase, r.context, r.channel, r.entry.Key.Source = queued, s.Context, s.Channel, int32(s.Source)
 	r.remoteID, r.stamp, r.sync, r.staged = s.RemoteID, s.Stamp, s.Sync, s.Staged
+	r.moved = 0
 	r.setBuffer(s.Data, s.Strided)
 	if r.supplied = r.room; s.Staged {
 		r.supplied = 0
@@ -171,7 +171,7 @@ func (e *Engine) enqueue(s *Send) *request {
 }
 
 func (r *request) setBuffer(data []byte, strided buffer.Desc) {
-	r.data, r.room, r.moved, r.limit, r.size = data, len(data), 0, 0, 0
+	r.data, r.room = data, len(data)
 	if size := strided.Size(); size > 0 {
 		r.strided, r.room, r.hasRare = strided, size, true
 	}
@@ -186,7 +186,7 @@ func (out *outbox) beginSend(r *request) {
 	size, eagerLimit := r.room, out.peer.traits.EagerLimit
 	h := wire.Header{
 		Kind: wire.Message, Size: size, Source: r.entry.Key.Source, Tag: r.entry.Key.Tag,
-		Context: destination(r.remoteID, r.channel), Stamp: r.stamp,
+		Context: uint64(To(r.remoteID, r.channel)), Stamp: r.stamp,
 	}
 	r.phase, r.limit = sending, size
 	if size > eagerLimit && !r.staged && !r.isStrided() && out.lend(r) {
@@ -203,7 +203,9 @@ func (out *outbox) beginSend(r *request) {
 		r.id = out.awaitAnswer(r)
 		h.ID = r.id
 	}
-	out.number(&h)
+	out.envelopes++
+	out.peer.trace.Sent(size, int(h.Tag), out.envelopes)
+	h.Flags |= out.credit.spend(h.Length)
 	out.begin(&h, r)
 }
 

@@ -218,7 +218,7 @@ func (e *Engine) park(ctx context.Context, g *goal) bool {
 // addSleeper tells the background goroutine that somebody depends on it alone.
 func (e *Engine) addSleeper() {
 	e.activity.sleepers++
-	if e.background.state != asleep || e.polling.hasWork() || len(e.polling.readers) > 0 || e.tasks.head != nil {
+	if e.background.state != asleep || e.hasWork() || len(e.polling.readers) > 0 {
 		e.Wake()
 	}
 }

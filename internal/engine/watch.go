@@ -4,7 +4,7 @@ import "context"
 
 // Watch returns a request that finishes when condition holds. It is for what a
 // neighbour does in shared memory, which sends no message: condition is polled,
-// under the engine's lock. In all else it is the receive d, so it fails on a death
+// mostly under the engine's lock. In all else it is the receive d, so it fails on a death
 // or a revocation, notices a mismatched collective, and reports a stall.
 func (e *Engine) Watch(d *Recv, condition func() bool) Request {
 	e.mu.Lock()
@@ -17,8 +17,18 @@ func (e *Engine) Watch(d *Recv, condition func() bool) Request {
 	return h
 }
 
+// briefPolls is about a microsecond, which is all that most waits for a neighbour take.
+const briefPolls = 256
+
 // Await is Watch, and a wait for its request.
 func (e *Engine) Await(ctx context.Context, d *Recv, condition func() bool) error {
+	if e.config.Pace == OwnCore {
+		for range briefPolls {
+			if condition() {
+				return nil
+			}
+		}
+	}
 	e.mu.Lock()
 	r := e.watch(d, condition)
 	err := r.complete(ctx)
@@ -28,8 +38,8 @@ func (e *Engine) Await(ctx context.Context, d *Recv, condition func() bool) erro
 }
 
 func (e *Engine) watch(d *Recv, condition func() bool) *request {
-	r := e.newReceive(d, watching)
-	r.role = Elsewhere
+	r := e.newReceive(d)
+	r.phase, r.role = watching, Elsewhere
 	if condition() {
 		r.succeed()
 	} else if err := r.obstacle(); err != nil {
@@ -42,15 +52,15 @@ func (e *Engine) watch(d *Recv, condition func() bool) *request {
 	return r
 }
 
-func (s *pollSet) checkWatches() (held bool) {
+func (s *pollSet) checkWatches() (met bool) {
 	for r, next := s.watches.head, (*request)(nil); r != nil; r = next {
 		if next = r.next; r.condition() {
 			s.unwatch(r)
 			r.succeed()
-			held = true
+			met = true
 		}
 	}
-	return held
+	return met
 }
 
 func (s *pollSet) unwatch(r *request) {

@@ -64,6 +64,16 @@ func (l *list[T]) remove(e *Entry[T], by int) {
 	e.links[by] = link[T]{}
 }
 
+// removeFirst is remove for the head of a whole queue.
+func (l *list[T]) removeFirst() {
+	first := &l.head.links[0]
+	if l.head, first.next = first.next, nil; l.head == nil {
+		l.tail = nil
+	} else {
+		l.head.links[0].prev = nil
+	}
+}
+
 type index[T any] map[Key]list[T]
 
 func (x index[T]) add(k Key, e *Entry[T], by int) {

@@ -39,6 +39,19 @@ func (q *Posted[T]) Find(message Key) *Entry[T] {
 	return earliest
 }
 
+// Take is Find, and then Remove.
+func (q *Posted[T]) Take(message Key) *Entry[T] {
+	e := q.all.head
+	if e != nil && !q.indexed && e.Key.Fits(message) {
+		q.all.removeFirst()
+		return e
+	}
+	if e = q.Find(message); e != nil {
+		q.Remove(e)
+	}
+	return e
+}
+
 // Remove takes a queued receive out.
 func (q *Posted[T]) Remove(e *Entry[T]) {
 	if q.indexed {

@@ -57,6 +57,12 @@ type Reader interface {
 	Close()
 }
 
+// Spinner is a Reader in shared memory, where the next bytes are best awaited in a tight loop.
+type Spinner interface {
+	// ReadSoon is Read that waits for about a microsecond. It leaves errors to Read.
+	ReadSoon() []byte
+}
+
 // Writer is the sending end of a stream.
 type Writer interface {
 	// Write takes as much of head, and then of body, as there is room for. head

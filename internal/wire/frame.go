@@ -91,28 +91,38 @@ func (h *Header) Put(b *[HeaderSize]byte) {
 	binary.LittleEndian.PutUint64(b[32:], h.Stamp)
 }
 
+// PutWhole is Put for the commonest frame: a Message whose body is all of it, and that needs no answer.
+func PutWhole(b *[HeaderSize]byte, flags Flags, size int, source, tag int32, context, stamp uint64) {
+	binary.LittleEndian.PutUint64(b[0:], uint64(Message)|uint64(flags)<<8|uint64(size)<<16)
+	binary.LittleEndian.PutUint64(b[8:], uint64(uint32(source))|uint64(uint32(tag))<<32)
+	binary.LittleEndian.PutUint64(b[16:], uint64(size))
+	binary.LittleEndian.PutUint64(b[24:], context)
+	binary.LittleEndian.PutUint64(b[32:], stamp)
+}
+
 // Parse decodes and checks a header.
 func (h *Header) Parse(b *[HeaderSize]byte) error {
-	h.Kind, h.Flags = Kind(b[0]), Flags(b[1])
-	h.Size = int(binary.LittleEndian.Uint64(b[0:]) >> 16)
-	h.Source = int32(binary.LittleEndian.Uint32(b[8:]))
-	h.Tag = int32(binary.LittleEndian.Uint32(b[12:]))
-	h.Length = int(binary.LittleEndian.Uint32(b[16:]))
-	h.ID = binary.LittleEndian.Uint32(b[20:])
-	h.Context = binary.LittleEndian.Uint64(b[24:])
-	h.Stamp = binary.LittleEndian.Uint64(b[32:])
-	if h.validMessage() || h.validOther() {
+	first, key, counts := binary.LittleEndian.Uint64(b[0:]), binary.LittleEndian.Uint64(b[8:]), binary.LittleEndian.Uint64(b[16:])
+	h.Kind, h.Flags, h.Size = Kind(first), Flags(first>>8), int(first>>16)
+	h.Source, h.Tag, h.Length, h.ID = int32(key), int32(key>>32), int(uint32(counts)), uint32(counts>>32)
+	h.Context, h.Stamp = binary.LittleEndian.Uint64(b[24:]), binary.LittleEndian.Uint64(b[32:])
+	if Kind(first) == Message && key&(1<<31|1<<63) == 0 && counts == first>>16 && counts <= MaxBody {
 		return nil
 	}
-	return fmt.Errorf("malformed frame %+v", *h)
+	return h.check()
 }
 
-func (h *Header) validMessage() bool {
-	return h.Kind == Message && h.Source|h.Tag >= 0 && h.Length <= MaxBody && (h.Length == h.Size || h.ID != 0 && h.Length < h.Size)
+func (h *Header) check() error {
+	if !h.valid() {
+		return fmt.Errorf("malformed frame %+v", *h)
+	}
+	return nil
 }
 
-func (h *Header) validOther() bool {
+func (h *Header) valid() bool {
 	switch h.Kind {
+	case Message:
+		return h.Source|h.Tag >= 0 && h.Length <= MaxBody && (h.Length == h.Size || h.ID != 0 && h.Length < h.Size)
 	case Loan:
 		return h.Source|h.Tag >= 0 && h.Length == LoanSize && h.ID != 0
 	case Accept:

@@ -31,35 +31,51 @@ type reader struct {
 	fetch pendingFetch
 }
 
+// soonPolls is about a microsecond.
+const soonPolls = 2000
+
 func (r *reader) Read([]byte) ([]byte, error) {
 	if r.slots == nil {
 		return r.readQueue()
 	}
+	if !r.holding && !r.announced() {
+		return nil, nil
+	}
+	return r.readRing(0), nil
+}
+
+func (r *reader) ReadSoon() []byte { return r.readRing(soonPolls) }
+
+func (r *reader) readRing(polls int) []byte {
 	if r.holding {
 		if data := r.dataNext; len(data) > 0 {
 			r.dataNext = nil
-			return data, nil
+			return data
 		}
 		r.holding = false
 		if r.slotsPassed-r.slotsFreed >= slotCount/freeingSteps || int(r.dataPassed-r.dataFreed) >= len(r.data)/freeingSteps {
 			r.free()
 		}
+	} else if r.slots == nil {
+		return nil
 	}
 	s := r.nextSlot()
-	if s.number.Load() != r.slotsPassed+1 {
-		return nil, nil
+	for number := r.slotsPassed + 1; s.number.Load() != number; polls-- {
+		if polls == 0 {
+			return nil
+		}
 	}
 	data := r.nextData()[:s.dataLength]
 	r.pass(len(data))
 	r.holding = true
 	if s.inlineLength == 0 {
-		return data, nil
+		return data
 	}
 	if len(data) > 0 {
 		prefetch(&data[0])
 		r.dataNext = data
 	}
-	return s.inline[:s.inlineLength], nil
+	return s.inline[:s.inlineLength]
 }
 
 func (r *reader) free() {

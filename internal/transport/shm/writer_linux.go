@@ -40,12 +40,16 @@ func (w *writer) Write(head, body []byte) (int, error) {
 		return w.writeQueue(head, body), nil
 	}
 	if total := len(head) + len(body); total <= inlineSize {
-		if !w.hasRoom(0) {
+		if w.slotsPassed-w.slotsFreed == slotCount && w.roomAfresh() < 0 {
 			return 0, nil
 		}
 		s := w.nextSlot()
 		copy(s.inline[s.putHead(head):], body)
-		w.announce(s, total, 0)
+		s.inlineLength, s.dataLength = uint16(total), 0
+		w.slotsPassed++
+		if publish(&s.number, w.slotsPassed, w.nextSlot()); w.theirs.asleep.Load() != 0 {
+			w.wakeReceiver()
+		}
 		return total, nil
 	}
 	written := 0
