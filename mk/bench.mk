@@ -9,7 +9,13 @@ bin/peer-%: test/bench/peer.c
 bin/startup-%: test/bench/startup.c
 	$(PEER_CC)
 
+bin/breadth-%: test/bench/breadth.c
+	$(PEER_CC)
+
+bin/noise-%: test/bench/noise.c
+	$(PEER_CC)
+
 # Takes flags too: make bench BENCH_FLAGS='-parts shm -rounds 3 -plot ratios.png'
-bench: build bin/peer-openmpi bin/peer-mpich bin/startup-openmpi bin/startup-mpich
-	CGO_ENABLED=0 $(GO) build -o bin/ ./test/bench/compare
+bench: build libmpi $(foreach peer,openmpi mpich,bin/peer-$(peer) bin/startup-$(peer) bin/breadth-$(peer))
+	CGO_ENABLED=0 $(GO) build -o bin/ ./test/bench/compare ./test/bench/breadth
 	bin/compare -peers $(PEERS) $(BENCH_FLAGS)

@@ -1,5 +1,6 @@
 // Compare runs mpibench in turn with the same benchmark on Open MPI and MPICH,
 // and prints medians and ratios as Markdown. Run it through make bench.
+// Arguments go to the benchmarks: breadth takes the families to run.
 package main
 
 import (
@@ -9,13 +10,15 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 func main() {
 	log.SetFlags(0)
 	peers := flag.String("peers", "/opt/gompi-peers", "the folder that holds the openmpi and mpich environments")
 	rounds := flag.Int("rounds", 5, "how many times each library runs")
-	parts := flag.String("parts", "shm,tcp,crowded,startup", "which comparisons to make")
+	parts := flag.String("parts", "shm,tcp,crowded,startup,breadth,breadth-c,breadth-tcp,breadth-crowded", "which comparisons to make")
 	plot := flag.String("plot", "", "write the shm and tcp ratios to this SVG or PNG `file`")
 	flag.Parse()
 
@@ -25,12 +28,12 @@ func main() {
 		if !ok {
 			log.Fatalf("no part is named %q", name)
 		}
-		t, err := c.run(*rounds)
+		t, err := c.run(*rounds, flag.Args())
 		if err != nil {
 			log.Fatal(err)
 		}
 		t.print()
-		if len(t.rows) > 1 {
+		if name == "shm" || name == "tcp" {
 			plotted = append(plotted, t)
 		}
 	}
@@ -77,7 +80,8 @@ func median(values []float64) float64 {
 func (t *table) print() {
 	fmt.Printf("### %s\n\n| | Unit | %s | Speed ratio |\n|---|---|%s\n", t.title,
 		strings.Join(t.libraries, " | "), strings.Repeat("--:|", len(t.libraries)+1))
-	logSum := 0.0
+	var families []string
+	ratios := map[string][]float64{}
 	for _, r := range t.rows {
 		fmt.Printf("| %s | %s |", r.label(), r.unit)
 		for _, values := range r.samples {
@@ -85,10 +89,19 @@ func (t *table) print() {
 			fmt.Printf(" %.*f |", max(0, 2-int(math.Floor(math.Log10(m)))), m)
 		}
 		fmt.Printf(" %.2f |\n", r.ratio())
-		logSum += math.Log(r.ratio())
+		if family, _, ok := strings.Cut(r.name, "."); ok {
+			if ratios[family] == nil {
+				families = append(families, family)
+			}
+			ratios[family] = append(ratios[family], r.ratio())
+		}
+		ratios["all"] = append(ratios["all"], r.ratio())
 	}
 	if len(t.rows) > 1 {
-		fmt.Printf("| geometric mean | |%s **%.2f** |\n", strings.Repeat(" |", len(t.libraries)), math.Exp(logSum/float64(len(t.rows))))
+		for _, family := range append(families, "all") {
+			fmt.Printf("| geometric mean of %s (lowest %.2f) | |%s **%.2f** |\n",
+				family, slices.Min(ratios[family]), strings.Repeat(" |", len(t.libraries)), stat.GeometricMean(ratios[family], nil))
+		}
 	}
 	fmt.Println()
 }

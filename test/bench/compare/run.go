@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -19,9 +20,9 @@ func (l line) label() string {
 	switch {
 	case l.bytes == 0:
 		return l.name
-	case l.bytes >= 1<<20:
+	case l.bytes%(1<<20) == 0:
 		return fmt.Sprintf("%s %d MiB", l.name, l.bytes>>20)
-	case l.bytes >= 1<<10:
+	case l.bytes%(1<<10) == 0:
 		return fmt.Sprintf("%s %d KiB", l.name, l.bytes>>10)
 	}
 	return fmt.Sprintf("%s %d B", l.name, l.bytes)
@@ -50,7 +51,17 @@ func comparisons(peers string) map[string]comparison {
 	mpich := func(args string) command {
 		return command{"MPICH", append([]string{filepath.Join(peers, "mpich/bin/mpiexec")}, strings.Fields("-iface lo "+args)...)}
 	}
+	const openMPIShm, openMPITCP = "--mca pml ob1 --mca osc ^ucx --mca btl self,sm ", "--mca pml ob1 --mca osc ^ucx,sm --mca btl tcp,self "
+	peersOnShm := []command{openMPI(openMPIShm + "-n 2 bin/breadth-openmpi"), mpich("-n 2 bin/breadth-mpich")}
 	return map[string]comparison{
+		"breadth":   {title: "breadth.c's lines from Go, 2 ranks", commands: append([]command{gompi("bin/gompirun -n 2 bin/breadth")}, peersOnShm...)},
+		"breadth-c": {title: "breadth.c, 2 ranks", commands: append([]command{gompi("bin/gompirun -n 2 bin/breadth-mpich")}, peersOnShm...)},
+		"breadth-tcp": {title: "breadth.c over TCP, 2 ranks", commands: []command{
+			gompi("GOMPI_TRANSPORT=tcp bin/gompirun -n 2 bin/breadth-mpich"), openMPI(openMPITCP + "-n 2 bin/breadth-openmpi"),
+		}},
+		"breadth-crowded": {title: "breadth.c's collectives, 8 ranks on this host's cores", commands: []command{
+			gompi("bin/gompirun -n 8 bin/breadth-mpich coll"), openMPI(openMPIShm + "--oversubscribe -n 8 bin/breadth-openmpi coll"),
+		}},
 		"shm": {title: "Shared memory, 2 ranks", commands: []command{
 			gompi("bin/gompirun -n 2 bin/mpibench"), openMPI("-n 2 bin/peer-openmpi"), mpich("-n 2 bin/peer-mpich"),
 		}},
@@ -69,7 +80,8 @@ func comparisons(peers string) map[string]comparison {
 	}
 }
 
-func (c comparison) run(rounds int) (*table, error) {
+// run passes args to every command.
+func (c comparison) run(rounds int, args []string) (*table, error) {
 	t := &table{title: c.title}
 	var lines []line
 	samples := map[line][][]float64{}
@@ -78,7 +90,7 @@ func (c comparison) run(rounds int) (*table, error) {
 			if round == 0 {
 				t.libraries = append(t.libraries, command.library)
 			}
-			err := command.measure(func(l line, value float64) {
+			err := command.measure(args, func(l line, value float64) {
 				if c.only != nil && l != *c.only || c.only == nil && l == wholeRun {
 					return
 				}
@@ -103,8 +115,8 @@ func (c comparison) run(rounds int) (*table, error) {
 	return t, nil
 }
 
-func (c command) measure(record func(line, float64)) error {
-	process := exec.Command(c.argv[0], c.argv[1:]...)
+func (c command) measure(args []string, record func(line, float64)) error {
+	process := exec.Command(c.argv[0], slices.Concat(c.argv[1:], args)...)
 	process.Stderr = os.Stderr
 	start := time.Now()
 	out, err := process.Output()
