@@ -1,115 +1,74 @@
 package bridge
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net"
-	"strconv"
+	"slices"
 	"time"
 
-	"github.com/gompirun/gompi/bridge/internal/jobkey"
-	"github.com/gompirun/gompi/bridge/internal/link"
-	"github.com/gompirun/gompi/internal/lan"
+	"github.com/gompirun/gompi/bridge/internal/node"
+	"github.com/gompirun/gompi/internal/mesh"
 )
 
-// Key is a job key. It prints as a placeholder; Reveal returns its text.
-type Key = jobkey.Key
-
-// NewKey returns a random job key.
-func NewKey() Key { return jobkey.New() }
-
-// ParseKey reads a key's text, with any white space around it.
-func ParseKey(text string) (Key, error) { return jobkey.Parse(text) }
-
-// MaxNotice is the most that Notify sends at once.
-const MaxNotice = 4 << 20
-
-const defaultOutageLimit = 2 * time.Minute
-
-// Facet is what a job file says of a facet.
-type Facet struct {
-	Name     string
-	Optional bool
-	// Listen is a host:port at which the others can dial this facet, or "".
-	Listen string
-}
-
-// Config describes a gateway.
+// Config describes one site's node. All sites must give the same Key, Job and Sites.
 type Config struct {
-	Key     Key
-	JobName string
-	// JobDigest covers the job file's shared parts. Sites that differ are refused.
-	JobDigest [32]byte
-	Facets    []Facet
-	Self      int
-	// Hosts names this facet's host of each rank.
-	Hosts      []string
+	Key Key
+	// Job tells apart groups of sites that share a key and a relay. It may be empty.
+	Job   string
+	Sites []Site
+	// Self is the name of this site.
+	Self string
+
+	// Relay is the host:port of a [Relay]. Without one, at least one site of each pair needs a Listen address.
 	Relay      string
 	RelayToken string
-	STUN       []string
-	// Lanes is "auto", "quic" or "tcp"; "" is "auto".
-	Lanes string
-	// MaxRate caps what this gateway sends on each link, in bits per second; 0 is no cap.
-	MaxRate int64
-	// OutageLimit is the silence after which a facet is lost; 0 is 2 minutes.
+	// OutageLimit is the silence after which a site is lost, and its connections fail. Zero means 2 minutes.
 	OutageLimit time.Duration
-	// Loopback says that every facet is on this host.
-	Loopback bool
-	// LAN is where ranks reach the gateway. Its port range also holds for a gateway without Listen.
-	LAN lan.Config
-	// Logf takes lines for the user: for whom the gateway waits, outages and their end.
+	// Logf, if set, is told for whom Join waits, and of outages and their end.
 	Logf func(format string, args ...any)
-
-	// accept, if set, takes the streams that would go to ranks.
-	accept func(facet int, stream *link.Reader)
-	// forbid takes routes away, as a NAT or firewall would, for tests without root.
-	forbid func(link.Route) bool
 }
 
-func (c *Config) complete() error {
-	c.Lanes = cmp.Or(c.Lanes, "auto")
-	c.OutageLimit = cmp.Or(c.OutageLimit, defaultOutageLimit)
-	if c.Logf == nil {
-		c.Logf = func(string, ...any) {}
+// Site is what all sites know of one.
+type Site struct {
+	Name string
+	// Listen, if set, is a host:port at which the others can reach the site, by TCP and UDP.
+	// The site binds that port on all its addresses, unless the host is a loopback address.
+	Listen string
+	// Optional lets a site come late, leave and come again. Join does not wait for it.
+	// Any other site that leaves or is lost cannot come back. The first site cannot be optional.
+	Optional bool
+}
+
+func (c *Config) index(name string) int {
+	return slices.IndexFunc(c.Sites, func(s Site) bool { return s.Name == name })
+}
+
+func (c *Config) forNode() (node.Config, error) {
+	n := node.Config{
+		Config: mesh.Config{
+			Key: c.Key.Reveal(), Job: c.Job, Self: c.index(c.Self),
+			Relay: c.Relay, RelayToken: c.RelayToken, OutageLimit: c.OutageLimit, Logf: c.Logf,
+		},
+		Words: node.Words{Site: "site", Program: "program", Settings: "bridge.Config", Key: "Key", OutageRemedy: "can be reached, or raise OutageLimit"},
 	}
-	switch {
-	case c.Key.IsZero():
-		return errors.New("there is no job key: make one with `gompirun keygen`, and pass it as GOMPI_KEY or key_file")
-	case c.Self < 0 || c.Self >= len(c.Facets):
-		return fmt.Errorf("there is no facet %d among %d", c.Self, len(c.Facets))
-	case c.Facets[0].Optional:
-		return errors.New("the first facet cannot be optional")
-	case c.Lanes != "auto" && c.Lanes != "quic" && c.Lanes != "tcp":
-		return fmt.Errorf("lanes is %q, but must be auto, quic or tcp", c.Lanes)
+	if c.Key == (Key{}) {
+		return n, errors.New("there is no Key: make one with NewKey, and give it to every site")
 	}
-	for _, f := range c.Facets {
-		if _, _, err := splitListen(f.Listen); err != nil {
-			return fmt.Errorf("facet %s: %w", f.Name, err)
+	if n.Self < 0 {
+		return n, fmt.Errorf("this site, %q, is not among the Sites", c.Self)
+	}
+	var shared []byte
+	for i, s := range c.Sites {
+		if c.index(s.Name) != i {
+			return n, fmt.Errorf("two sites are named %q", s.Name)
 		}
+		if i != n.Self && c.Relay == "" && s.Listen == "" && c.Sites[n.Self].Listen == "" && !(s.Optional && c.Sites[n.Self].Optional) {
+			return n, fmt.Errorf("sites %s and %s have no way to meet: give a Relay, or one of them a Listen address", c.Self, s.Name)
+		}
+		n.Sites = append(n.Sites, mesh.Site{Name: s.Name, Optional: s.Optional, Listen: s.Listen})
+		shared = fmt.Appendf(shared, "%q %t\n", s.Name, s.Optional)
 	}
-	return nil
-}
-
-func splitListen(listen string) (host string, port uint16, err error) {
-	if listen == "" {
-		return "", 0, nil
-	}
-	host, portText, _ := net.SplitHostPort(listen) // a failure leaves no port
-	number, err := strconv.ParseUint(portText, 10, 16)
-	if err != nil || number == 0 {
-		return "", 0, fmt.Errorf("listen is %q, but must be a host and port such as 203.0.113.5:7401", listen)
-	}
-	return host, uint16(number), nil
-}
-
-// window shares the gateway's memory among its links.
-func (c *Config) window() int {
-	const total, most, least = 56 << 20, 48 << 20, 1 << 20
-	return min(max(total/max(len(c.Facets)-1, 1), least), most)
-}
-
-// permits reports whether a setting of Lanes allows route.
-func permits(lanes string, route link.Route) bool {
-	return lanes != "tcp" && route.QUIC() || lanes != "quic" && !route.QUIC()
+	n.Digest = sha256.Sum256(shared)
+	return n, nil
 }

@@ -1,15 +1,17 @@
-// Package bridge is a facet's gateway: it meets the gateways of the other
-// facets, keeps a link to each through any NAT and any outage, and carries the
-// ranks' byte streams and the launchers' notices over those links.
+// Package bridge connects programs at different sites, through any NAT and
+// across outages. It is what gompirun joins clusters with, and it needs nothing
+// else of gompi.
 //
-// A message crosses it as follows. A rank writes to a connection that ranks.go
-// pumps into a link.Writer. Package link spreads the stream over lanes (lane.go)
-// and puts it in order again, and the far ranks.go writes it to the receiver.
+// Each site calls [Join] with the same key and the same list of sites. Its
+// [Node] then dials the others by name, and accepts their connections, so that
+// anything written for [net.Conn] and [net.Listener] runs between the sites.
 //
-// The rest finds lanes. A site (site.go) stands for another facet and dials
-// what its link lacks: directly (direct.go), through holes (punch.go) or
-// through the relay (relayed.go), guided by what rendezvous.go learns. Each new
-// lane passes hello.go, which ties it to a peer (peer.go): one run of that facet.
+// Sites meet at a [Relay], or at the address of one that can be dialled. They
+// take a direct path if they can find or punch one, and go through the relay
+// otherwise. Everything is encrypted with TLS 1.3 under the key, which the relay
+// never learns. A connection survives cuts, changes of address and changes of
+// path with nothing lost: it only waits, until its deadline or the outage limit.
+// Small writes overtake the bulk of other connections.
 //
-// docs/protocol.md describes what is on the wire.
+// docs/bridge.md is the guide, and docs/protocol.md describes what is on the wire.
 package bridge

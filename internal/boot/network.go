@@ -108,9 +108,7 @@ func (n *network) openGateway(welcome control.Welcome) {
 	bridge := &gateway.Transport{Self: r.Self, Secret: welcome.GatewaySecret, Host: r.Engine, Poller: n.poller, Addrs: welcome.Gateway}
 	n.otherFacet = bridge
 	n.loops = append(n.loops, bridge.Serve)
-	if source, ok := n.otherFacet.(transport.Source); ok {
-		n.sources = append(n.sources, source)
-	}
+	n.sources = append(n.sources, bridge)
 }
 
 // start sets the engine going. A rank that can no longer be reached would hang the others, so unreachable must end it.

@@ -19,14 +19,8 @@ type Purpose uint8
 const (
 	// RankToRank carries frames both ways between two ranks of a facet.
 	RankToRank Purpose = iota + 1
-	// Outbound asks the gateway to carry all that follows from Hello.From to
-	// Hello.Remote, in order. The gateway never writes to it, and closes it if
-	// the far rank or facet is gone.
-	Outbound
-	// Inbound parks a connection at the gateway. When a rank of another facet
-	// opens a stream to Hello.From, the gateway writes the sender's wire.Addr and
-	// then the stream, and closes it at the stream's end. The rank parks another.
-	Inbound
+	// RankToGateway carries all that a rank exchanges with other facets.
+	RankToGateway
 	// Bootstrap carries a launcher's own protocol.
 	Bootstrap
 )
@@ -38,13 +32,12 @@ const GatewayRank = math.MaxUint32
 type Hello struct {
 	Purpose  Purpose
 	From, To wire.Addr // To must be the listener's own address
-	Remote   wire.Addr // for Outbound
 }
 
 const (
 	magic     = "gompi"
 	nonceSize = 16
-	helloSize = 1 + len(magic) + 1 + 3*wire.AddrSize + nonceSize
+	helloSize = 1 + len(magic) + 1 + 2*wire.AddrSize + nonceSize
 	// A rank of an overloaded host can be slow to answer; a stranger gains nothing by the wait.
 	handshakeTimeout = 60 * time.Second
 )
@@ -52,7 +45,7 @@ const (
 func (h Hello) encode() []byte {
 	b := append([]byte{wire.Version}, magic...)
 	b = append(b, byte(h.Purpose))
-	b = h.Remote.Append(h.To.Append(h.From.Append(b)))
+	b = h.To.Append(h.From.Append(b))
 	return append(b, nonce()...)
 }
 
@@ -65,7 +58,6 @@ func parseHello(b []byte) (Hello, error) {
 		Purpose: Purpose(b[0]),
 		From:    wire.ParseAddr(b[1:]),
 		To:      wire.ParseAddr(b[1+wire.AddrSize:]),
-		Remote:  wire.ParseAddr(b[1+2*wire.AddrSize:]),
 	}, nil
 }
 

@@ -105,7 +105,7 @@ func FuzzParseConfig(f *testing.F) {
 }
 
 func FuzzHello(f *testing.F) {
-	f.Add(Hello{Purpose: Outbound, Remote: wire.Addr{Facet: 1}}.encode())
+	f.Add(Hello{Purpose: RankToGateway, To: wire.Addr{Facet: 1}}.encode())
 	f.Fuzz(func(t *testing.T, b []byte) {
 		const fixed = helloSize - nonceSize
 		if h, err := parseHello(b); err == nil && string(h.encode()[:fixed]) != string(b[:fixed]) {

@@ -14,6 +14,9 @@ var Start func(Config) (Node, error)
 // MaxNotice is the most that Notify sends at once.
 const MaxNotice = 4 << 20
 
+// DefaultOutageLimit is what a Config without an OutageLimit gets.
+const DefaultOutageLimit = 2 * time.Minute
+
 // Site is what every node knows of a site before they meet.
 type Site struct {
 	Name string
@@ -41,7 +44,7 @@ type Config struct {
 	Lanes string
 	// MaxRate caps what this node sends on each link, in bits per second; 0 is no cap.
 	MaxRate int64
-	// OutageLimit is the silence after which a site is lost; 0 is 2 minutes.
+	// OutageLimit is the silence after which a site is lost; 0 is DefaultOutageLimit.
 	OutageLimit time.Duration
 	// Loopback says that every site is on this host.
 	Loopback bool
@@ -118,7 +121,7 @@ type Node interface {
 	Dial(ctx context.Context, site int, service string) (net.Conn, error)
 
 	// Open starts a one-way stream, which is cheaper than a connection and needs
-	// no round trip. It does not block: it fails with ErrNotYet where waiting may help.
+	// no round trip. It does not block.
 	Open(site, incarnation int, options StreamOptions) (Writer, error)
 
 	// Stats describes every link that there has been. It also works after Close.

@@ -2,9 +2,11 @@ package mesh
 
 import "errors"
 
-// ErrNotYet says that a stream cannot be opened now, but perhaps soon: the
-// site's run has yet to come, or the link has all the streams that it can hold.
-var ErrNotYet = errors.New("the link is not ready for another stream")
+// These say that a stream cannot be opened now, but perhaps soon.
+var (
+	ErrNotYet         = errors.New("that run of the site has yet to come")
+	ErrTooManyStreams = errors.New("the link has all the streams that it can hold")
+)
 
 // StreamOptions describe a one-way stream.
 type StreamOptions struct {
@@ -40,6 +42,6 @@ type Reader interface {
 	Take(into [][]byte, limit int) ([][]byte, error)
 	// Release frees what Take has returned, which lets the writer send more.
 	Release()
-	// Close discards the rest and stops the writer. It also releases.
+	// Close discards the rest and stops the writer. What has been taken must still be released.
 	Close()
 }

@@ -6,17 +6,15 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
-	"text/tabwriter"
 	"time"
 
-	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/internal/mesh"
+	"github.com/gompirun/gompi/launcher/internal/gateway"
 	"github.com/gompirun/gompi/launcher/internal/supervisor"
 )
 
@@ -54,35 +52,36 @@ func checkCommand(args []string) int {
 	}
 	for i := range configs {
 		configs[i].Lanes = cmp.Or(strings.ToLower(*lanes), configs[i].Lanes)
-		configs[i].Logf = func(format string, args ...any) { fmt.Fprintf(os.Stderr, "gompirun check: "+format+"\n", args...) }
 	}
+	// Gateways on one host would all say much the same.
+	configs[0].Logf = func(format string, args ...any) { fmt.Fprintf(os.Stderr, "gompirun check: "+format+"\n", args...) }
 	reports, err := runCheckers(configs, *wait, *span)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "gompirun check:", err)
 		return 1
 	}
-	facets := configs[0].Facets
+	facets := configs[0].Sites
 	printSites(os.Stdout, facets, reports[0].Sites)
 	printPairs(os.Stdout, facets, reports[0].Pairs)
 	if len(configs) > 1 {
 		fmt.Println("\nEvery gateway ran on this host. To test the paths between sites, run the check at each with its -facet.")
 	}
-	code = 0
+	var found findings
 	for i, report := range reports {
 		for _, trouble := range report.Trouble {
-			printTrouble(os.Stdout, facets[configs[i].Self].Name, facets[trouble.Facet], trouble)
-			if trouble.Fatal {
-				code = 1
-			}
+			found.add(facets[configs[i].Self], facets[trouble.Site], trouble)
 		}
 	}
-	return code
+	if found.print(os.Stdout); found.fatal {
+		return 1
+	}
+	return 0
 }
 
-func runCheckers(configs []bridge.Config, wait, span time.Duration) ([]bridge.Report, error) {
+func runCheckers(configs []gateway.Config, wait, span time.Duration) ([]mesh.Report, error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	var checkers []*bridge.Checker
+	var checkers []mesh.Checker
 	defer func() {
 		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 		defer cancel()
@@ -91,7 +90,7 @@ func runCheckers(configs []bridge.Config, wait, span time.Duration) ([]bridge.Re
 		}
 	}()
 	for _, config := range configs {
-		checker, err := bridge.StartChecker(config)
+		checker, err := mesh.StartChecker(config.Config)
 		if err != nil {
 			return nil, err
 		}
@@ -101,57 +100,11 @@ func runCheckers(configs []bridge.Config, wait, span time.Duration) ([]bridge.Re
 		}
 		checkers = append(checkers, checker)
 	}
-	reports := make([]bridge.Report, len(checkers))
+	reports := make([]mesh.Report, len(checkers))
 	var running sync.WaitGroup
 	for i, checker := range checkers {
 		running.Go(func() { reports[i] = checker.Run(ctx, wait, span) })
 	}
 	running.Wait()
 	return reports, nil
-}
-
-func printSites(w io.Writer, facets []bridge.Facet, sites []bridge.SiteReport) {
-	slices.SortFunc(sites, func(a, b bridge.SiteReport) int { return a.Facet - b.Facet })
-	const unknown = "unknown (no STUN server to ask)"
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "FACET\tNETWORK\tPUBLIC ADDRESS\tTCP BBR")
-	for _, site := range sites {
-		bbr := "yes"
-		if !site.BBR {
-			bbr = "no"
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", facets[site.Facet].Name, cmp.Or(site.NAT, unknown), cmp.Or(strings.Join(site.Public, " "), "-"), bbr)
-	}
-	table.Flush()
-}
-
-func printPairs(w io.Writer, facets []bridge.Facet, pairs []bridge.PairReport) {
-	if len(pairs) == 0 {
-		return
-	}
-	slices.SortFunc(pairs, func(a, b bridge.PairReport) int { return cmp.Or(a.From-b.From, a.To-b.To) })
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\nFROM\tTO\tROUND TRIP\tGOODPUT\tPATH")
-	for _, pair := range pairs {
-		fmt.Fprintf(table, "%s\t%s\t%.1f ms\t%.1f Mbit/s\t%s\n", facets[pair.From].Name, facets[pair.To].Name, pair.RTT.Seconds()*1e3, pair.Goodput/1e6, pair.Path)
-	}
-	table.Flush()
-}
-
-func printTrouble(w io.Writer, from string, to bridge.Facet, trouble bridge.Trouble) {
-	if to.Optional {
-		to.Name += " (optional)"
-	}
-	fmt.Fprintf(w, "\n%s to %s: %s\n", from, to.Name, trouble.Problem)
-	slices.SortFunc(trouble.Attempts, func(a, b bridge.Attempt) int {
-		return cmp.Or(cmp.Compare(a.Route, b.Route), cmp.Compare(a.Address, b.Address))
-	})
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, attempt := range trouble.Attempts {
-		fmt.Fprintf(table, "  %s\t%s\t%s\n", attempt.Route, attempt.Address, cmp.Or(attempt.Failure, "works"))
-	}
-	table.Flush()
-	if trouble.Remedy != "" {
-		fmt.Fprintf(w, "  remedy: %s\n", trouble.Remedy)
-	}
 }

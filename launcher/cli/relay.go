@@ -35,7 +35,7 @@ func relayCommand(args []string) int {
 	defer stop()
 	logger := log.New(os.Stderr, "gompirun relay: ", log.LstdFlags|log.Lmsgprefix)
 	token := strings.TrimSpace(os.Getenv("GOMPI_RELAY_TOKEN"))
-	server, err := bridge.ListenRelay(*listen, token, logger.Printf)
+	server, err := bridge.ListenRelay(bridge.RelayConfig{Address: *listen, Token: token, Logf: logger.Printf})
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "gompirun relay: %v: give -listen a free port on an address of this host, such as :7400\n", err)
 		return 1

@@ -4,16 +4,18 @@ import (
 	"encoding/binary"
 	"fmt"
 	"sync"
+	"time"
 )
 
 type kind uint8
 
 const (
 	// These two belong to the lane that carries them.
-	kindAck  kind = iota + 1 // seq counts the other frames that the lane has delivered
+	kindAck  kind = iota + 1 // see the type ack
 	kindPing                 // asks for an acknowledgement
 
 	// The rest are chunks: numbered by seq, and delivered once.
+	kindOpen    // the start of a stream; the payload is its label
 	kindData    // the next bytes of a stream
 	kindLast    // the end of a stream, or the last part of a message
 	kindCredit  // pairs of a stream and the cost of what its reader has consumed
@@ -71,6 +73,21 @@ func parseHeader(b *[headerSize]byte) (header, error) {
 	return h, nil
 }
 
+// An ack is the header of a frame of kindAck, by the meaning that its fields have there.
+type ack struct {
+	frames  uint64        // how many other frames the lane has delivered
+	arrived uint32        // when the last of them did, in microseconds by the receiver's clock; it may wrap
+	held    time.Duration // how long the ack then waited
+}
+
+func (a ack) header() header {
+	return header{kind: kindAck, seq: a.frames, index: a.arrived, stream: uint32(a.held.Microseconds())}
+}
+
+func (h header) ack() ack {
+	return ack{frames: h.seq, arrived: h.index, held: time.Duration(h.stream) * time.Microsecond}
+}
+
 // A chunk is a frame in memory. All but frame's payload is guarded by Link.mu.
 type chunk struct {
 	header
@@ -107,6 +124,16 @@ func (c *chunk) cost() int {
 		return c.size() + bookkeeping
 	}
 	return frameSize + bookkeeping
+}
+
+// absorb appends next's data to c's if the two make a short chunk, so that a backlog of small writes costs few frames.
+func (c *chunk) absorb(next *chunk) bool {
+	if c.kind != kindData || next.kind != kindData || c.size()+next.length > pooledAbove {
+		return false
+	}
+	c.frame = append(c.frame, next.payload()...)
+	c.length += next.length
+	return true
 }
 
 func (c *chunk) isControl() bool { return c.kind >= kindCredit }

@@ -12,10 +12,10 @@ const (
 	// LaneTimeout is the silence after which a lane is closed.
 	LaneTimeout = 7 * time.Second
 	// ackAfter is how much may arrive on a lane before it answers without waiting for the clock.
-	ackAfter = 32 << 10
-	maxBatch = 256 << 10
-	// leastRelayLimit is where a relayed lane's limit begins.
-	leastRelayLimit = 1 << 20
+	ackAfter = 1 << 20
+	maxBatch = 512 << 10
+	// leastLimit is where a lane's limit begins.
+	leastLimit = 1 << 20
 )
 
 // ErrHungUp is what Conn.Read returns when the other end's process seems to have exited.
@@ -49,11 +49,12 @@ type lane struct {
 	flights  queue[flight]
 	inFlight int // bytes in flights
 	acked    uint64
-	// limit bounds inFlight on relayed TCP, whose relay would otherwise buffer seconds of data for a slower far side.
+	// limit bounds inFlight where a relay or ssh would otherwise buffer seconds of data for a slower far side.
 	limit int
 
 	received, reported uint64
-	unreported         int // bytes
+	unreported         int       // bytes
+	arrived            time.Time // of the last frame that received counts
 
 	rtt, minRTT time.Duration
 	heard       time.Time
@@ -63,22 +64,22 @@ type lane struct {
 	dead        bool
 	sawGoodbye  bool
 
-	carried      int       // bytes acknowledged
-	benchedUntil time.Time // zero unless it is kept from bulk for lagging
-	benchings    int
+	carried    int       // bytes acknowledged
+	restsUntil time.Time // zero unless it is kept from bulk for lagging
+	rests      int
 }
 
 // AddLane takes ownership of conn. rtt is a first guess at its round trip.
 func (l *Link) AddLane(conn Conn, route Route, rtt time.Duration) {
 	l.mu.Lock()
-	if l.cause != nil && !time.Now().Before(l.closeAt) || len(l.lanes) >= MaxLanes {
+	if l.cause != nil && !l.clock.now().Before(l.closeAt) || len(l.lanes) >= MaxLanes {
 		l.mu.Unlock()
 		conn.Abort()
 		return
 	}
 	defer l.mu.Unlock()
-	now := time.Now()
-	n := &lane{conn: conn, route: route, work: make(chan struct{}, 1), rtt: rtt, minRTT: time.Hour, heard: now, limit: leastRelayLimit}
+	now := l.clock.now()
+	n := &lane{conn: conn, route: route, work: make(chan struct{}, 1), rtt: rtt, minRTT: time.Hour, heard: now, limit: leastLimit}
 	l.hungUp = time.Time{}
 	l.lanes = append(l.lanes, n)
 	l.stats.Lanes[route]++
@@ -89,20 +90,20 @@ func (l *Link) AddLane(conn Conn, route Route, rtt time.Duration) {
 	l.dispatch()
 }
 
-// protocolError is a frame that no correct gateway sends.
+// protocolError is a frame that no correct node sends.
 type protocolError struct{ error }
 
 func (l *Link) fail(n *lane, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if errors.Is(err, ErrHungUp) {
-		l.hungUp = time.Now()
+		l.hungUp = l.clock.now()
 	}
 	if n.dead {
 		return
 	}
 	if _, broken := errors.AsType[protocolError](err); broken {
-		l.end(fmt.Errorf("its gateway broke the protocol: %w", err), 0)
+		l.end(fmt.Errorf("it broke the protocol: %w", err), 0)
 	} else if l.cause != nil && (n.sawGoodbye || len(l.lanes) == 1) {
 		l.end(l.cause, 0) // the other end waits for nothing more
 	}
@@ -163,12 +164,12 @@ func (l *Link) ping(n *lane, now time.Time) {
 }
 
 // hasRoom reports whether n should take more bulk. Its share of the queue
-// follows what it has in flight, so a slow lane never sits on much.
-func (n *lane) hasRoom() bool {
-	if n.route == RelayedTCP && n.inFlight >= n.limit {
+// follows what it has in flight and the link's rate, so a slow lane never sits on much.
+func (n *lane) hasRoom(sendRate float64) bool {
+	if (n.route == RelayedTCP || n.route == Tunnel) && n.inFlight >= n.limit {
 		return false
 	}
-	return n.queued < min(max(n.inFlight/8, frameSize), maxBatch)
+	return n.queued < min(max(n.inFlight/8, frameSize, int(sendRate*busyTick.Seconds()/TCPLanes)), maxBatch)
 }
 
 var pingFrame = header{kind: kindPing}.append(nil)
@@ -176,7 +177,7 @@ var pingFrame = header{kind: kindPing}.append(nil)
 func (l *Link) writeLane(n *lane) error {
 	var batch []*chunk
 	var frames [][]byte
-	var ack [headerSize]byte
+	var ackFrame [headerSize]byte
 	for range n.work {
 		l.mu.Lock()
 		if n.dead {
@@ -194,7 +195,8 @@ func (l *Link) writeLane(n *lane) error {
 		}
 		if n.reported != n.received {
 			n.reported, n.unreported = n.received, 0
-			frames = append(frames, header{kind: kindAck, seq: n.received}.append(ack[:0]))
+			a := ack{frames: n.received, arrived: l.clock.stamp(n.arrived), held: l.clock.now().Sub(n.arrived)}
+			frames = append(frames, a.header().append(ackFrame[:0]))
 		}
 		l.mu.Unlock()
 		if len(frames) == 0 {
@@ -252,12 +254,13 @@ func (l *Link) handleFrame(n *lane, h header, c *chunk) error {
 	if n.dead {
 		return nil
 	}
-	now := time.Now()
+	now := l.clock.now()
 	n.heard, l.heard = now, now
 	if h.kind == kindAck {
-		return l.handleAck(n, h.seq, now)
+		return l.handleAck(n, h.ack(), now)
 	}
 	n.received++
+	n.arrived = now
 	n.sawGoodbye = n.sawGoodbye || h.kind == kindGoodbye
 	n.unreported += headerSize + h.length
 	if n.unreported >= ackAfter || h.kind == kindPing || h.kind == kindGoodbye || h.stream == messageStream && h.kind == kindLast {
@@ -271,7 +274,8 @@ func (l *Link) handleFrame(n *lane, h header, c *chunk) error {
 	return l.receive(c)
 }
 
-func (l *Link) handleAck(n *lane, count uint64, now time.Time) error {
+func (l *Link) handleAck(n *lane, a ack, now time.Time) error {
+	count := a.frames
 	if count <= n.acked || count-n.acked > uint64(len(n.flights)) {
 		return fmt.Errorf("it acknowledged frame %d of a lane that awaits %d to %d", count, n.acked+1, n.acked+uint64(len(n.flights)))
 	}
@@ -284,17 +288,18 @@ func (l *Link) handleAck(n *lane, count uint64, now time.Time) error {
 		}
 	}
 	n.carried += before - n.inFlight
-	sample := now.Sub(last.at)
+	sample := max(now.Sub(last.at)-a.held, time.Microsecond)
 	n.minRTT = min(n.minRTT, sample)
 	n.rtt += (sample - n.rtt) / 4
 	n.progress = now
 	if sample > 4*n.minRTT+100*time.Millisecond {
-		n.limit = max(n.limit-(before-n.inFlight)/2, leastRelayLimit)
+		n.limit = max(n.limit-(before-n.inFlight)/2, leastLimit)
 	} else if before > n.limit/2 {
 		n.limit += before - n.inFlight
 	}
 	if n == l.express {
 		l.stats.RTT = n.minRTT
+		l.probed(last.at, a.arrived, sample, now)
 	}
 	if n.stalled {
 		n.stalled = false
@@ -313,7 +318,7 @@ func (n *lane) patience() time.Duration {
 // are stuck. It reports whether any has frames in flight.
 func (l *Link) tendLanes(now time.Time) (busy bool) {
 	for _, n := range slices.Backward(l.lanes) {
-		if now.Sub(n.heard) > LaneTimeout {
+		if now.Sub(n.heard) > LaneTimeout && n.route != Tunnel { // nobody can dial a tunnel again
 			l.drop(n)
 			continue
 		}

@@ -12,6 +12,7 @@ const (
 	MaxMessage = 8 << 20 // bytes in one Post
 	MaxStreams = 1 << 18 // open at once, in each direction
 	MaxLanes   = 128
+	MaxLabel   = 1 << 10
 )
 
 const (
@@ -41,11 +42,11 @@ type Config struct {
 	// Heartbeat is how often an idle lane is pinged, which also keeps NAT mappings open. It must be well under LaneTimeout.
 	Heartbeat time.Duration
 
-	// Accept is called, on a goroutine of its own, with each stream that the other end opens.
-	Accept func(*Reader)
+	// Accept is called with each stream that the other end opens. It must not block.
+	Accept func(label []byte, r *Reader)
 	// Message is called with each posted message, in order. It must not block.
 	Message func([]byte)
-	// Ended is called once, after the last Message.
+	// Ended is called once, after the last Accept and Message.
 	Ended func(cause error)
 	// LanesChanged is called, under the link's lock, when Shortfall may have grown.
 	LanesChanged func()
@@ -58,7 +59,8 @@ type Link struct {
 	closed  chan struct{}
 	running sync.WaitGroup
 
-	mu sync.Mutex
+	mu    sync.Mutex
+	clock clock
 	// cause is set once streams can no longer be written. The lanes may outlive
 	// it, until closeAt, so that a goodbye is acknowledged.
 	cause   error
@@ -71,16 +73,22 @@ type Link struct {
 	sending
 	receiving
 	choice
+	pacing
+	meter meter
 }
 
 // Stats is a snapshot of a link.
 type Stats struct {
 	Sent, Received int64 // bytes of streams, each counted once
 	Relayed        int64 // bytes that this end put on relayed lanes
-	Path           string
-	RTT            time.Duration
-	Lanes          [Routes]int
-	// Silence is how long nothing has come from the other end.
+	// SendRate and ReceiveRate are the bytes a second of about the last second.
+	SendRate, ReceiveRate float64
+	// Unread is the memory taken by what has arrived and waits for its readers.
+	Unread int
+	Path   string
+	RTT    time.Duration
+	Lanes  [Routes]int
+	// Silence is how long nothing has come from the other end, without time for which this process was stopped.
 	Silence time.Duration
 	// HungUp says that the other end's process seems to have exited, and has not been heard since.
 	HungUp bool
@@ -88,14 +96,19 @@ type Stats struct {
 
 // New returns a link without lanes.
 func New(c Config) *Link {
-	l := &Link{config: c, kick: make(chan struct{}, 1), closed: make(chan struct{}), heard: time.Now()}
+	l := &Link{config: c, kick: make(chan struct{}, 1), closed: make(chan struct{}), clock: newClock()}
+	l.heard = l.clock.now()
+	l.window = newWindow(c.Window)
+	l.turns = newTurns()
+	l.news = make(chan struct{}, 1)
 	l.writers = map[uint32]*Writer{}
 	l.readers = map[uint32]*Reader{}
 	l.ahead = map[uint64]struct{}{}
 	l.owed = map[uint32]int{}
 	messages := l.newReader(messageStream)
+	messages.ready = func() { ring(l.news) }
 	l.running.Go(l.runClock)
-	l.running.Go(func() { c.Ended(l.deliverMessages(messages)) })
+	l.running.Go(func() { c.Ended(l.deliver(messages)) })
 	return l
 }
 
@@ -104,18 +117,19 @@ func (l *Link) Stats() Stats {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s := l.stats
-	s.Silence = time.Since(l.heard)
+	s.Silence, s.Unread = l.clock.now().Sub(l.heard), l.held
+	s.SendRate, s.ReceiveRate = l.meter.sendRate, l.meter.receiveRate
 	// What a relay had in store may arrive long after the hang-up.
 	s.HungUp = !l.hungUp.IsZero() && l.heard.Sub(l.hungUp) < LaneTimeout
 	return s
 }
 
 // NoteHangUp records that the other end's operating system closed one of its
-// connections, which a gateway that is alive never does.
+// connections, which a node that is alive never does.
 func (l *Link) NoteHangUp() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.hungUp = time.Now()
+	l.hungUp = l.clock.now()
 }
 
 // Close waits until all that was written and posted is acknowledged, or ctx
@@ -157,6 +171,13 @@ func (l *Link) Abort(cause error) {
 	}
 }
 
+// Ended reports whether streams can no longer be written.
+func (l *Link) Ended() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.cause != nil
+}
+
 // Wait returns when the link has ended, its lanes are closed and its callbacks have returned.
 func (l *Link) Wait() { l.running.Wait() }
 
@@ -165,13 +186,13 @@ func (l *Link) end(cause error, linger time.Duration) {
 	if l.cause == nil {
 		l.cause = cause
 		for _, w := range l.writers {
-			ring(w.room)
+			w.fail()
 		}
 		for _, r := range l.readers {
-			ring(r.ready)
+			r.ready()
 		}
 	}
-	if at := time.Now().Add(linger); l.closeAt.IsZero() || at.Before(l.closeAt) {
+	if at := l.clock.now().Add(linger); l.closeAt.IsZero() || at.Before(l.closeAt) {
 		l.closeAt = at
 	}
 	ring(l.kick)
@@ -188,7 +209,7 @@ func (l *Link) wakeClock() {
 func (l *Link) runClock() {
 	timer := time.NewTimer(busyTick)
 	defer timer.Stop()
-	for last := time.Now(); ; {
+	for last := l.clock.start; ; {
 		due := false
 		select {
 		case <-timer.C:
@@ -196,7 +217,7 @@ func (l *Link) runClock() {
 		case <-l.kick:
 		}
 		l.mu.Lock()
-		now := time.Now()
+		now := l.clock.now()
 		if l.cause != nil && !now.Before(l.closeAt) {
 			break
 		}
@@ -214,7 +235,7 @@ func (l *Link) runClock() {
 	for len(l.lanes) > 0 {
 		l.drop(l.lanes[0])
 	}
-	l.sending = sending{}
+	l.urgent, l.again, l.posted = nil, nil, nil
 	close(l.closed)
 	l.mu.Unlock()
 }
@@ -224,11 +245,13 @@ func (l *Link) tick(now time.Time, elapsed time.Duration) bool {
 	l.returnCredit()
 	l.wakeBlocked()
 	busy := l.tendLanes(now)
-	l.benchLaggards(now)
+	l.restLaggards(now)
+	l.meter.update(now, l.deliveredBytes, l.stats.Received)
 	l.dispatch()
 	if l.starved && len(l.bulk) > 0 && !l.config.Local {
 		l.tune(now, elapsed)
 	}
-	l.delivered = 0
+	l.probe(now)
+	l.deliveredInTick = 0
 	return busy || l.throttled
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"net"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,125 +14,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gompirun/gompi/internal/mesh"
 	"github.com/gompirun/gompi/test/testkit"
 )
-
-// These tests run on a simulated clock, over simulated lanes.
-
-type packet struct {
-	data []byte
-	due  time.Time
-}
-
-// A wire is a lane's two directions. Each has a rate and a delay, and both can be frozen or cut.
-type wire struct {
-	rate   float64 // bytes per second
-	delay  time.Duration
-	frozen atomic.Bool
-	cut    chan struct{}
-	once   sync.Once
-}
-
-func (w *wire) Abort() { w.once.Do(func() { close(w.cut) }) }
-
-func (w *wire) sleep(d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-w.cut:
-		return net.ErrClosed
-	}
-}
-
-type wireEnd struct {
-	*wire
-	in, out chan packet
-	rest    []byte
-}
-
-func (e *wireEnd) Window() int { return 0 }
-
-func (e *wireEnd) WriteFrames(frames [][]byte) error {
-	data := bytes.Join(frames, nil)
-	if err := e.sleep(time.Duration(float64(len(data)) / e.rate * 1e9)); err != nil {
-		return err
-	}
-	select {
-	case e.out <- packet{data, time.Now().Add(e.delay)}:
-		return nil
-	case <-e.cut:
-		return net.ErrClosed
-	}
-}
-
-func (e *wireEnd) Read(p []byte) (int, error) {
-	if len(e.rest) == 0 {
-		select {
-		case <-e.cut:
-			return 0, net.ErrClosed
-		case next := <-e.in:
-			for wait := time.Until(next.due); wait > 0 || e.frozen.Load(); wait = 0 {
-				if err := e.sleep(max(wait, time.Millisecond)); err != nil {
-					return 0, err
-				}
-			}
-			e.rest = next.data
-		}
-	}
-	n := copy(p, e.rest)
-	e.rest = e.rest[n:]
-	return n, nil
-}
-
-func newWire(rate float64, delay time.Duration) (a, b *wireEnd) {
-	w := &wire{rate: rate, delay: delay, cut: make(chan struct{})}
-	there, back := make(chan packet, 4096), make(chan packet, 4096)
-	return &wireEnd{wire: w, in: back, out: there}, &wireEnd{wire: w, in: there, out: back}
-}
-
-type end struct {
-	*Link
-	messages chan []byte
-	ended    chan error
-}
-
-func newEnd(t *testing.T, c Config) end {
-	e := end{messages: make(chan []byte, 1024), ended: make(chan error, 1)}
-	c.Heartbeat, c.LanesChanged = 2*time.Second, func() {}
-	c.Message = func(m []byte) { e.messages <- m }
-	c.Ended = func(err error) { e.ended <- err }
-	if c.Window == 0 {
-		c.Window = 4 << 20
-	}
-	e.Link = New(c)
-	t.Cleanup(func() { e.Abort(ErrClosed); e.Wait() })
-	return e
-}
-
-const oneWay = 25 * time.Millisecond
-
-func connect(a, b end, route Route, rate float64) *wire {
-	x, y := newWire(rate, oneWay)
-	a.AddLane(x, route, 2*oneWay)
-	b.AddLane(y, route, 2*oneWay)
-	return x.wire
-}
-
-func open(t *testing.T, e end) *Writer {
-	w, err := e.Open()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return w
-}
-
-func noise(seed byte, size int) []byte {
-	data := make([]byte, size)
-	_, _ = rand.NewChaCha8([32]byte{seed}).Read(data)
-	return data
-}
-
-func discard(r *Reader) { _, _ = r.WriteTo(io.Discard) }
 
 func TestEverythingArrivesOnceAndInOrderWhateverLanesDo(t *testing.T) {
 	seeds := uint64(4)
@@ -149,12 +32,10 @@ func runChaos(t *testing.T, seed uint64) {
 	const streams, messages, size = 5, 40, 600 << 10
 	arrived := make(chan []byte, streams+1)
 	a := newEnd(t, Config{Window: 1 << 20})
-	b := newEnd(t, Config{Window: 1 << 20, Accept: func(r *Reader) {
-		var got bytes.Buffer
-		_, _ = io.CopyN(&got, struct{ io.Reader }{r}, 5000)
-		_, _ = r.WriteTo(&got)
-		arrived <- got.Bytes()
-	}})
+	b := newEnd(t, Config{Window: 1 << 20, Accept: each(func(_ []byte, r io.Reader) {
+		got, _ := io.ReadAll(r)
+		arrived <- got
+	})})
 
 	var writing sync.WaitGroup
 	for i := range byte(streams) {
@@ -211,7 +92,7 @@ func runChaos(t *testing.T, seed uint64) {
 	time.Sleep(2 * LaneTimeout)
 	a.mu.Lock()
 	b.mu.Lock()
-	if left := []int{len(arrived), len(b.messages), a.charged, a.unacked, len(a.writers), b.held, len(b.readers) - 1, len(b.ahead)}; fmt.Sprint(left) != "[0 0 0 0 0 0 0 0]" {
+	if left := []int{len(arrived), len(b.messages), a.window.charged, len(a.window.accounts), a.unacked, len(a.writers), b.held, len(b.readers) - 1, len(b.ahead)}; fmt.Sprint(left) != "[0 0 0 0 0 0 0 0 0]" {
 		t.Errorf("left over: %v", left)
 	}
 	b.mu.Unlock()
@@ -219,8 +100,9 @@ func runChaos(t *testing.T, seed uint64) {
 }
 
 // flow writes to a new stream until the link ends.
-func flow(t *testing.T, e end) {
-	w := open(t, e)
+func flow(t *testing.T, e end) { flowInto(open(t, e)) }
+
+func flowInto(w *testWriter) {
 	go func() {
 		for block := make([]byte, 256<<10); ; {
 			if _, err := w.Write(block); err != nil {
@@ -240,13 +122,13 @@ func TestASmallWriteOvertakesBulkAndALostChunk(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		arrival := make(chan time.Time, 1)
 		a := newEnd(t, Config{})
-		b := newEnd(t, Config{Accept: func(r *Reader) {
+		b := newEnd(t, Config{Accept: each(func(_ []byte, r io.Reader) {
 			var first [1]byte
 			if _, _ = r.Read(first[:]); first[0] == 1 {
 				arrival <- time.Now()
 			}
-			discard(r)
-		}})
+			skip(r)
+		})})
 		connect(a, b, DirectTCP, 1e6)
 		connect(a, b, DirectTCP, 1e6)
 		stuck := connect(a, b, DirectTCP, 1e6)
@@ -265,7 +147,7 @@ func TestASmallWriteOvertakesBulkAndALostChunk(t *testing.T) {
 func TestASlowLaneDoesNotHoldUpAStream(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		done := make(chan struct{})
-		a, b := newEnd(t, Config{}), newEnd(t, Config{Accept: func(r *Reader) { discard(r); close(done) }})
+		a, b := newEnd(t, Config{}), newEnd(t, Config{Accept: each(func(_ []byte, r io.Reader) { skip(r); close(done) })})
 		connect(a, b, DirectTCP, 1e6)
 		connect(a, b, DirectTCP, 1e6)
 		near, far := newWire(1e6, 3*time.Second)
@@ -285,12 +167,12 @@ func TestStuckReadersLeaveRoomAndBoundMemory(t *testing.T) {
 		const window, stuck = 4 << 20, 20
 		var accepted atomic.Int32
 		a := newEnd(t, Config{Window: window})
-		b := newEnd(t, Config{Window: window, Accept: func(r *Reader) {
+		b := newEnd(t, Config{Window: window, Accept: each(func(_ []byte, r io.Reader) {
 			if accepted.Add(1) <= stuck {
 				<-t.Context().Done()
 			}
-			discard(r)
-		}})
+			skip(r)
+		})})
 		connect(a, b, DirectTCP, 1e8)
 		for range stuck {
 			flow(t, a)
@@ -301,6 +183,94 @@ func TestStuckReadersLeaveRoomAndBoundMemory(t *testing.T) {
 		}
 		if flow(t, a); rateOver(b, time.Second) < 1e5 {
 			t.Error("a stream that is read makes no progress")
+		}
+	})
+}
+
+func TestAStuckReceiverWithManySendersLeavesRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const window = 4 << 20
+		a := newEnd(t, Config{Window: window})
+		b := newEnd(t, Config{Window: window, Accept: each(func(label []byte, r io.Reader) {
+			if len(label) > 0 {
+				<-t.Context().Done()
+			}
+			skip(r)
+		})})
+		connect(a, b, DirectTCP, 1e8)
+		for sender := range uint64(3000) {
+			_ = openWith(t, a, mesh.StreamOptions{Label: []byte("stuck"), Sender: sender}).Push(make([]byte, smallWrite))
+		}
+		time.Sleep(time.Second)
+		if flow(t, a); rateOver(b, time.Second) < 5e6 {
+			t.Errorf("the link is slow for another receiver, with %d bytes unread", b.Stats().Unread)
+		}
+	})
+}
+
+func TestBulkLeavesCreditForASmallWriteToTheSameReceiver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		arrived := make(chan struct{})
+		a := newEnd(t, Config{})
+		b := newEnd(t, Config{Accept: each(func(label []byte, r io.Reader) {
+			if _, _ = r.Read(make([]byte, 1)); len(label) > 0 {
+				close(arrived)
+			}
+			<-t.Context().Done()
+		})})
+		connect(a, b, DirectTCP, 1e8)
+		flowInto(openWith(t, a, mesh.StreamOptions{Sender: 1}))
+		time.Sleep(time.Second)
+		sent := time.Now()
+		_ = openWith(t, a, mesh.StreamOptions{Label: []byte("small"), Sender: 2}).Push([]byte{1})
+		if <-arrived; time.Since(sent) > oneWay+time.Millisecond {
+			t.Errorf("it took %v", time.Since(sent))
+		}
+	})
+}
+
+func TestSendersShareEvenlyHoweverManyStreamsTheyHave(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var got [2]atomic.Int64
+		a, b := newEnd(t, Config{}), newEnd(t, Config{Accept: each(func(label []byte, r io.Reader) {
+			n, _ := io.Copy(io.Discard, r)
+			got[label[0]].Add(n)
+		})})
+		connect(a, b, DirectTCP, 2e6)
+		for i := range uint64(9) {
+			flowInto(openWith(t, a, mesh.StreamOptions{Label: []byte{byte(min(i, 1))}, Sender: min(i, 1), Receiver: i}))
+		}
+		time.Sleep(2 * time.Second)
+		b.Abort(ErrClosed)
+		synctest.Wait()
+		if one, eight := got[0].Load(), got[1].Load(); one < 1e6 || max(one, eight) > min(one, eight)*11/10 {
+			t.Errorf("one stream of a sender got %d bytes, and eight of another %d", one, eight)
+		}
+	})
+}
+
+func TestAReaderThatLeavesStopsItsWriter(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, b := newEnd(t, Config{}), newEnd(t, Config{Accept: each(func([]byte, io.Reader) {})})
+		connect(a, b, DirectTCP, 1e6)
+		w := open(t, a)
+		_, _ = w.Write(make([]byte, 8<<20))
+		time.Sleep(time.Second)
+		if err := w.Push([]byte{1}); !errors.Is(err, ErrStopped) || w.queued.Load() != 0 || !w.Consumed() {
+			t.Errorf("Push returned %v, with %d bytes queued", err, w.queued.Load())
+		}
+	})
+}
+
+func TestTheClockSkipsASuspension(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newClock()
+		for _, pause := range []time.Duration{idleTick, time.Hour, idleTick} {
+			time.Sleep(pause)
+			c.now()
+		}
+		if passed := c.now().Sub(c.start); passed != 3*idleTick {
+			t.Errorf("%v passed", passed)
 		}
 	})
 }
@@ -366,10 +336,10 @@ func TestBulkBothWaysNeverAddsTheRelayToADirectPath(t *testing.T) {
 func TestCloseFlushesAndSaysGoodbye(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		got := make(chan []byte, 1)
-		a, b := newEnd(t, Config{}), newEnd(t, Config{Accept: func(r *Reader) {
+		a, b := newEnd(t, Config{}), newEnd(t, Config{Accept: each(func(_ []byte, r io.Reader) {
 			data, _ := io.ReadAll(r)
 			got <- data
-		}})
+		})})
 		w := open(t, a)
 		_, _ = w.Write(noise(0, 1e5))
 		w.Close()
@@ -423,6 +393,7 @@ var badFrames = map[string][]byte{
 	"unknown frame type": header{kind: 200}.append(nil),
 	"cannot hold":        header{kind: kindCredit, length: 3}.append(nil),
 	"acknowledged frame": header{kind: kindAck, seq: 1 << 40}.append(nil),
+	"one label":          header{kind: kindData, stream: 1}.append(nil),
 	"more credit":        append(header{kind: kindCredit, length: creditSize}.append(nil), 1, 0, 0, 0, 255, 255, 255, 127),
 }
 
@@ -438,6 +409,6 @@ func FuzzFrames(f *testing.F) {
 	for _, raw := range badFrames {
 		f.Add(raw)
 	}
-	f.Add(header{kind: kindLast, stream: 1, index: 1, seq: 1}.append(append(header{kind: kindData, stream: 1, length: 1}.append(nil), 7)))
+	f.Add(header{kind: kindLast, stream: 1, index: 1, seq: 1}.append(append(header{kind: kindOpen, stream: 1, length: 1}.append(nil), 7)))
 	f.Fuzz(func(t *testing.T, raw []byte) { _ = feed(t, raw) })
 }

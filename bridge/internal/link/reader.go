@@ -1,33 +1,28 @@
 package link
 
 import (
+	"bytes"
 	"io"
-	"net"
 )
 
-// maxGather is how many chunks go to a stream's destination in one system call.
-const maxGather = 64
-
-// Reader is the receiving end of a stream. It belongs to the call of
-// Config.Accept, whose return discards the rest and stops the writer.
+// Reader is the receiving end of a stream: a mesh.Reader.
 type Reader struct {
-	link  *Link
-	id    uint32
-	ready chan struct{}
-
-	taken   []*chunk
-	partial *chunk // what Read has begun
-	offset  int
-	ended   bool
+	link *Link
+	id   uint32
 
 	// Guarded by link.mu.
+	ready   func()
 	next    uint32
 	early   map[uint32]*chunk
 	inOrder queue[*chunk]
+	taken   []*chunk
+	opened  bool // its label has come
+	ended   bool // its last chunk has
+	closed  bool
 }
 
 func (l *Link) newReader(id uint32) *Reader {
-	r := &Reader{link: l, id: id, ready: make(chan struct{}, 1)}
+	r := &Reader{link: l, id: id, ready: func() {}}
 	l.readers[id] = r
 	return r
 }
@@ -40,109 +35,92 @@ func (r *Reader) insert(c *chunk) {
 		r.early[c.index] = c
 		return
 	}
+	// A reader that has left chunks behind knows that there are more.
+	news := len(r.inOrder) == 0
 	for c != nil {
-		r.inOrder.push(c)
+		r.admit(c)
 		r.next++
 		c = r.early[r.next]
 		delete(r.early, r.next)
 	}
-	ring(r.ready)
+	if news {
+		r.ready()
+	}
 }
 
-// take waits for the next chunks. What arrived in order is still delivered after the link's end.
-func (r *Reader) take(most int) ([]*chunk, error) {
-	if r.ended {
-		return nil, io.EOF
+// admit takes the next chunk in order.
+func (r *Reader) admit(c *chunk) {
+	l := r.link
+	switch {
+	case r.id == messageStream, c.kind == kindData && !r.closed:
+		r.inOrder.push(c)
+		return
+	case c.kind == kindOpen:
+		r.opened = true
+		l.opened = append(l.opened, opening{bytes.Clone(c.payload()), r})
+		ring(l.news)
+	case c.kind == kindLast:
+		r.ended = true
 	}
+	l.consumed(c)
+}
+
+// OnReady implements mesh.Reader.
+func (r *Reader) OnReady(ready func()) {
+	r.link.mu.Lock()
+	defer r.link.mu.Unlock()
+	r.ready = ready
+	r.remind()
+}
+
+func (r *Reader) remind() {
+	if len(r.inOrder) > 0 || r.ended || r.link.cause != nil {
+		r.ready()
+	}
+}
+
+// Take implements mesh.Reader. What arrived in order is still delivered after the link's end.
+func (r *Reader) Take(into [][]byte, limit int) ([][]byte, error) {
+	r.link.mu.Lock()
+	defer r.link.mu.Unlock()
+	switch {
+	case len(r.inOrder) > 0:
+	case r.ended:
+		return into, io.EOF
+	default:
+		return into, r.link.cause
+	}
+	for limit > 0 && len(r.inOrder) > 0 {
+		c := r.inOrder.pop()
+		r.taken = append(r.taken, c)
+		into = append(into, c.payload())
+		limit -= c.length
+	}
+	r.remind()
+	return into, nil
+}
+
+// Release implements mesh.Reader.
+func (r *Reader) Release() {
+	r.link.mu.Lock()
+	defer r.link.mu.Unlock()
+	r.link.consumed(r.taken...)
+	clear(r.taken)
+	r.taken = r.taken[:0]
+}
+
+// Close implements mesh.Reader.
+func (r *Reader) Close() {
 	l := r.link
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for len(r.inOrder) == 0 {
-		if l.cause != nil {
-			return nil, l.cause
-		}
-		l.mu.Unlock()
-		<-r.ready
-		l.mu.Lock()
-	}
-	r.taken = r.taken[:0]
-	for range min(most, len(r.inOrder)) {
-		r.taken = append(r.taken, r.inOrder.pop())
-	}
-	r.ended = r.id != messageStream && r.taken[len(r.taken)-1].kind == kindLast
-	return r.taken, nil
-}
-
-func (r *Reader) release(chunks []*chunk) {
-	r.link.mu.Lock()
-	defer r.link.mu.Unlock()
-	r.link.consumed(chunks...)
-}
-
-func (r *Reader) Read(p []byte) (int, error) {
-	for {
-		if r.partial == nil {
-			chunks, err := r.take(1)
-			if err != nil {
-				return 0, err
-			}
-			r.partial, r.offset = chunks[0], 0
-		}
-		n := copy(p, r.partial.payload()[r.offset:])
-		if r.offset += n; r.offset == r.partial.length {
-			r.releasePartial()
-		}
-		if n > 0 || len(p) == 0 {
-			return n, nil
-		}
-	}
-}
-
-func (r *Reader) releasePartial() {
-	if r.partial != nil {
-		r.release([]*chunk{r.partial})
-		r.partial = nil
-	}
-}
-
-// WriteTo copies the rest of the stream to w, straight from the link's buffers.
-func (r *Reader) WriteTo(w io.Writer) (total int64, err error) {
-	if r.partial != nil {
-		n, err := w.Write(r.partial.payload()[r.offset:])
-		r.releasePartial()
-		if total = int64(n); err != nil {
-			return total, err
-		}
-	}
-	var payloads [][]byte
-	for !r.ended {
-		chunks, err := r.take(maxGather)
-		if err != nil {
-			return total, err
-		}
-		payloads = payloads[:0]
-		for _, c := range chunks {
-			payloads = append(payloads, c.payload())
-		}
-		buffers := net.Buffers(payloads)
-		n, err := buffers.WriteTo(w)
-		r.release(chunks)
-		if total += n; err != nil {
-			return total, err
-		}
-	}
-	return total, nil
-}
-
-func (r *Reader) discard() {
-	r.releasePartial()
-	if r.ended {
+	if r.closed {
 		return
 	}
-	r.link.mu.Lock()
-	if r.link.cause == nil {
-		r.link.sendControl(chunkOf(kindStop, r.id, nil))
+	r.closed, r.ready = true, func() {}
+	l.consumed(r.inOrder...)
+	r.inOrder = nil
+	if !r.ended && l.cause == nil {
+		l.sendControl(chunkOf(kindStop, r.id, nil))
 	}
-	r.link.mu.Unlock()
-	_, _ = r.WriteTo(io.Discard) // it fails only when the link has ended
 }

@@ -7,7 +7,7 @@ import (
 
 const (
 	// creditAfter is how much readers may consume before credit goes back without waiting for the clock.
-	creditAfter = 512 << 10
+	creditAfter = 2 << 20
 	// maxAhead bounds the chunks that may arrive while an earlier one is missing.
 	maxAhead = 1 << 21
 	// heldSlack covers posted messages and streams' last chunks, which need no credit.
@@ -21,8 +21,16 @@ type receiving struct {
 	ahead   map[uint64]struct{} // and so have these
 	held    int                 // cost of the chunks that readers have yet to consume
 
+	opened []opening     // streams that Config.Accept has yet to be given
+	news   chan struct{} // wakes deliver
+
 	owed      map[uint32]int // credit to return, by stream
 	owedTotal int
+}
+
+type opening struct {
+	label  []byte
+	reader *Reader
 }
 
 // firstSight records seq and reports whether it is new.
@@ -60,7 +68,9 @@ func (l *Link) receive(c *chunk) error {
 	case kindStop:
 		if w := l.writers[c.stream]; w != nil {
 			w.stopped = true
-			ring(w.room)
+			w.fail()
+			w.finish()
+			l.dispatch()
 		}
 	case kindGoodbye:
 		l.end(&GoodbyeError{Reason: string(c.payload())}, farewell+2*l.stats.RTT)
@@ -80,12 +90,11 @@ func (l *Link) receiveData(c *chunk) error {
 			return fmt.Errorf("it opened more than %d streams", MaxStreams)
 		}
 		r = l.newReader(c.stream)
-		l.running.Go(func() {
-			l.config.Accept(r)
-			r.discard()
-		})
 	}
-	if c.stream != messageStream {
+	if (c.kind == kindOpen) != (c.stream != messageStream && c.index == 0 && !r.opened) {
+		return fmt.Errorf("it did not begin stream %d with one label", c.stream)
+	}
+	if c.stream != messageStream && c.kind == kindData {
 		l.stats.Received += int64(c.length)
 	}
 	r.insert(c)
@@ -106,7 +115,7 @@ func (l *Link) consumed(chunks ...*chunk) {
 			delete(l.readers, c.stream)
 		}
 	}
-	if l.owedTotal >= creditAfter {
+	if l.owedTotal >= min(creditAfter, l.config.Window/16) {
 		l.returnCredit()
 	} else if l.owedTotal > 0 {
 		l.wakeClock()
@@ -131,24 +140,35 @@ func (l *Link) returnCredit() {
 	l.sendControl(chunkOf(kindCredit, 0, entries))
 }
 
-// deliverMessages reassembles what the other end posts, and returns why the link ended.
-func (l *Link) deliverMessages(r *Reader) error {
+// deliver hands over new streams and posted messages, and returns why the link ended.
+func (l *Link) deliver(messages *Reader) error {
 	var message []byte
 	for {
-		chunks, err := r.take(1)
-		if err != nil {
-			return err
+		<-l.news
+		l.mu.Lock()
+		opened, chunks, cause := l.opened, messages.inOrder, l.cause
+		l.opened, messages.inOrder = nil, nil
+		l.mu.Unlock()
+
+		for _, c := range chunks {
+			if message = append(message, c.payload()...); len(message) > MaxMessage {
+				cause = fmt.Errorf("it broke the protocol: a message is past the limit of %d bytes", MaxMessage)
+				l.Abort(cause)
+				break
+			}
+			if c.kind == kindLast {
+				l.config.Message(message)
+				message = nil
+			}
 		}
-		c := chunks[0]
-		if message = append(message, c.payload()...); len(message) > MaxMessage {
-			err := fmt.Errorf("its gateway broke the protocol: a message is past the limit of %d bytes", MaxMessage)
-			l.Abort(err)
-			return err
+		l.mu.Lock()
+		l.consumed(chunks...)
+		l.mu.Unlock()
+		for _, o := range opened {
+			l.config.Accept(o.label, o.reader)
 		}
-		if c.kind == kindLast {
-			l.config.Message(message)
-			message = nil
+		if cause != nil {
+			return cause
 		}
-		r.release(chunks)
 	}
 }

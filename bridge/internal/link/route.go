@@ -15,13 +15,14 @@ type Route uint8
 const (
 	DirectTCP Route = iota
 	DirectQUIC
+	Tunnel // a stream that the link's user was given, such as an ssh connection
 	RelayedTCP
 	RelayedQUIC
 	Routes // how many there are
 )
 
 // expressOrder is the preference for small messages: QUIC repairs a lone lost packet sooner than TCP.
-var expressOrder = [Routes]Route{DirectQUIC, DirectTCP, RelayedQUIC, RelayedTCP}
+var expressOrder = [Routes]Route{DirectQUIC, DirectTCP, Tunnel, RelayedQUIC, RelayedTCP}
 
 // Relayed reports whether r passes through the relay.
 func (r Route) Relayed() bool { return r >= RelayedTCP }
@@ -30,7 +31,7 @@ func (r Route) Relayed() bool { return r >= RelayedTCP }
 func (r Route) QUIC() bool { return r == DirectQUIC || r == RelayedQUIC }
 
 func (r Route) String() string {
-	return [...]string{"direct TCP", "direct QUIC", "relayed TCP", "relayed QUIC"}[r]
+	return [...]string{"direct TCP", "direct QUIC", "ssh", "relayed TCP", "relayed QUIC"}[r]
 }
 
 // TCPLanes is how many TCP lanes share bulk, beside one for small messages. One
@@ -67,10 +68,10 @@ func (l *Link) Shortfall(route Route) int {
 func (l *Link) plan() {
 	var present [Routes]bool
 	var working [Routes][]*lane
-	anyFit := slices.ContainsFunc(l.lanes, func(n *lane) bool { return !n.stalled && n.benchedUntil.IsZero() })
+	anyFit := slices.ContainsFunc(l.lanes, func(n *lane) bool { return !n.stalled && n.restsUntil.IsZero() })
 	for _, n := range l.lanes {
 		present[n.route] = true
-		if !n.stalled && (n.benchedUntil.IsZero() || !anyFit) {
+		if !n.stalled && (n.restsUntil.IsZero() || !anyFit) {
 			working[n.route] = append(working[n.route], n)
 		}
 	}
@@ -103,15 +104,16 @@ func (l *Link) plan() {
 	if len(l.bulk) == 0 {
 		l.bulk = append(l.bulk, l.express)
 	}
+	l.chooseProbeLane()
 	if l.cause == nil {
 		l.stats.Path = l.describe()
 		l.stats.RTT = min(l.express.minRTT, l.express.rtt)
 	}
 }
 
-// benchLaggards takes bulk away from lanes that move, but so much more slowly
+// restLaggards takes bulk away from lanes that move, but so much more slowly
 // than another that their chunks hold up whole streams. Each time is for longer.
-func (l *Link) benchLaggards(now time.Time) {
+func (l *Link) restLaggards(now time.Time) {
 	const proven, slack = 256 << 10, 600 * time.Millisecond
 	var quickest *lane
 	for _, n := range l.bulk {
@@ -122,13 +124,13 @@ func (l *Link) benchLaggards(now time.Time) {
 	changed := false
 	for _, n := range l.lanes {
 		switch {
-		case !n.benchedUntil.IsZero():
-			if now.After(n.benchedUntil) && n.inFlight == 0 {
-				n.benchedUntil, changed = time.Time{}, true
+		case !n.restsUntil.IsZero():
+			if now.After(n.restsUntil) && n.inFlight == 0 {
+				n.restsUntil, changed = time.Time{}, true
 			}
 		case quickest != nil && n != quickest && n.inFlight > 0 && now.Sub(n.flights[0].at) > 4*quickest.rtt+slack && quickest.progress.After(now.Add(-slack)):
-			n.benchedUntil, changed = now.Add(2*time.Second<<min(n.benchings, 5)), true
-			n.benchings++
+			n.restsUntil, changed = now.Add(2*time.Second<<min(n.rests, 5)), true
+			n.rests++
 			l.resendFlights(n)
 		}
 	}

@@ -11,8 +11,6 @@ const (
 	smallWrite = 2 << 10
 	// expressLoad bounds what the express lane has in flight.
 	expressLoad = 64 << 10
-	// rateBurst is how much unused allowance a capped link may save up.
-	rateBurst = 20 * time.Millisecond
 )
 
 // sending is the part of a Link that chooses what goes next.
@@ -21,23 +19,21 @@ type sending struct {
 	lastStream uint32
 	nextSeq    uint64
 	nextPost   uint32
+	window     window
 
 	// In order of priority.
 	urgent queue[*chunk]
 	again  queue[*chunk]
 	posted queue[*chunk]
-	turns  queue[*Writer] // streams with queued chunks
+	turns  turns
 
-	unacked int            // chunks written or posted, and not yet acknowledged
-	flushed chan struct{}  // closed when unacked reaches 0
-	charged int            // cost of all that readers have yet to consume
-	blocked queue[*Writer] // wait for charged to fall
+	unacked int           // chunks pushed or posted, and not yet acknowledged
+	flushed chan struct{} // closed when unacked reaches 0
 
-	allowance float64 // bytes, under MaxRate
-	allowedAt time.Time
-	throttled bool // the last dispatch stopped at MaxRate
-	starved   bool // the last dispatch stopped for want of a lane
-	delivered int  // bytes acknowledged since the last tick
+	throttled       bool // the last dispatch stopped at the pace
+	starved         bool // the last dispatch stopped for want of a lane
+	deliveredBytes  int64
+	deliveredInTick int
 }
 
 // Post sends a message of at most MaxMessage bytes ahead of all streams. It does not block.
@@ -75,14 +71,19 @@ func (l *Link) sendControl(c *chunk) {
 
 // dispatch hands waiting chunks to lanes with room.
 func (l *Link) dispatch() {
+	waited := l.starved || l.throttled
 	l.starved, l.throttled = false, false
-	if len(l.urgent)+len(l.again)+len(l.posted)+len(l.turns) == 0 || l.express == nil {
+	if !waited && len(l.urgent) == 0 && !l.hasBulk() {
 		return
 	}
-	now := time.Now()
+	now := l.clock.now()
+	defer l.noteLimit(now)
+	if l.express == nil {
+		return
+	}
 	l.earnAllowance(now)
 	l.dispatchUrgent(now)
-	for l.cause == nil && len(l.again)+len(l.posted)+len(l.turns) > 0 {
+	for l.cause == nil && l.hasBulk() {
 		if l.throttled = l.allowance < 0; l.throttled {
 			l.wakeClock()
 			return
@@ -91,16 +92,13 @@ func (l *Link) dispatch() {
 		if l.starved = n == nil; l.starved {
 			return
 		}
-		l.transmit(n, l.nextBulk(), now)
+		if c := l.nextBulk(); c != nil {
+			l.transmit(n, c, now)
+		}
 	}
 }
 
-func (l *Link) earnAllowance(now time.Time) {
-	if rate := float64(l.config.MaxRate) / 8; rate > 0 {
-		l.allowance = min(l.allowance+rate*now.Sub(l.allowedAt).Seconds(), rate*rateBurst.Seconds())
-		l.allowedAt = now
-	}
-}
+func (l *Link) hasBulk() bool { return len(l.again)+len(l.posted) > 0 || !l.turns.empty() }
 
 // dispatchUrgent never leaves a chunk waiting: one that the express lane cannot
 // send at once takes the emptiest bulk lane, full or not.
@@ -135,13 +133,14 @@ func (l *Link) emptiestLane() *lane {
 func (l *Link) bulkLane() *lane {
 	for range l.bulk {
 		l.turn = (l.turn + 1) % len(l.bulk)
-		if n := l.bulk[l.turn]; n.hasRoom() {
+		if n := l.bulk[l.turn]; n.hasRoom(l.meter.sendRate) {
 			return n
 		}
 	}
 	return nil
 }
 
+// nextBulk returns nil if the streams that were waiting their turn all lack credit.
 func (l *Link) nextBulk() *chunk {
 	switch {
 	case len(l.posted) > 0:
@@ -149,15 +148,25 @@ func (l *Link) nextBulk() *chunk {
 	case len(l.again) > 0:
 		return l.again.pop()
 	}
-	w := l.turns.pop()
-	c := w.queue.pop()
-	if len(w.queue) > 0 {
-		l.turns.push(w)
+	for !l.turns.empty() {
+		w := l.turns.take()
+		if len(w.queue) == 0 { // it was stopped meanwhile
+			w.waiting = false
+			continue
+		}
+		if !l.window.admits(w, w.queue[0]) {
+			l.window.block(w)
+			continue
+		}
+		c := w.queue.pop()
+		w.number(c)
+		l.turns.charge(c.size())
+		if w.waiting = len(w.queue) > 0; w.waiting {
+			l.turns.add(w)
+		}
+		return c
 	}
-	if len(w.queue) == maxQueued/2 {
-		ring(w.room)
-	}
-	return c
+	return nil
 }
 
 func (l *Link) transmit(n *lane, c *chunk, now time.Time) {
@@ -170,9 +179,7 @@ func (l *Link) transmit(n *lane, c *chunk, now time.Time) {
 		c.append(c.frame[:0])
 	}
 	c.waiting = false
-	if l.config.MaxRate > 0 {
-		l.allowance -= float64(c.size())
-	}
+	l.spend(c.size())
 	l.carry(n, c, now)
 }
 
@@ -190,7 +197,9 @@ func (l *Link) acknowledged(c *chunk) {
 	if c.isControl() {
 		return
 	}
-	l.delivered += c.length
+	l.deliveredBytes += int64(c.length)
+	l.deliveredInTick += c.length
+	l.pacer.Delivered(c.size())
 	l.unacked--
 	l.checkFlushed()
 }
@@ -209,26 +218,15 @@ func (l *Link) handleCredit(entries []byte) error {
 		if w == nil || cost > w.charged {
 			return fmt.Errorf("it returned more credit than stream %d had taken", id)
 		}
-		w.charged -= cost
-		l.charged -= cost
-		if w.closed && w.charged == 0 {
+		l.window.refund(w, cost)
+		if w.ended && w.charged == 0 {
+			l.window.leave(w)
 			delete(l.writers, id)
 		}
 	}
 	l.wakeBlocked()
+	l.dispatch()
 	return nil
 }
 
-// wakeBlocked wakes only as many writers as can go on, and keeps the others in their order.
-func (l *Link) wakeBlocked() {
-	for free, left := l.config.Window-l.charged, len(l.blocked); left > 0 && free > 0; left-- {
-		w := l.blocked.pop()
-		if !w.hasCredit() {
-			l.blocked.push(w)
-			continue
-		}
-		w.blocked = false
-		free -= frameSize
-		ring(w.room)
-	}
-}
+func (l *Link) wakeBlocked() { l.window.unblock(l.turns.add) }

@@ -8,8 +8,11 @@ import (
 // ladder lists the numbers of a route's lanes that are worth trying. QUIC's
 // Reno backs off at every loss, so a lossy path needs many connections.
 func ladder(route Route) []int {
-	if route.QUIC() {
+	switch {
+	case route.QUIC():
 		return []int{0, 8, 24, 48}
+	case route == Tunnel:
+		return []int{0, 1}
 	}
 	return []int{0, TCPLanes}
 }
@@ -65,7 +68,7 @@ func (l *Link) tune(now time.Time, elapsed time.Duration) {
 		full = l.feelsQueue(l.lanes[i], now) && full
 	}
 	l.elapsed += elapsed
-	l.bytes += l.delivered
+	l.bytes += l.deliveredInTick
 	l.rest -= elapsed
 	epoch := max(8*l.stats.RTT, 250*time.Millisecond)
 	if l.mature() {

@@ -3,131 +3,151 @@ package link
 import (
 	"errors"
 	"fmt"
+
+	"github.com/gompirun/gompi/internal/mesh"
 )
 
-// maxQueued is how many chunks of a stream may wait for a lane.
-const maxQueued = 64
-
-// ErrStopped is what Write returns once the stream's reader has gone.
+// ErrStopped is what Push returns once the stream's reader has gone.
 var ErrStopped = errors.New("the stream's reader has gone")
 
-// Writer is the sending end of a stream, for use by one goroutine.
+// Writer is the sending end of a stream: a mesh.Writer, whose Push is for one goroutine at a time.
 type Writer struct {
-	link *Link
-	id   uint32
-	room chan struct{}
+	link    *Link
+	id      uint32
+	options mesh.StreamOptions
+	cut     []*chunk // Push's scratch space
 
 	// Guarded by link.mu.
+	account *account
 	queue   queue[*chunk]
 	next    uint32
 	charged int
-	blocked bool
+	waiting bool // it waits for its turn, or for credit
 	stopped bool
-	closed  bool
+	closed  bool // by its user
+	ended   bool // its last chunk has left the queue
 }
 
-// Open starts a stream. It waits for nothing: the other end learns of the stream from its first chunk.
-func (l *Link) Open() (*Writer, error) {
+// Open starts a stream, and waits for nothing.
+func (l *Link) Open(options mesh.StreamOptions) (*Writer, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.cause != nil {
+	switch {
+	case l.cause != nil:
 		return nil, l.cause
+	case len(options.Label) > MaxLabel:
+		return nil, fmt.Errorf("a label of %d bytes is past the limit of %d", len(options.Label), MaxLabel)
+	case len(l.writers) >= MaxStreams:
+		return nil, mesh.ErrTooManyStreams
 	}
-	if len(l.writers) >= MaxStreams {
-		return nil, fmt.Errorf("a link carries at most %d streams", MaxStreams)
+	for l.lastStream++; l.lastStream == messageStream || l.writers[l.lastStream] != nil; {
+		l.lastStream++
 	}
-	l.lastStream++
-	w := &Writer{link: l, id: l.lastStream, room: make(chan struct{}, 1)}
+	w := &Writer{link: l, id: l.lastStream, options: options}
 	l.writers[w.id] = w
+	l.window.join(w)
+	label := chunkOf(kindOpen, w.id, options.Label)
+	label.small = true
+	w.enqueue(label)
+	l.dispatch()
 	return w, nil
 }
 
-// hasCredit shares the window as a switch shares its buffer: a stream may hold
-// twice what is still free. One stream can so fill a long path, while streams
-// whose readers are stuck leave room for the rest. The last eighth is kept for
-// streams that hold next to nothing.
-func (w *Writer) hasCredit() bool {
-	window, charged := w.link.config.Window, w.link.charged
-	return w.charged < 2*(window-window/8-charged) || w.charged < frameSize && charged < window
-}
-
-// Write copies p into the link, waiting for credit and for room in its queue.
-func (w *Writer) Write(p []byte) (int, error) {
+// Push implements mesh.Writer.
+func (w *Writer) Push(p []byte) error {
+	// Copying outside the lock lets streams share the work among cores.
+	for rest := p; len(rest) > 0; rest = rest[min(len(rest), maxPayload):] {
+		c := chunkOf(kindData, w.id, rest[:min(len(rest), maxPayload)])
+		c.small = len(p) <= smallWrite
+		w.cut = append(w.cut, c)
+	}
+	defer func() { clear(w.cut); w.cut = w.cut[:0] }()
 	l := w.link
-	small := len(p) <= smallWrite
-	written := 0
-	for written < len(p) {
-		c := chunkOf(kindData, w.id, p[written:min(len(p), written+maxPayload)])
-		c.small = small
-		written += c.length
-		l.mu.Lock()
-		if err := w.waitForRoom(); err != nil {
-			l.mu.Unlock()
-			return written - c.length, err
-		}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.cause != nil:
+		return l.cause
+	case w.stopped || w.closed:
+		return ErrStopped
+	}
+	for _, c := range w.cut {
 		w.enqueue(c)
-		if written == len(p) {
-			l.dispatch()
-		}
-		l.mu.Unlock()
 	}
-	return written, nil
-}
-
-func (w *Writer) waitForRoom() error {
-	l := w.link
-	for dispatched := false; ; dispatched = !dispatched {
-		credit := w.hasCredit()
-		switch {
-		case l.cause != nil:
-			return l.cause
-		case w.stopped:
-			return ErrStopped
-		case credit && len(w.queue) < maxQueued:
-			return nil
-		case !dispatched:
-			l.dispatch()
-			continue
-		case !credit && !w.blocked:
-			w.blocked = true
-			l.blocked.push(w)
-		}
-		l.mu.Unlock()
-		<-w.room
-		l.mu.Lock()
-	}
+	l.dispatch()
+	return nil
 }
 
 func (w *Writer) enqueue(c *chunk) {
 	l := w.link
-	c.index = w.next
-	w.next++
-	w.charged += c.cost()
-	l.charged += c.cost()
+	if last := len(w.queue) - 1; last >= 0 && w.queue[last].absorb(c) {
+		return
+	}
 	l.unacked++
-	l.stats.Sent += int64(c.length)
-	if len(w.queue) == 0 {
-		// Small writes may overdraw a capped link by a little, so that they need not wait for bulk.
-		if c.small && l.allowance > -2*frameSize {
-			l.urgent.push(c)
-			return
-		}
-		l.turns.push(w)
+	// Small writes may overdraw the pace by a little, so that they need not wait for bulk.
+	if len(w.queue) == 0 && c.small && l.allowance > -2*frameSize && l.window.admits(w, c) {
+		w.number(c)
+		l.urgent.push(c)
+		return
 	}
 	w.queue.push(c)
+	if !w.waiting {
+		w.waiting = true
+		l.turns.add(w)
+	}
 }
 
-// Close ends the stream after what was written. It does not wait.
+// number gives c its place in the stream and in the window, as it leaves the queue.
+func (w *Writer) number(c *chunk) {
+	c.index = w.next
+	w.next++
+	w.link.window.charge(w, c.cost())
+	w.ended = c.kind == kindLast
+	if c.kind == kindData {
+		w.link.stats.Sent += int64(c.length)
+		w.options.Drained(c.length)
+	}
+}
+
+// fail discards the queue, and wakes whoever waits for it to drain.
+func (w *Writer) fail() {
+	discarded := 0
+	for _, c := range w.queue {
+		if c.kind == kindData {
+			discarded += c.length
+		}
+		c.free()
+	}
+	w.link.unacked -= len(w.queue)
+	w.queue = nil
+	w.options.Drained(discarded)
+	w.link.checkFlushed()
+}
+
+// Consumed implements mesh.Writer.
+func (w *Writer) Consumed() bool {
+	w.link.mu.Lock()
+	defer w.link.mu.Unlock()
+	return len(w.queue) == 0 && (w.charged == 0 || w.link.cause != nil)
+}
+
+// Close implements mesh.Writer.
 func (w *Writer) Close() {
 	l := w.link
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if w.closed || l.cause != nil {
-		return
+	if !w.closed && l.cause == nil {
+		w.closed = true
+		w.finish()
+		l.dispatch()
 	}
-	w.closed = true
-	c := chunkOf(kindLast, w.id, nil)
-	c.small = true
-	w.enqueue(c)
-	l.dispatch()
+}
+
+// finish queues the last chunk of a closed stream that lacks one.
+func (w *Writer) finish() {
+	if w.closed && !w.ended {
+		last := chunkOf(kindLast, w.id, nil)
+		last.small = true
+		w.enqueue(last)
+	}
 }

@@ -35,7 +35,7 @@ func Open(addr netip.Addr, port uint16) (*Socket, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Socket{QUIC: &quic.Transport{Conn: conn}, conn: conn, done: make(chan struct{}), waiting: map[*request]struct{}{}}, nil
+	return &Socket{QUIC: &quic.Transport{Conn: withFallback(conn)}, conn: conn, done: make(chan struct{}), waiting: map[*request]struct{}{}}, nil
 }
 
 // Start begins reading. Call it once, after setting QUIC's fields.

@@ -13,11 +13,20 @@ import (
 
 // DialTCP connects to a host:port with a socket that is tuned for a long path.
 func DialTCP(ctx context.Context, hostPort string) (*net.TCPConn, error) {
-	return dialFrom(ctx, nil, hostPort)
+	return dialFrom(ctx, nil, hostPort, LeastMTU)
 }
 
-func dialFrom(ctx context.Context, local net.Addr, hostPort string) (*net.TCPConn, error) {
-	dialer := net.Dialer{LocalAddr: local, Control: tuneSocket, KeepAlive: -1}
+// dialFrom keeps packets within mtu. That holds for both directions, since the SYN announces it.
+func dialFrom(ctx context.Context, local net.Addr, hostPort string, mtu int) (*net.TCPConn, error) {
+	dialer := net.Dialer{LocalAddr: local, KeepAlive: -1, Control: func(_, address string, raw syscall.RawConn) error {
+		to, _ := netip.ParseAddrPort(address) // the dialer has resolved it
+		return raw.Control(func(fd uintptr) {
+			tune(int(fd))
+			if size := segmentSize(to.Addr(), mtu); size > 0 {
+				_ = syscall.SetsockoptInt(int(fd), syscall.IPPROTO_TCP, syscall.TCP_MAXSEG, size) // most paths work without it
+			}
+		})
+	}}
 	conn, err := dialer.DialContext(ctx, "tcp", hostPort)
 	if err != nil {
 		return nil, err
@@ -40,7 +49,7 @@ func tuneSocket(_, _ string, raw syscall.RawConn) error {
 	return raw.Control(func(fd uintptr) { tune(int(fd)) })
 }
 
-// Reset closes conn with RST. Gateways close in no other way, so that a FIN tells of a process that has exited.
+// Reset closes conn with RST. Nodes close in no other way, so that a FIN tells of a process that has exited.
 func Reset(conn *net.TCPConn) {
 	_ = conn.SetLinger(0) // fails only if conn is closed already
 	conn.Close()
@@ -81,7 +90,7 @@ func FreePorts(n int) []uint16 {
 // with RST closes the hole again, so a refusal is retried until two SYNs cross.
 func PunchTCP(ctx context.Context, port uint16, addr netip.AddrPort) (*net.TCPConn, error) {
 	for {
-		conn, err := dialFrom(ctx, &net.TCPAddr{Port: int(port)}, addr.String())
+		conn, err := dialFrom(ctx, &net.TCPAddr{Port: int(port)}, addr.String(), LeastMTU)
 		if !errors.Is(err, syscall.ECONNREFUSED) {
 			return conn, err
 		}

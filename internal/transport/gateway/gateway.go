@@ -1,14 +1,14 @@
-// Package gateway reaches ranks of other facets through this facet's gateway,
-// over one connection to it for each direction of each pair.
 package gateway
 
 import (
 	"context"
 	"fmt"
-	"io"
-	"net"
 	"net/netip"
+	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/gompirun/gompi/internal/lan"
 	"github.com/gompirun/gompi/internal/transport"
@@ -17,13 +17,30 @@ import (
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-// Transport is one rank's connections to its gateway.
+const (
+	// coldAfter is how many empty reads in a row hand the socket to the poller, so that
+	// a rank whose traffic stays inside its facet makes no system call for this one.
+	coldAfter = 256
+	// leaveTimeout bounds the wait for the gateway to take a rank's last bytes.
+	leaveTimeout = 5 * time.Second
+)
+
+// Transport is one rank's connection to its gateway. Set its fields before use, and run Serve.
 type Transport struct {
 	Self   wire.Addr
 	Addrs  []netip.AddrPort
 	Secret []byte
 	Host   transport.Host
 	Poller *poller.Poller
+
+	watch  atomic.Pointer[poller.Watch] // nil unless the connection works
+	broken chan error
+	// unsent says that sending holds the rest of a frame.
+	unsent atomic.Bool
+
+	mu sync.Mutex
+	sending
+	receiving
 }
 
 // Traits implements transport.Transport. The eager part of a message keeps a
@@ -32,58 +49,104 @@ func (*Transport) Traits() transport.Traits {
 	return transport.Traits{EagerLimit: 16 << 20, Window: 32 << 20, Batch: 32 << 10, Socket: true, Far: true}
 }
 
-func (t *Transport) dial(ctx context.Context, purpose lan.Purpose, remote wire.Addr) (net.Conn, error) {
-	gateway := t.Self
-	gateway.Rank = lan.GatewayRank
-	conn, err := lan.Dial(ctx, t.Addrs, t.Secret, lan.Hello{Purpose: purpose, From: t.Self, To: gateway, Remote: remote})
-	if err != nil {
-		return nil, fmt.Errorf("reaching this facet's gateway: %w", err)
-	}
-	return conn, nil
-}
-
 // Connect implements transport.Transport.
-func (t *Transport) Connect(ctx context.Context, peer wire.Addr) error {
-	conn, err := t.dial(ctx, lan.Outbound, peer)
-	if err != nil {
-		return err
-	}
-	watch, err := t.Poller.Adopt(conn, t.Host.Wake)
-	if err != nil {
-		return err
-	}
-	t.Host.Attach(peer, nil, socket.New(watch))
+func (t *Transport) Connect(_ context.Context, peer wire.Addr) error {
+	t.Host.Attach(peer, nil, &writer{t: t, peer: peer})
 	return nil
 }
 
-// Serve keeps a connection parked at the gateway for the next incoming stream, until ctx ends.
+// Serve keeps the connection until ctx ends. If it breaks, bytes may have been lost, so the rank must end with the error.
 func (t *Transport) Serve(ctx context.Context) error {
-	for {
-		if err := t.accept(ctx); err != nil {
-			if ctx.Err() != nil {
-				return nil //nolint:nilerr // the error is the cancellation
-			}
-			return err
+	watch, err := t.dial(ctx)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil //nolint:nilerr // the error is the cancellation
+		}
+		return fmt.Errorf("reaching this facet's gateway: %w", err)
+	}
+	defer watch.Close()
+	t.broken = make(chan error, 1)
+	t.mu.Lock()
+	t.budget.size, t.waiting, t.readers = LeastBudget, map[wire.Addr]int{}, map[wire.Addr]*reader{}
+	t.watch.Store(watch)
+	t.mu.Unlock()
+	watch.Arm(poller.Readable)
+	t.Host.Wake()
+	select {
+	case err := <-t.broken:
+		t.mu.Lock() // whoever found it broken has then done with the socket
+		defer t.mu.Unlock()
+		return fmt.Errorf("lost the connection to this facet's gateway: %w", err)
+	case <-ctx.Done():
+		t.leave(watch.FD)
+		return nil
+	}
+}
+
+func (t *Transport) dial(ctx context.Context) (*poller.Watch, error) {
+	gateway := t.Self
+	gateway.Rank = lan.GatewayRank
+	conn, err := lan.Dial(ctx, t.Addrs, t.Secret, lan.Hello{Purpose: lan.RankToGateway, From: t.Self, To: gateway})
+	if err != nil {
+		return nil, err
+	}
+	return t.Poller.Adopt(conn, t.Host.Wake)
+}
+
+// fail is called with t.mu held. Streams then merely stand still: an error of theirs would blame the far rank.
+func (t *Transport) fail(err error) {
+	if t.watch.Swap(nil) != nil {
+		t.broken <- err
+	}
+}
+
+// leave waits for the gateway to close first. Closing with credit unread would reset the connection, and drop what is unsent.
+func (t *Transport) leave(fd int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	defer t.watch.Store(nil)
+	discard := make([]byte, bufferSize)
+	for deadline := time.Now().Add(leaveTimeout); time.Now().Before(deadline); {
+		event := unix.PollFd{Fd: int32(fd), Events: unix.POLLIN | unix.POLLOUT}
+		if t.flush(fd) {
+			_ = unix.Shutdown(fd, unix.SHUT_WR) // if it fails, so does the read
+			event.Events = unix.POLLIN
+		}
+		_, _ = unix.Poll([]unix.PollFd{event}, 100)
+		if n, err := socket.Receive(fd, discard); n == 0 && !socket.WouldBlock(err) {
+			return
 		}
 	}
 }
 
-func (t *Transport) accept(ctx context.Context) error {
-	conn, err := t.dial(ctx, lan.Inbound, wire.Addr{})
-	if err != nil {
-		return err
+// Poll implements transport.Source.
+func (t *Transport) Poll() {
+	if watch := t.watch.Load(); watch == nil || watch.Armed(poller.Readable) && !t.unsent.Load() {
+		return
 	}
-	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Unix(1, 0)) })()
-	var sender [wire.AddrSize]byte
-	if _, err := io.ReadFull(conn, sender[:]); err != nil {
-		conn.Close()
-		return fmt.Errorf("lost this facet's gateway: %w", err)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if watch := t.watch.Load(); watch != nil && t.unsent.Load() && t.flush(watch.FD) {
+		t.Host.Wake()
 	}
-	from := wire.ParseAddr(sender[:])
-	watch, err := t.Poller.Adopt(conn, func() { t.Host.Ready(from) })
-	if err != nil {
-		return err
+	t.receive()
+}
+
+// Arm implements transport.Source.
+func (t *Transport) Arm() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.arm()
+	return true
+}
+
+func (t *Transport) arm() {
+	interest := poller.Readable
+	if t.unsent.Load() {
+		interest |= poller.Writable
 	}
-	t.Host.Attach(from, socket.New(watch), nil)
-	return nil
+	if watch := t.watch.Load(); watch != nil {
+		t.emptyReads = 0
+		watch.Arm(interest)
+	}
 }

@@ -34,7 +34,7 @@ type agent struct {
 	ranks   map[int]*process // by rank
 	living  map[int]*process // by process id
 	input   *Queue[Input]
-	gateway *gateway
+	gateway *gatewayRole
 	cache   cache
 	events  chan func() // from its other goroutines
 

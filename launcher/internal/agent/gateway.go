@@ -5,45 +5,43 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/internal/mesh"
+	"github.com/gompirun/gompi/launcher/internal/gateway"
 )
 
-// gateway is the facet's gateway, if this agent runs it. Its methods do nothing to nil.
-type gateway struct {
-	*bridge.Gateway
+// gatewayRole is the facet's gateway, if this agent runs it. Its methods do nothing to nil.
+type gatewayRole struct {
+	*gateway.Gateway
 	stop context.CancelFunc
 }
 
-// Config turns the order into the bridge's terms.
-func (s StartGateway) Config() (bridge.Config, error) {
-	key, err := bridge.ParseKey(s.Key)
-	return bridge.Config{
-		Key: key, JobName: s.JobName, JobDigest: s.JobDigest, Facets: s.Facets, Self: s.Self, Hosts: s.Hosts,
+// Config turns the order into the gateway's terms.
+func (s StartGateway) Config() gateway.Config {
+	return gateway.Config{Hosts: s.Hosts, LAN: s.LAN, Config: mesh.Config{
+		Key: s.Key, Job: s.JobName, Digest: s.JobDigest, Sites: s.Facets, Self: s.Self,
 		Relay: s.Relay, RelayToken: s.RelayToken, STUN: s.STUN, Lanes: s.Lanes, MaxRate: s.MaxRate,
-		OutageLimit: s.OutageLimit, Loopback: s.Loopback, LAN: s.LAN,
-	}, err
+		OutageLimit: s.OutageLimit, Loopback: s.Loopback,
+	}}
 }
 
-func startGateway(s StartGateway, conn *Conn) *gateway {
-	g := &gateway{}
-	config, err := s.Config()
-	if err == nil {
-		config.Logf = func(format string, args ...any) { conn.Send(Remark{Text: fmt.Sprintf(format, args...)}) }
-		g.Gateway, err = bridge.Start(config)
-	}
+func startGateway(s StartGateway, conn *Conn) *gatewayRole {
+	config := s.Config()
+	config.Logf = func(format string, args ...any) { conn.Send(Remark{Text: fmt.Sprintf(format, args...)}) }
+	started, err := gateway.Start(config)
 	if err != nil {
 		conn.Send(Met{Problem: err.Error()})
 		return nil
 	}
+	g := &gatewayRole{Gateway: started}
 	forRanks, secret := g.RankAccess()
-	conn.Send(GatewayUp{Addresses: g.Addresses(), ForRanks: forRanks, Secret: secret})
+	conn.Send(GatewayUp{Addresses: g.Node.Addresses(), ForRanks: forRanks, Secret: secret})
 	var ctx context.Context
 	ctx, g.stop = context.WithCancel(context.Background())
 	go g.relayEvents(ctx, conn)
 	return g
 }
 
-func (g *gateway) relayEvents(ctx context.Context, conn *Conn) {
+func (g *gatewayRole) relayEvents(ctx context.Context, conn *Conn) {
 	facets, err := g.Meet(ctx)
 	if err != nil {
 		if ctx.Err() == nil {
@@ -53,33 +51,29 @@ func (g *gateway) relayEvents(ctx context.Context, conn *Conn) {
 	}
 	conn.Send(Met{Facets: facets})
 	for {
-		select {
-		case event, open := <-g.Events():
-			if !open {
-				return
-			}
-			conn.Send(event)
-		case <-ctx.Done():
+		event, err := g.Next(ctx)
+		if err != nil {
 			return
 		}
+		conn.Send(event)
 	}
 }
 
-func (g *gateway) obey(order Message) {
+func (g *gatewayRole) obey(order Message) {
 	if g == nil {
 		return
 	}
 	switch m := order.(type) {
 	case Introduce:
-		g.Introduce(m.Facet, m.Addresses)
+		g.Node.Introduce(m.Facet, m.Addresses)
 	case Notify:
-		g.Notify(m.Facet, m.Payload)
+		g.Node.Notify(m.Facet, m.Payload)
 	case RankGone:
 		g.RankGone(m.Rank)
 	}
 }
 
-func (g *gateway) close(linger time.Duration) []bridge.LinkStats {
+func (g *gatewayRole) close(linger time.Duration) []gateway.LinkStats {
 	if g == nil {
 		return nil
 	}

@@ -5,9 +5,9 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/gompirun/gompi/bridge"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/lan"
+	"github.com/gompirun/gompi/launcher/internal/gateway"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -164,12 +164,12 @@ type Exited struct {
 	Cause string // such as "exited with code 3"
 }
 
-// StartGateway runs the facet's gateway. It is answered with GatewayUp, Met, and then bridge.Events.
+// StartGateway runs the facet's gateway. It is answered with GatewayUp, Met, and then gateway.Events.
 type StartGateway struct {
 	Key         string
 	JobName     string
 	JobDigest   [32]byte
-	Facets      []bridge.Facet
+	Facets      []gateway.Facet
 	Self        int
 	Hosts       []string
 	Relay       string
@@ -216,13 +216,13 @@ type Remark struct{ Text string }
 type Close struct{ Linger time.Duration }
 
 // Closed is an agent's last message.
-type Closed struct{ Links []bridge.LinkStats }
+type Closed struct{ Links []gateway.LinkStats }
 
 func init() {
 	for _, m := range []Message{
 		PMILine{}, PMIPairs{}, Describe{}, Control{}, Ping{}, Probe{}, plan.Platform{}, Locate{}, Located{}, Store{}, Stored{},
 		Spawn{}, Input{}, InputTaken{}, Output{}, OutputTaken{}, Signal{}, Exited{},
-		StartGateway{}, GatewayUp{}, Met{}, Introduce{}, Notify{}, RankGone{}, bridge.Event{},
+		StartGateway{}, GatewayUp{}, Met{}, Introduce{}, Notify{}, RankGone{}, gateway.Event{},
 		Announce{}, TerminalSize{}, DropOutput{}, Kill{}, Remark{}, Close{}, Closed{},
 	} {
 		gob.Register(m)

@@ -71,7 +71,12 @@ func (a *agent) serve(p *Pipe) {
 	}
 }
 
-func (a *agent) node() mesh.Node { return nil }
+func (a *agent) node() mesh.Node {
+	if a.gateway == nil {
+		return nil
+	}
+	return a.gateway.Node
+}
 
 // serveLink's waits end when the node is closed.
 func serveLink(p *Pipe, request Message, node mesh.Node) {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gompirun/gompi/bridge"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/pmi"
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/gateway"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
@@ -27,7 +27,7 @@ type facet struct {
 	agents       []*agentConn // whose agents still run
 	gatewayAgent *agentConn
 	gateway      *agent.GatewayUp
-	links        []bridge.LinkStats
+	links        []gateway.LinkStats
 
 	// Its ranks.
 	self        control.Facet
@@ -198,7 +198,7 @@ func (f *facet) hear(h *agentConn, message agent.Message) {
 		f.gatewayUp(m)
 	case agent.Met:
 		f.meet(m)
-	case bridge.Event:
+	case gateway.Event:
 		f.hearGateway(m)
 	case agent.Closed:
 		f.links = append(f.links, m.Links...)

@@ -7,12 +7,13 @@ import (
 
 	"github.com/gompirun/gompi/bridge"
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/gateway"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
 // GatewayConfigs returns the gateway of the named facet of a job file or, if facet
 // is "", the gateways of all its facets, to be run on this host.
-func GatewayConfigs(p Process, jobFile, facet string) ([]bridge.Config, error) {
+func GatewayConfigs(p Process, jobFile, facet string) ([]gateway.Config, error) {
 	job, err := plan.ReadJobFile(jobFile)
 	if err != nil {
 		return nil, err
@@ -29,23 +30,21 @@ func GatewayConfigs(p Process, jobFile, facet string) ([]bridge.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	configs := make([]bridge.Config, len(chosen))
+	configs := make([]gateway.Config, len(chosen))
 	for i, index := range chosen {
 		order := orders[index]
 		order.Hosts, order.LAN.Local = []string{ownName()}, true
-		if configs[i], err = order.Config(); err != nil {
-			return nil, err
-		}
+		configs[i] = order.Config()
 	}
 	return configs, nil
 }
 
 // gatewayOrders fills in all that is known before hosts are, for the chosen facets.
 func (p *Process) gatewayOrders(job *plan.Job, chosen []int) (map[int]agent.StartGateway, error) {
-	facets := make([]bridge.Facet, len(job.Facets))
+	facets := make([]gateway.Facet, len(job.Facets))
 	whole, listening := len(chosen) == len(facets), false
 	for i, f := range job.Facets {
-		facets[i] = bridge.Facet{Name: f.Name, Optional: f.Optional, Listen: f.Listen}
+		facets[i] = gateway.Facet{Name: f.Name, Optional: f.Optional, Listen: f.Listen}
 		listening = listening || f.Listen != ""
 	}
 	var stated string // the key of the first facet that has one

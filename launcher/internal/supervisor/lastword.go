@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/launcher/internal/gateway"
 )
 
 // lastWordWait is how long a site that has failed tries to meet the others. It
@@ -37,11 +37,11 @@ func (s *site) tellOfEarlyFailure(cause failure) {
 	ctx, cancel := context.WithTimeout(context.Background(), lastWordWait)
 	defer cancel()
 	payload, _ := json.Marshal(notice{Abort: &abortNotice{Code: cause.code, Text: cause.text}})
-	gateways := map[int]*bridge.Gateway{}
+	gateways := map[int]*gateway.Gateway{}
 	for index, order := range s.orders {
 		order.Hosts, order.LAN.Local = []string{ownName()}, true
-		if config, err := order.Config(); err == nil && !s.Job.Facets[index].Optional {
-			if g, err := bridge.Start(config); err == nil {
+		if !s.Job.Facets[index].Optional {
+			if g, err := gateway.Start(order.Config()); err == nil {
 				gateways[index] = g
 			}
 		}
@@ -50,14 +50,14 @@ func (s *site) tellOfEarlyFailure(cause failure) {
 	for index, g := range gateways {
 		for other, h := range gateways {
 			if needsIntroduction(s.Job, index, other) {
-				g.Introduce(other, h.Addresses())
+				g.Node.Introduce(other, h.Node.Addresses())
 			}
 		}
 		telling.Go(func() {
 			facets, _ := g.Meet(ctx)
 			for other := range facets {
 				if other != index {
-					g.Notify(other, payload)
+					g.Node.Notify(other, payload)
 				}
 			}
 			_ = g.Close(ctx)

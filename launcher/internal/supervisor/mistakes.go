@@ -126,7 +126,7 @@ func (s *site) warnOfSilence() {
 	}
 	for _, g := range s.facets {
 		for _, link := range g.links {
-			if link.Sent+link.Received > 0 {
+			if link.RanksTalked {
 				return
 			}
 		}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/gompirun/gompi/bridge"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/gateway"
 	"github.com/gompirun/gompi/launcher/internal/status"
 	"github.com/gompirun/gompi/launcher/internal/timeline"
 )
@@ -18,7 +18,7 @@ const (
 	lossGrace    = 1500 * time.Millisecond
 	lastDataWait = 3 * time.Second
 	// maxNoticeText keeps a notice within the gateway's limit even if JSON escapes every byte.
-	maxNoticeText = bridge.MaxNotice / 8
+	maxNoticeText = gateway.MaxNotice / 8
 	// leaveGrace is how long an optional facet's ranks have to end once the job is over.
 	leaveGrace = 10 * time.Second
 )
@@ -173,7 +173,7 @@ func (f *facet) meet(m agent.Met) {
 	f.orderWorld()
 }
 
-func (f *facet) hearGateway(e bridge.Event) {
+func (f *facet) hearGateway(e gateway.Event) {
 	p := &f.others[e.Facet]
 	switch {
 	case e.Joined != nil:

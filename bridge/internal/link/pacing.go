@@ -1,0 +1,86 @@
+package link
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gompirun/gompi/bridge/internal/pace"
+)
+
+// burst is how much unused allowance a paced link may save up. It covers a late tick of the clock.
+const burst = 3 * busyTick
+
+// pacing is the part of a Link that holds all its lanes to one rate: the lower of the pacer's and Config.MaxRate.
+type pacing struct {
+	pacer       pace.Pacer
+	rate        float64 // bytes a second; 0 is no limit
+	allowance   float64 // bytes
+	allowedAt   time.Time
+	probeLane   *lane // nil if the link cannot be paced
+	probedRoute Route
+	lastBulk    time.Time
+}
+
+// chooseProbeLane paces a link only if its express lane carries no bulk and shares the bulk's
+// way. That lane's delay is then the bottleneck's queue, and nothing else.
+func (l *Link) chooseProbeLane() {
+	n := l.express
+	apart := func(m *lane) bool { return m == n || m.route == Tunnel || m.route.Relayed() != n.route.Relayed() }
+	if l.config.Local || slices.ContainsFunc(l.bulk, apart) {
+		l.probeLane = nil
+		return
+	}
+	if l.probedRoute.Relayed() != n.route.Relayed() {
+		l.pacer = pace.Pacer{} // another way, with another delay and rate
+	}
+	l.probeLane, l.probedRoute = n, n.route
+}
+
+// probe keeps the pacer supplied with delays while there is bulk to pace.
+func (l *Link) probe(now time.Time) {
+	if l.starved || l.throttled {
+		l.lastBulk = now
+	}
+	n := l.express
+	if n != nil && n == l.probeLane && now.Sub(l.lastBulk) < idleTick && now.Sub(n.pinged) >= l.pacer.ProbeInterval()-busyTick/2 {
+		l.ping(n, now)
+	}
+}
+
+// probed takes the acknowledgement of a frame on the express lane.
+func (l *Link) probed(sent time.Time, arrived uint32, roundTrip time.Duration, now time.Time) {
+	if l.probeLane == l.express {
+		oneWay := time.Duration(int32(arrived-l.clock.stamp(sent))) * time.Microsecond
+		l.pacer.Probed(now, pace.Probe{Sent: sent, OneWay: oneWay, RoundTrip: roundTrip})
+	}
+}
+
+func (l *Link) earnAllowance(now time.Time) {
+	l.rate = float64(l.config.MaxRate) / 8
+	if paced := l.pacer.Rate(); l.probeLane != nil && paced > 0 && (l.rate == 0 || paced < l.rate) {
+		l.rate = paced
+	}
+	l.allowance = min(l.allowance+l.rate*now.Sub(l.allowedAt).Seconds(), l.rate*burst.Seconds())
+	if l.rate == 0 {
+		l.allowance = 0
+	}
+	l.allowedAt = now
+}
+
+func (l *Link) spend(bytes int) {
+	l.pacer.Sent(bytes)
+	if l.rate > 0 {
+		l.allowance -= float64(bytes)
+	}
+}
+
+// noteLimit tells the pacer what stopped the last dispatch.
+func (l *Link) noteLimit(now time.Time) {
+	limit := pace.NoData
+	if l.starved {
+		limit = pace.Lanes
+	} else if l.throttled && l.rate == l.pacer.Rate() {
+		limit = pace.Pace
+	}
+	l.pacer.Limited(now, limit)
+}

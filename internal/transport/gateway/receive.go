@@ -1,0 +1,173 @@
+package gateway
+
+import (
+	"errors"
+	"io"
+
+	"github.com/gompirun/gompi/internal/transport/poller"
+	"github.com/gompirun/gompi/internal/transport/socket"
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+const bufferSize = 32 << 10
+
+var errUnreachable = errors.New("the gateways of the two facets have not met: try `gompirun check` at both")
+
+// receiving is the part of a Transport that sorts incoming frames by peer.
+type receiving struct {
+	readers    map[wire.Addr]*reader
+	buffer     *buffer
+	header     []byte  // the part of one that has come
+	current    *reader // whose frame is coming
+	left       int     // of that frame
+	emptyReads int
+}
+
+// A buffer holds one read. It is used again once all its pieces have been, and is otherwise left to them.
+type buffer struct {
+	bytes  [bufferSize]byte
+	pieces int
+}
+
+type piece struct {
+	data []byte
+	in   *buffer
+}
+
+// A reader is the stream from one rank.
+type reader struct {
+	t      *Transport
+	peer   wire.Addr
+	pieces []piece
+	next   int
+	lent   *buffer // holds what Read returned last
+	armed  bool
+	closed bool
+}
+
+// read takes what the socket has, if the poller is not still waiting for it to have something.
+func (t *Transport) read(into []byte) []byte {
+	watch := t.watch.Load()
+	if watch == nil || watch.Armed(poller.Readable) {
+		return nil
+	}
+	n, err := socket.Receive(watch.FD, into)
+	switch {
+	case n > 0:
+		t.emptyReads = 0
+	case err == nil:
+		t.fail(io.EOF)
+	case !socket.WouldBlock(err):
+		t.fail(err)
+	default:
+		if t.emptyReads++; t.emptyReads >= coldAfter {
+			t.arm()
+		}
+	}
+	return into[:n]
+}
+
+// receive reads once, and hands out what came.
+func (t *Transport) receive() {
+	if t.buffer == nil || t.buffer.pieces > 0 {
+		t.buffer = &buffer{}
+	}
+	for data := t.read(t.buffer.bytes[:]); len(data) > 0; {
+		if t.left > 0 {
+			n := min(t.left, len(data))
+			t.current.add(piece{data[:n], t.buffer})
+			t.left, data = t.left-n, data[n:]
+			continue
+		}
+		n := min(HeaderSize-len(t.header), len(data))
+		if t.header, data = append(t.header, data[:n]...), data[n:]; len(t.header) < HeaderSize {
+			return
+		}
+		h, err := ParseHeader(t.header)
+		if err != nil {
+			t.fail(err)
+			return
+		}
+		t.header = t.header[:0]
+		t.handle(h)
+	}
+}
+
+func (t *Transport) handle(h Header) {
+	switch h.Kind {
+	case Credit:
+		t.takeCredit(h.Peer, h.Count)
+	case Budget:
+		t.budget.size = h.Count
+		t.wakeWriters()
+	case Unreachable:
+		t.Host.Broken(h.Peer, errUnreachable)
+	case Data:
+		if t.current, t.left = t.readers[h.Peer], h.Count; t.current == nil {
+			t.current = &reader{t: t, peer: h.Peer}
+			t.readers[h.Peer] = t.current
+			t.Host.Attach(h.Peer, t.current, nil)
+		}
+	}
+}
+
+func (r *reader) add(p piece) {
+	if r.closed {
+		return
+	}
+	p.in.pieces++
+	r.pieces = append(r.pieces, p)
+	if r.armed {
+		r.armed = false
+		r.t.Host.Ready(r.peer)
+	}
+}
+
+func (r *reader) giveBack() {
+	if r.lent != nil {
+		r.lent.pieces--
+		r.lent = nil
+	}
+}
+
+// Read implements transport.Reader.
+func (r *reader) Read(direct []byte) ([]byte, error) {
+	t := r.t
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r.giveBack()
+	if len(r.pieces) == 0 && t.current == r && t.left > 0 {
+		if direct = direct[:min(len(direct), t.left)]; len(direct) >= bufferSize {
+			data := t.read(direct)
+			t.left -= len(data)
+			return data, nil
+		}
+		t.receive()
+	}
+	if len(r.pieces) == 0 {
+		return nil, nil
+	}
+	p := r.pieces[r.next]
+	if r.next++; r.next == len(r.pieces) {
+		clear(r.pieces)
+		r.pieces, r.next = r.pieces[:0], 0
+	}
+	r.lent = p.in
+	return p.data, nil
+}
+
+// ArmRead implements transport.Reader.
+func (r *reader) ArmRead() bool {
+	r.t.mu.Lock()
+	defer r.t.mu.Unlock()
+	r.giveBack()
+	r.armed = len(r.pieces) == 0
+	return r.armed
+}
+
+// Close implements transport.Reader.
+func (r *reader) Close() {
+	r.t.mu.Lock()
+	defer r.t.mu.Unlock()
+	r.closed, r.pieces, r.next = true, nil, 0
+}

@@ -1,0 +1,106 @@
+package gateway
+
+import (
+	"github.com/gompirun/gompi/internal/transport/socket"
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+// maxFrame bounds how long a frame keeps other peers' waiting, and what is copied when the socket takes only part of it.
+const maxFrame = 512 << 10
+
+// sending is the part of a Transport that writes frames.
+type sending struct {
+	budget  budget
+	waiting map[wire.Addr]int // bytes at the gateway, by peer
+	opening []byte            // scratch space for a frame's header and its first bytes
+	rest    []byte            // of a frame that the socket took only in part
+	flushed int               // how much of rest it has taken since
+	starved bool              // a writer waits for credit
+}
+
+// A writer is the stream to one rank.
+type writer struct {
+	t    *Transport
+	peer wire.Addr
+}
+
+// Write implements transport.Writer.
+func (w *writer) Write(head, body []byte) (int, error) {
+	t := w.t
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	watch := t.watch.Load()
+	if watch == nil || !t.flush(watch.FD) {
+		return 0, nil
+	}
+	want := min(len(head)+len(body), maxFrame)
+	count := t.budget.allow(want, t.waiting[w.peer])
+	t.starved = t.starved || count < want
+	if count == 0 {
+		return 0, nil
+	}
+	t.waiting[w.peer] += count
+	t.budget.used += count
+	head = head[:min(len(head), count)]
+	t.opening = append(Header{Kind: Data, Count: count, Peer: w.peer}.Append(t.opening[:0]), head...)
+	body = body[:count-len(head)]
+
+	sent, err := socket.Send(watch.FD, t.opening, body)
+	if err != nil && !socket.WouldBlock(err) {
+		t.fail(err)
+	} else if sent < len(t.opening)+len(body) {
+		t.rest = append(append(t.rest, t.opening[min(sent, len(t.opening)):]...), body[max(sent-len(t.opening), 0):]...)
+		t.unsent.Store(true)
+		t.arm() // the engine takes the frame as written, and may never look again
+	}
+	return count, nil
+}
+
+// flush reports whether the last frame is all in the socket.
+func (t *Transport) flush(fd int) bool {
+	if len(t.rest) == 0 {
+		return true
+	}
+	sent, err := socket.Send(fd, nil, t.rest[t.flushed:])
+	if err != nil && !socket.WouldBlock(err) {
+		t.fail(err)
+	}
+	if t.flushed += sent; t.flushed < len(t.rest) {
+		t.arm()
+		return false
+	}
+	t.rest, t.flushed = t.rest[:0], 0
+	t.unsent.Store(false)
+	return true
+}
+
+// ArmWrite implements transport.Writer.
+func (w *writer) ArmWrite() bool {
+	t := w.t
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.arm()
+	if t.watch.Load() == nil || len(t.rest) > 0 {
+		return true
+	}
+	t.starved = true
+	return t.budget.allow(leastPiece, t.waiting[w.peer]) == 0
+}
+
+// Close implements transport.Writer.
+func (*writer) Close() {}
+
+func (t *Transport) takeCredit(peer wire.Addr, count int) {
+	t.budget.used -= count
+	if t.waiting[peer] -= count; t.waiting[peer] == 0 {
+		delete(t.waiting, peer)
+	}
+	t.wakeWriters()
+}
+
+func (t *Transport) wakeWriters() {
+	if t.starved {
+		t.starved = false
+		t.Host.Wake()
+	}
+}

@@ -1,0 +1,145 @@
+package gateway
+
+import (
+	"net"
+	"sync"
+
+	"github.com/gompirun/gompi/internal/mesh"
+	frames "github.com/gompirun/gompi/internal/transport/gateway"
+	"github.com/gompirun/gompi/internal/wire"
+)
+
+// batchSize is about the most that goes to a rank in one write, and so the most by which one sender delays another.
+const batchSize = 512 << 10
+
+// inbound holds the streams to one rank, which take turns in its connection.
+type inbound struct {
+	bell chan<- struct{}
+
+	// Links take mu under their own locks, so no stream is used while it is held.
+	mu      sync.Mutex
+	streams map[*source]struct{} // nil once the rank is gone
+	ready   []*source
+}
+
+type source struct {
+	peer   wire.Addr
+	stream mesh.Reader
+	listed bool // in ready
+}
+
+func newInbound(bell chan<- struct{}) *inbound {
+	return &inbound{bell: bell, streams: map[*source]struct{}{}}
+}
+
+func (in *inbound) add(peer wire.Addr, stream mesh.Reader) {
+	s := &source{peer: peer, stream: stream}
+	in.mu.Lock()
+	gone := in.streams == nil
+	if !gone {
+		in.streams[s] = struct{}{}
+	}
+	in.mu.Unlock()
+	if gone {
+		stream.Close()
+		return
+	}
+	stream.OnReady(func() {
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		if !s.listed && in.streams != nil {
+			s.listed = true
+			in.ready = append(in.ready, s)
+			ring(in.bell)
+		}
+	})
+}
+
+// collect fills b from the streams that are ready, and reports whether the rank is still there.
+func (in *inbound) collect(b *batch) bool {
+	in.mu.Lock()
+	turns, open := len(in.ready), in.streams != nil
+	in.mu.Unlock()
+	for ; turns > 0 && b.size < batchSize; turns-- {
+		s := in.next()
+		if s == nil {
+			break
+		}
+		if b.take(s) != nil { // the sender has been idle, or its facet is gone
+			s.stream.Close()
+			in.mu.Lock()
+			delete(in.streams, s)
+			in.mu.Unlock()
+		}
+	}
+	if turns > 0 {
+		ring(in.bell)
+	}
+	return open
+}
+
+func (in *inbound) next() *source {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if len(in.ready) == 0 {
+		return nil
+	}
+	s := in.ready[0]
+	in.ready[0], in.ready, s.listed = nil, in.ready[1:], false
+	return s
+}
+
+// close discards all that is on its way to the rank, and all that comes later.
+func (in *inbound) close() {
+	in.mu.Lock()
+	streams := in.streams
+	in.streams, in.ready = nil, nil
+	in.mu.Unlock()
+	for s := range streams {
+		s.stream.Close()
+	}
+	ring(in.bell)
+}
+
+// A batch is one write to a rank, straight from the link's buffers.
+type batch struct {
+	control []byte // frames without data
+	headers []byte
+	pieces  [][]byte
+	sources []*source
+	size    int
+}
+
+func (b *batch) take(s *source) (err error) {
+	header := len(b.pieces)
+	b.pieces, err = s.stream.Take(append(b.pieces, nil), batchSize)
+	count := 0
+	for _, piece := range b.pieces[header:] {
+		count += len(piece)
+	}
+	b.sources, b.size = append(b.sources, s), b.size+count
+	if count > 0 {
+		b.headers = frames.Header{Kind: frames.Data, Count: count, Peer: s.peer}.Append(b.headers)
+		b.pieces[header] = b.headers[len(b.headers)-frames.HeaderSize:]
+	}
+	return err
+}
+
+func (b *batch) writeTo(conn net.Conn) error {
+	if b.size+len(b.control) == 0 {
+		return nil
+	}
+	b.pieces = append(b.pieces, b.control)
+	pieces := net.Buffers(b.pieces)
+	_, err := pieces.WriteTo(conn)
+	return err
+}
+
+func (b *batch) release() {
+	for _, s := range b.sources {
+		s.stream.Release()
+	}
+	clear(b.pieces)
+	clear(b.sources)
+	b.headers, b.pieces, b.sources, b.size = b.headers[:0], b.pieces[:0], b.sources[:0], 0
+}
