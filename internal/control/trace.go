@@ -49,9 +49,10 @@ type Profile struct {
 
 // Total sums the calls or spans of one name.
 type Total struct {
-	Name  string        `json:"name"`
-	Count int64         `json:"count"`
-	Time  time.Duration `json:"time"`
+	Name     string        `json:"name"`
+	Count    int64         `json:"count"`
+	Time     time.Duration `json:"time"`
+	LinkWait time.Duration `json:"link_wait,omitempty"` // part of Time
 }
 
 // Traffic sums what a rank sent to another.

@@ -113,6 +113,7 @@ func (out *outbox) sendAtOnce(to Destination, key match.Key, stamp uint64, data 
 		return false
 	}
 	out.envelopes++
+	p.trace.Moved(n)
 	p.trace.Sent(n, int(key.Tag), out.envelopes)
 	flags := out.credit.spend(n)
 	if mayBatch && n <= batchLimit && p.traits.Batch > 0 && out.inBurst(p.engine.activity.calls) {
@@ -204,6 +205,7 @@ func (out *outbox) beginSend(r *request) {
 		h.ID = r.id
 	}
 	out.envelopes++
+	out.peer.trace.Moved(size)
 	out.peer.trace.Sent(size, int(h.Tag), out.envelopes)
 	h.Flags |= out.credit.spend(h.Length)
 	out.begin(&h, r)

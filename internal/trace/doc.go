@@ -2,6 +2,6 @@
 // for -report, and its open spans for status.
 //
 // A profile must not slow a program whose calls take a fraction of a microsecond, and reading
-// the clock would. So calls and messages are counted, long waits are timed, and the rest of the
-// time in calls is estimated from a random sample of them.
+// the clock would. So messages are counted and long waits are timed, but calls that come
+// too fast to time them all are estimated from a random sample.
 package trace

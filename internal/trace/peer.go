@@ -29,18 +29,16 @@ func (r *Recorder) Peer(addr wire.Addr) *Peer {
 	return p
 }
 
-// Sent records a message to the peer. Both ends know it by its number.
+// Sent puts a message to the peer on the timeline. Both ends know it by its number.
 func (p *Peer) Sent(size, tag int, number uint64) {
-	if p != nil {
+	if p != nil && p.timeline != nil {
 		p.sent(size, tag, number)
 	}
 }
 
 func (p *Peer) sent(size, tag int, number uint64) {
-	p.Moved(size)
-	if r := p.timeline; r != nil {
-		r.record(p.arrow(control.TraceSend, size, tag, arrowID(r.options.Self, p.addr, number)))
-	}
+	r := p.timeline
+	r.record(p.arrow(control.TraceSend, size, tag, arrowID(r.options.Self, p.addr, number)))
 }
 
 // Received records a message from the peer.
@@ -55,10 +53,7 @@ func (p *Peer) received(size, tag int, number uint64) {
 	r.record(p.arrow(control.TraceReceive, size, tag, arrowID(p.addr, r.options.Self, number)))
 }
 
-// Moved counts bytes that reach the peer without a message, as a Put's may.
-// A snapshot reads the counts without a lock, and may be a message behind.
-//
-//go:norace
+// Moved counts a message to the peer, or a transfer such as a Put. It is apart from Sent so that both are inlined.
 func (p *Peer) Moved(size int) {
 	if p != nil {
 		p.messages++

@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/gompirun/gompi/internal/control"
 )
 
 const (
-	// sampleEvery is the aim for the time between timed calls, each of which costs about 0.1 µs.
-	sampleEvery = int64(50 * time.Microsecond)
-	maxStride   = 512
+	// sampleEvery is the aim for the time between timed calls, each of which costs about 0.3 µs.
+	sampleEvery = int64(100 * time.Microsecond)
+	// maxCredit lets a burst of calls all be timed, so that the figures of most programs are exact.
+	maxCredit = 5000 * sampleEvery
+	maxStride = 1024
 	// maxNames bounds the kinds of calls and of spans. Those beyond it are summed under otherName.
 	maxNames  = 256
 	otherName = "(others)"
@@ -21,83 +22,63 @@ const (
 
 // profile sums where a rank's time goes.
 type profile struct {
-	table     [2 * maxNames]atomic.Pointer[callCounter] // open addressing; read without the lock
-	unclaimed atomic.Int64                              // time waited that no call has been charged with
-
 	mu               sync.Mutex
 	started, stopped int64
-	calls            []*callCounter
-	others           callCounter
-	spans            map[string]*control.Total
+	calls, spans     totals
 	peers            []*Peer
 
-	stride     int64 // about one call in this many is timed
-	lastSample int64
+	sampler sampler
 
 	waiters      int
 	waitsCounted int64 // up to this time, so that waits that overlap count once
 	waited       int64
 	waitedFar    int64
+	claimedFar   int64 // the part of that which calls have been charged with
 }
 
-type callCounter struct {
-	name        string
-	calls, next int64 // after call number next, the rank's following call is timed
-	time        int64 // guarded by the profile's lock
-}
+type totals map[string]*control.Total
 
-// count reports whether it is time for a sample. Goroutines that collide here lose
-// a count, which costs less than an atomic instruction in every call.
-//
-//go:norace
-func (c *callCounter) count() bool {
-	c.calls++
-	return c.calls >= c.next
-}
-
-// schedule chooses the next sample at random, so as not to fall in step with a loop.
-//
-//go:norace
-func (p *profile) schedule(c *callCounter) {
-	c.next = c.calls + 1 + rand.Int64N(2*max(p.stride, 1)-1)
-}
-
-func (p *profile) counter(name string) *callCounter {
-	slot := uint(len(name))
-	if slot > 0 {
-		slot = slot*131 + uint(name[0])*31 + uint(name[slot/2])*7 + uint(name[slot-1])
+func (t totals) of(name string) *control.Total {
+	if name = clip(name); t[name] == nil && len(t) >= maxNames {
+		name = otherName
 	}
-	for ; ; slot++ {
-		entry := &p.table[slot%uint(len(p.table))]
-		c := entry.Load()
-		if c == nil {
-			if c = p.insert(entry, name); c == &p.others {
-				return c
-			}
-		}
-		if c.name == name {
-			return c
-		}
+	if t[name] == nil {
+		t[name] = &control.Total{Name: name}
 	}
+	return t[name]
 }
 
-func (p *profile) insert(entry *atomic.Pointer[callCounter], name string) *callCounter {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.calls) == maxNames {
-		return &p.others
+func (t totals) list() (all []control.Total) {
+	for _, total := range t {
+		all = append(all, *total)
 	}
-	if c := (&callCounter{name: name}); entry.CompareAndSwap(nil, c) {
-		p.calls = append(p.calls, c)
+	return all
+}
+
+// sampler chooses the calls to time.
+type sampler struct {
+	credit, last int64
+	stride       int64 // about one call in this many is timed
+	weight, gap  int64 // the calls that this sample stands for, and that the next will
+}
+
+// next returns how many calls to skip. That is random, so as not to fall in step with a loop.
+func (s *sampler) next(at int64) int64 {
+	s.credit, s.last = min(max(s.credit+at-s.last-sampleEvery, -maxStride*sampleEvery), maxCredit), at
+	if s.credit > 0 {
+		s.stride = max(s.stride/2, 1)
+	} else {
+		s.stride = min(s.stride*2, maxStride)
 	}
-	return entry.Load()
+	s.weight, s.gap = s.gap, 1+rand.Int64N(2*s.stride-1)
+	return s.gap - 1
 }
 
 func (p *profile) start(at int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.started, p.lastSample, p.stride, p.waited, p.waitedFar = at, at, 1, 0, 0
-	p.unclaimed.Store(0)
+	p.started, p.calls, p.spans, p.waited, p.waitedFar, p.claimedFar = at, totals{}, totals{}, 0, 0, 0
+	p.sampler = sampler{credit: maxCredit, last: at, stride: 1, gap: 1}
 }
 
 func (p *profile) stop(at int64) {
@@ -106,38 +87,45 @@ func (p *profile) stop(at int64) {
 	p.stopped = cmp.Or(p.stopped, at)
 }
 
-// busyClock stands still during waits, which are timed exactly and must not be sampled too.
-func (p *profile) busyClock() int64 {
+// beginSample reads a clock that stands still during waits, which are timed exactly and must not be sampled too.
+func (p *profile) beginSample() (begin, skip int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return now() - p.waited
+	skip = p.sampler.next(now())
+	return now() - p.waited, skip
 }
 
-func (p *profile) addExact(c *callCounter, took int64) {
+func (p *profile) addExact(name string, took int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.unclaimed.Store(0)
-	c.time += took
+	p.charge(name, 1, took)
 }
 
-// addSample charges a call with the waits that have just ended and, if it
-// was timed, with as many times its own length as the calls that it stands for.
-func (p *profile) addSample(c *callCounter, begin int64) {
+// addSample takes a call that was timed, or has waited, or both. One that waits is always
+// seen, so it stands for itself. One that was only timed stands for those that were skipped.
+func (p *profile) addSample(name string, begin, waited int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	c.time += p.unclaimed.Swap(0)
-	if begin == 0 {
-		return
+	var took int64
+	if begin != 0 {
+		took = max(now()-p.waited-begin-clockCost(), 0)
 	}
-	at := now()
-	took, interval := max(at-p.waited-begin-clockCost(), 0), at-p.lastSample
-	if took > sampleEvery { // calls this slow are not what made the stride long
-		c.time += took
-	} else {
-		c.time += took * p.stride
+	count := p.sampler.weight
+	if waited > 0 {
+		count = 1
 	}
-	p.lastSample = at
-	p.stride = min(max(p.stride*sampleEvery/max(interval, 1), 1), 2*p.stride, maxStride)
+	if took < sampleEvery { // slower calls are not what made the stride long
+		took *= p.sampler.weight
+	}
+	p.charge(name, count, took+waited)
+}
+
+func (p *profile) charge(name string, count, took int64) {
+	total := p.calls.of(name)
+	total.Count += count
+	total.Time += time.Duration(took)
+	total.LinkWait += time.Duration(p.waitedFar - p.claimedFar)
+	p.claimedFar = p.waitedFar
 }
 
 // clockCost is what timing adds to a call.
@@ -160,37 +148,29 @@ func (p *profile) beginWait() int64 {
 	return at
 }
 
-func (p *profile) endWait(begin int64, far bool) {
+func (p *profile) endWait(begin int64, far bool) (took int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	at := now()
-	took := at - max(p.waitsCounted, p.started)
+	took = at - max(p.waitsCounted, p.started)
 	p.waiters--
 	p.waitsCounted = at
 	if p.stopped != 0 {
-		return
+		return 0
 	}
 	p.waited += took
 	if far {
 		p.waitedFar += min(took, at-begin)
 	}
-	p.unclaimed.Add(took)
+	return took
 }
 
 func (p *profile) addSpan(name string, took int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.spans == nil {
-		p.spans = map[string]*control.Total{}
-	}
-	if name = clip(name); p.spans[name] == nil && len(p.spans) >= maxNames {
-		name = otherName
-	}
-	if p.spans[name] == nil {
-		p.spans[name] = &control.Total{Name: name}
-	}
-	p.spans[name].Count++
-	p.spans[name].Time += time.Duration(took)
+	total := p.spans.of(name)
+	total.Count++
+	total.Time += time.Duration(took)
 }
 
 func (p *profile) addPeer(peer *Peer) {
@@ -199,24 +179,22 @@ func (p *profile) addPeer(peer *Peer) {
 	p.peers = append(p.peers, peer)
 }
 
+// snapshot reads the peers' counts without their caller's lock, so it may be a message behind.
+//
+//go:norace
 func (p *profile) snapshot(at int64) *control.Profile {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	out := &control.Profile{Elapsed: time.Duration(cmp.Or(p.stopped, at) - p.started), LinkWait: time.Duration(p.waitedFar)}
-	inCalls := p.unclaimed.Load()
-	if p.waiters > 0 && p.stopped == 0 {
-		inCalls += at - p.waitsCounted
+	out := &control.Profile{
+		Elapsed: time.Duration(cmp.Or(p.stopped, at) - p.started), LinkWait: time.Duration(p.waitedFar), Calls: p.calls.list(), Spans: p.spans.list(),
 	}
-	for _, c := range append([]*callCounter{&p.others}, p.calls...) {
-		if c.calls > 0 {
-			out.Calls = append(out.Calls, control.Total{Name: cmp.Or(c.name, otherName), Count: c.calls, Time: time.Duration(c.time)})
-			inCalls += c.time
-		}
+	for _, call := range out.Calls {
+		out.InCalls += call.Time
 	}
-	out.InCalls = min(time.Duration(max(inCalls, p.waited)), out.Elapsed)
-	for _, total := range p.spans {
-		out.Spans = append(out.Spans, *total)
+	if out.InCalls = max(out.InCalls, time.Duration(p.waited)); p.waiters > 0 && p.stopped == 0 {
+		out.InCalls += time.Duration(at - p.waitsCounted)
 	}
+	out.InCalls = min(out.InCalls, out.Elapsed)
 	for _, peer := range p.peers {
 		if peer.messages > 0 {
 			out.Sent = append(out.Sent, control.Traffic{To: peer.addr, Messages: peer.messages, Bytes: peer.bytes})

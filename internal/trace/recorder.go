@@ -24,9 +24,12 @@ type Options struct {
 
 // Recorder records what one rank does. A nil Recorder records nothing.
 type Recorder struct {
-	timeNext atomic.Bool // the next call reads the clock
-	options  Options
-	profile  profile
+	// skip counts down the calls before the next sample. Goroutines that collide on it only move
+	// that sample, which costs less than an atomic instruction in every call.
+	skip      int64
+	unclaimed atomic.Int64 // time waited that no call has been charged with
+	options   Options
+	profile   profile
 
 	sendMu sync.Mutex // keeps batches in order, and makes Flush wait for one in flight
 	send   func(control.TraceBatch)
@@ -42,7 +45,6 @@ func New(options Options, send func(control.TraceBatch)) *Recorder {
 		return nil
 	}
 	r := &Recorder{options: options, send: send}
-	r.timeNext.Store(true)
 	r.timer = time.AfterFunc(flushEvery, func() { r.flush(nil) })
 	r.Start()
 	return r
@@ -57,6 +59,7 @@ func now() int64 { return epoch.UnixNano() + int64(time.Since(epoch)) }
 func (r *Recorder) Start() {
 	if r != nil {
 		r.profile.start(now())
+		r.unclaimed.Store(0)
 	}
 }
 
@@ -68,44 +71,44 @@ func (r *Recorder) Stop() {
 	}
 }
 
-// Begin returns the value to pass to Call.
+// Begin returns the value to pass to Call. Both must stay small enough to be inlined.
+//
+//go:norace
 func (r *Recorder) Begin() int64 {
-	if r == nil || !r.timeNext.Load() {
-		return 0
+	if r != nil {
+		if r.skip--; r.skip < 0 {
+			return r.begin()
+		}
 	}
-	return r.begin()
+	return 0
 }
 
+//go:norace
 func (r *Recorder) begin() int64 {
 	if r.options.Events {
 		return now()
 	}
-	r.timeNext.Store(false)
-	return r.profile.busyClock()
+	begin, skip := r.profile.beginSample()
+	r.skip = skip
+	return begin
 }
 
 // Call records an MPI call that ends now.
 func (r *Recorder) Call(name string, begin int64) {
-	if r != nil {
+	if r != nil && begin|r.unclaimed.Load() != 0 {
 		r.call(name, begin)
 	}
 }
 
 func (r *Recorder) call(name string, begin int64) {
-	c := r.profile.counter(name)
-	if c.count() {
-		r.timeNext.Store(true)
-		r.profile.schedule(c)
+	if !r.options.Events {
+		r.profile.addSample(name, begin, r.unclaimed.Swap(0))
+		return
 	}
-	switch {
-	case begin == 0 && r.profile.unclaimed.Load() == 0:
-	case r.options.Events:
-		took := now() - begin
-		r.profile.addExact(c, took)
-		r.span(control.TraceEvent{Kind: control.TraceCall, Name: name, Start: begin, Duration: took})
-	default:
-		r.profile.addSample(c, begin)
-	}
+	took := now() - begin
+	r.unclaimed.Store(0)
+	r.profile.addExact(name, took)
+	r.span(control.TraceEvent{Kind: control.TraceCall, Name: name, Start: begin, Duration: took})
 }
 
 // BeginWait returns the value to pass to EndWait, which must follow. It reads the
@@ -120,7 +123,7 @@ func (r *Recorder) BeginWait() int64 {
 // EndWait records a wait that ends now. It was far if it was for a rank of another facet.
 func (r *Recorder) EndWait(begin int64, far bool) {
 	if r != nil {
-		r.profile.endWait(begin, far)
+		r.unclaimed.Add(r.profile.endWait(begin, far))
 	}
 }
 

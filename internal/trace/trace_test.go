@@ -43,7 +43,7 @@ func TestOneLongWaitAmongManyCallsIsChargedToItsCall(t *testing.T) {
 		waited = time.Since(start)
 		time.Sleep(pause)
 	}).Profile
-	if got := total(p.Calls, "Send").Count; got != calls {
+	if got := total(p.Calls, "Send").Count; got < calls-2*maxStride || got > calls {
 		t.Errorf("counted %d of %d calls", got, calls)
 	}
 	if got := total(p.Calls, "Recv").Time; got < pause || p.LinkWait < pause || p.LinkWait > waited {
@@ -51,6 +51,25 @@ func TestOneLongWaitAmongManyCallsIsChargedToItsCall(t *testing.T) {
 	}
 	if p.InCalls < p.LinkWait || p.InCalls > p.Elapsed {
 		t.Errorf("the times do not nest: %+v", p)
+	}
+}
+
+func TestCallsInALoopAreCountedInProportion(t *testing.T) {
+	for _, steps := range []int64{1000, 2_000_000} {
+		p := record(Options{Profile: true}, func(r *Recorder) {
+			for range steps {
+				for _, name := range []string{"Isend", "Isend", "Isend", "WaitAll"} {
+					r.Call(name, r.Begin())
+				}
+			}
+		}).Profile
+		slack := steps / 3
+		if steps == 1000 {
+			slack = 0
+		}
+		if got := total(p.Calls, "WaitAll").Count; got < steps-slack || got > steps+slack {
+			t.Errorf("counted %d of %d calls", got, steps)
+		}
 	}
 }
 
@@ -89,7 +108,11 @@ func TestNamesAreBounded(t *testing.T) {
 
 func TestBothEndsOfAMessageAgree(t *testing.T) {
 	a, b := wire.Addr{Rank: 1}, wire.Addr{Facet: 1}
-	sender := record(Options{Self: a, Events: true, Profile: true}, func(r *Recorder) { r.Peer(b).Sent(80, 7, 3) })
+	sender := record(Options{Self: a, Events: true, Profile: true}, func(r *Recorder) {
+		peer := r.Peer(b)
+		peer.Moved(80)
+		peer.Sent(80, 7, 3)
+	})
 	receiver := record(Options{Self: b, Events: true}, func(r *Recorder) { r.Peer(a).Received(80, 7, 3) })
 	tail, head := sender.Events[0], receiver.Events[0]
 	if tail.Arrow != head.Arrow || tail.Peer != b || head.Peer != a || head.Size != 80 || head.Tag != 7 {
@@ -117,8 +140,9 @@ func TestOpenSpansAreListed(t *testing.T) {
 func BenchmarkProfiledSend(b *testing.B) {
 	r := New(Options{Profile: true}, func(control.TraceBatch) {})
 	peer := r.Peer(wire.Addr{})
-	for b.Loop() {
+	for range b.N { // b.Loop would prevent inlining
 		begin := r.Begin()
+		peer.Moved(8)
 		peer.Sent(8, 0, 0)
 		r.Call("Send", begin)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/gompirun/gompi/launcher/internal/display"
@@ -19,6 +20,7 @@ const (
 // Analyze draws the conclusions from Ranks and Links.
 func (r *Report) Analyze() {
 	r.Format = Format
+	r.shareLinkWaits()
 	r.Calls = r.sum(func(rank Rank) []Total { return rank.Calls })
 	r.Spans = r.sum(func(rank Rank) []Total { return rank.Spans })
 	r.findStragglers()
@@ -26,11 +28,35 @@ func (r *Report) Analyze() {
 	r.Summary = []string{r.describeTime(), r.describeStragglers(), r.describeCost()}
 }
 
+// collective matches the calls whose result a facet's ranks may get through one of them.
+var collective = regexp.MustCompile(`(?i)^(all|barrier|bcast|scatter|reduce_?scatter|scan|exscan|fence|dup|split|agree|shrink)`)
+
+// shareLinkWaits counts the ranks that wait for their facet's leader in a collective as waiting for the link too.
+func (r *Report) shareLinkWaits() {
+	leaders := map[[2]string]Seconds{}
+	for _, rank := range r.Ranks {
+		for _, call := range rank.Calls {
+			if key := [2]string{rank.Facet, call.Name}; call.LinkWait > leaders[key] && collective.MatchString(call.Name) {
+				leaders[key] = call.LinkWait
+			}
+		}
+	}
+	for i := range r.Ranks {
+		rank := &r.Ranks[i]
+		for j, call := range rank.Calls {
+			if more := min(min(call.Time, leaders[[2]string{rank.Facet, call.Name}])-call.LinkWait, rank.SiteWait); more > 0 {
+				rank.Calls[j].LinkWait, rank.LinkWait, rank.SiteWait = call.LinkWait+more, rank.LinkWait+more, rank.SiteWait-more
+			}
+		}
+	}
+}
+
 func (r *Report) sum(of func(Rank) []Total) []Total {
 	byName := map[string]Total{}
 	for _, rank := range r.Ranks {
 		for _, t := range of(rank) {
-			byName[t.Name] = Total{t.Name, byName[t.Name].Count + t.Count, byName[t.Name].Time + t.Time}
+			sum := byName[t.Name]
+			byName[t.Name] = Total{t.Name, sum.Count + t.Count, sum.Time + t.Time, sum.LinkWait + t.LinkWait}
 		}
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b Total) int { return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(a.Name, b.Name)) })

@@ -63,9 +63,10 @@ func (r Rank) Elapsed() Seconds { return r.Computing + r.SiteWait + r.LinkWait }
 
 // Total sums the calls or spans of one name.
 type Total struct {
-	Name  string  `json:"name"`
-	Count int64   `json:"count"`
-	Time  Seconds `json:"seconds"`
+	Name     string  `json:"name"`
+	Count    int64   `json:"count"`
+	Time     Seconds `json:"seconds"`
+	LinkWait Seconds `json:"link_wait_seconds,omitempty"` // part of Time
 }
 
 // Traffic is what a rank sent to the one at place To in Ranks.

@@ -16,7 +16,7 @@ func ring(times ...[3]Seconds) *Report {
 	for i, t := range times {
 		r.Ranks = append(r.Ranks, Rank{
 			Name: fmt.Sprint("rank ", i), Facet: "ab"[2*i/len(times):][:1], Host: "node", Computing: t[0], SiteWait: t[1], LinkWait: t[2],
-			Calls: []Total{{"Send", 10, 0}, {"Recv", 10, t[1] + t[2]}}, Sent: []Traffic{{(i + 1) % len(times), 10, 8000}},
+			Calls: []Total{{"Send", 10, 0, 0}, {"Recv", 10, t[1] + t[2], 0}}, Sent: []Traffic{{(i + 1) % len(times), 10, 8000}},
 		})
 	}
 	r.Analyze()
@@ -40,11 +40,21 @@ func TestBlame(t *testing.T) {
 	}
 }
 
+func TestRanksBehindALeaderWaitForTheLink(t *testing.T) {
+	r := ring([3]Seconds{3, 0, 14}, [3]Seconds{2, 15, 0}, [3]Seconds{3, 0, 14}, [3]Seconds{3, 14, 0})
+	for i, rank := range r.Ranks {
+		r.Ranks[i].Calls = []Total{{"Allreduce", 1, rank.SiteWait + rank.LinkWait, rank.LinkWait}}
+	}
+	if r.Analyze(); r.Ranks[1].LinkWait != 14 || r.Ranks[1].SiteWait != 1 || !strings.Contains(r.Summary[0], "82% waiting for a link") {
+		t.Errorf("%+v: %s", r.Ranks[1], r.Summary[0])
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	const hostile = "</title><script>alert(1)</script>\x1b[2J\n"
 	r := ring([3]Seconds{6, 0, 4}, [3]Seconds{2, 0, 8})
 	r.Command, r.Failure, r.Links[0].Path = hostile, hostile, hostile
-	r.Ranks[0].Name, r.Ranks[0].Host, r.Ranks[0].Spans = hostile, hostile, []Total{{hostile, 1, 1}}
+	r.Ranks[0].Name, r.Ranks[0].Host, r.Ranks[0].Spans = hostile, hostile, []Total{{hostile, 1, 1, 0}}
 	r.Analyze()
 	var page strings.Builder
 	if err := r.WriteHTML(&page); err != nil || strings.Contains(page.String(), "<script") || !strings.Contains(page.String(), "&lt;script&gt;") {

@@ -125,7 +125,7 @@ func (s *site) gatherReport() *report.Report {
 func totals(of []control.Total) []report.Total {
 	var all []report.Total
 	for _, t := range of {
-		all = append(all, report.Total{Name: t.Name, Count: t.Count, Time: report.Seconds(t.Time.Seconds())})
+		all = append(all, report.Total{Name: t.Name, Count: t.Count, Time: report.Seconds(t.Time.Seconds()), LinkWait: report.Seconds(t.LinkWait.Seconds())})
 	}
 	return all
 }
