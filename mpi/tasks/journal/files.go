@@ -36,12 +36,19 @@ func (j *journal) Read(b store.Blob, to io.Writer) error {
 	if b.Size == 0 {
 		return nil
 	}
+	j.mu.Lock()
+	row, found := j.largeValues[b]
+	written := j.unwritten[b]
+	j.mu.Unlock()
+	if written != nil { // a parent that runs again may ask at once for what its task has just made
+		select {
+		case <-written:
+		case <-j.writer.ctx.Done():
+		}
+	}
 	if b.File {
 		return j.copyOut(to, "SELECT content FROM files WHERE digest = ? ORDER BY part", b.Digest.String())
 	}
-	j.mu.Lock()
-	row, found := j.largeValues[b]
-	j.mu.Unlock()
 	if !found {
 		return fs.ErrNotExist
 	}

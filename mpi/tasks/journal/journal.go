@@ -47,8 +47,9 @@ type journal struct {
 
 	mu          sync.Mutex
 	index       map[pool.Key]location
-	blobs       map[int64][]store.Blob // of the rows in index that have any
-	largeValues map[store.Blob]int64   // their rows
+	blobs       map[int64][]store.Blob       // of the rows in index that have any
+	largeValues map[store.Blob]int64         // their rows
+	unwritten   map[store.Blob]chan struct{} // closed when a row that has the blob is committed
 }
 
 // location has a result's value, or else its row.
@@ -58,7 +59,10 @@ type location struct {
 }
 
 func open(path string) (pool.Journal, error) {
-	j := &journal{path: path, index: map[pool.Key]location{}, blobs: map[int64][]store.Blob{}, largeValues: map[store.Blob]int64{}}
+	j := &journal{
+		path: path, index: map[pool.Key]location{}, blobs: map[int64][]store.Blob{},
+		largeValues: map[store.Blob]int64{}, unwritten: map[store.Blob]chan struct{}{},
+	}
 	if err := j.open(); err != nil {
 		return nil, j.wrap(errors.Join(err, j.release()))
 	}
@@ -208,6 +212,11 @@ func (j *journal) Append(r pool.Record) error {
 	if repeatable(&r) {
 		j.mu.Lock()
 		j.note(r.Key, location{j.lastID, r.Value}, r.Blobs)
+		for _, b := range r.Blobs {
+			if j.unwritten[b] == nil {
+				j.unwritten[b] = make(chan struct{})
+			}
+		}
 		j.mu.Unlock()
 	}
 	return j.wrap(j.writer.add(row{j.lastID, r}))
@@ -218,8 +227,15 @@ func (j *journal) committed(rows []row) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for i := range rows {
-		if r := &rows[i]; repeatable(&r.Record) && len(r.Value) > smallValue {
+		r := &rows[i]
+		if repeatable(&r.Record) && len(r.Value) > smallValue {
 			j.index[r.Key] = location{row: r.id}
+		}
+		for _, b := range r.Blobs {
+			if written := j.unwritten[b]; written != nil {
+				close(written)
+				delete(j.unwritten, b)
+			}
 		}
 	}
 }

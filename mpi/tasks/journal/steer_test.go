@@ -84,6 +84,27 @@ func TestTransientResultIsMadeOnlyWhenNeeded(t *testing.T) {
 	}
 }
 
+var retried = tasks.Register("retried", func(t *tasks.Task, _ int) (int64, error) {
+	r, err := report.Submit(t, 7).Get()
+	if err == nil && t.Attempt() < 4 {
+		err = errors.New("not yet")
+	}
+	if err == nil {
+		_, err = r.Log.Path()
+	}
+	return r.Log.Size(), err
+})
+
+func TestRetriedParentReadsItsTasksData(t *testing.T) {
+	err := run(filepath.Join(t.TempDir(), "journal.db"), func(task *tasks.Task) error {
+		_, err := retried.Submit(task, 0, tasks.Retries(3)).Get()
+		return err
+	})
+	if err != nil || runs.Load() != 1 {
+		t.Errorf("the inner task ran %d times; error %v", runs.Load(), err)
+	}
+}
+
 func TestVersion2Resumes(t *testing.T) {
 	if *writeFixture != "" {
 		runSample(t, *writeFixture, 7)

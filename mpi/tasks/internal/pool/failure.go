@@ -22,8 +22,8 @@ var (
 
 // These keep a failure's size from growing with the number of tasks that it has passed through.
 const (
-	keptContext  = 1024 // bytes of text before the first task's own
-	keptWrappers = 32   // at each end of the chain
+	keptContext  = 512 // bytes of text before the first task's own
+	keptWrappers = 16  // at each end of the chain
 )
 
 // Failure is an error in a form that can travel between ranks.

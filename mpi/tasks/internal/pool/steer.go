@@ -122,23 +122,26 @@ func (r *root) steer() {
 	}
 	pending := r.pending()
 	r.board.due = clock() + showEvery + time.Duration(len(pending))*showCost
-	r.journal.Show(pending)
-	r.takeInstructions()
-	if len(r.board.instructions) == 0 {
-		return
-	}
-	for _, p := range pending {
-		switch wish, found := r.board.instructions[p.Key()]; {
-		case !found:
-		case p.Waiting:
-			if f := p.call.future; wish.Cancel && f.result.Load() == nil {
-				f.cancel(byJournal)
-			}
-		case wish.Cancel:
-			r.changes = append(r.changes, change{ID: p.call.id(), Cancel: byJournal})
-		case wish.Priority != p.Priority() && p.Place == nil:
-			r.changes = append(r.changes, change{ID: p.call.id(), Priority: wish.Priority})
+	if r.takeInstructions(); len(r.board.instructions) > 0 {
+		for i := range pending {
+			r.instruct(&pending[i])
 		}
+	}
+	r.journal.Show(pending)
+}
+
+func (r *root) instruct(p *Pending) {
+	switch wish, found := r.board.instructions[p.Key()]; {
+	case !found:
+	case wish.Cancel && p.Waiting:
+		if f := p.call.future; f.result.Load() == nil {
+			f.cancel(byJournal)
+		}
+	case wish.Cancel:
+		r.changes = append(r.changes, change{ID: p.call.id(), Cancel: byJournal})
+	case wish.Priority != p.Priority() && p.Place == nil:
+		r.changes = append(r.changes, change{ID: p.call.id(), Priority: wish.Priority})
+		p.call = p.call.withPriority(wish.Priority)
 	}
 }
 

@@ -275,7 +275,7 @@ func (w *worker) work(t *Task) {
 	var current *Task
 	defer func() {
 		if !current.abandoned {
-			w.node.working.Done()
+			current.node.working.Done()
 		}
 	}()
 	for t != nil {
@@ -309,7 +309,7 @@ func (w *worker) conclude(t *Task, o *outcome) {
 }
 
 func (w *worker) finish(t *Task, o *outcome) (next *Task) {
-	n := w.node
+	n := t.node
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if t.abandoned {
