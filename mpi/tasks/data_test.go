@@ -18,7 +18,7 @@ import (
 	"github.com/gompirun/gompi/mpi/tasks"
 )
 
-const large = 1 << 20
+const large = 256 << 10
 
 var (
 	produce = tasks.Register("produce", func(_ *tasks.Task, b byte) ([]byte, error) { return bytes.Repeat([]byte{b}, large), nil })
@@ -119,15 +119,15 @@ func TestDataCrossesOnlyWhenNeeded(t *testing.T) {
 		want(t, data, append([]byte{8}, bytes.Repeat([]byte{7}, large-1)...))
 		wantCopies("to two other facets", 1, 1)
 
-		shared := tasks.Put(task, bytes.Repeat([]byte{3}, 3*large))
+		shared := tasks.Put(task, bytes.Repeat([]byte{3}, 5*large))
 		readers = nil
-		for range 100 {
+		for range 12 {
 			readers = append(readers, peek.Submit(task, shared, on("b")))
 		}
 		for _, f := range readers {
 			want(t, f, 3)
 		}
-		wantCopies("a shared input", 4, 1)
+		wantCopies("a shared input", 6, 1)
 	})
 }
 

@@ -75,6 +75,23 @@ func TestCSVSweepIsKilledAndResumes(t *testing.T) {
 	}
 }
 
+func TestSweepRestartsWhenItsDriverIsKilled(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "journal.csv"), []byte("row\n1\n7\n"), 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, "noted"), []byte(noted), 0o777))
+	job := startLocal(t, dir, "-n", "1", "-restarts", "1", program(t, "gompisweep"), "journal.csv", "./noted", "{row}", "true")
+	eventually(t, "the second row is held up", func() bool { return len(lines(dir, "held")) == 1 })
+	eventually(t, "the first is recorded", func() bool { return query(t, dir, "SELECT count(*) FROM tasks") == "1" })
+	hurry(t, dir)
+	driver, err := strconv.Atoi(strings.Fields(lines(dir, "held")[0])[1])
+	must(t, err)
+	must(t, syscall.Kill(driver, syscall.SIGKILL))
+	if output := job.succeed(); !slices.Equal(lines(dir, "ran"), []string{"1", "7", "7"}) || !strings.Contains(output, "7,done") {
+		t.Errorf("rows %v ran:\n%s", lines(dir, "ran"), output)
+	}
+}
+
 func TestCSVSweepOfACProgram(t *testing.T) {
 	if t.Parallel(); !testkit.Full() {
 		t.Skip("in the full tests, since it builds the C library")

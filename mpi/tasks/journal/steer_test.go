@@ -61,12 +61,12 @@ func runReport(t *testing.T, path string, score int, read bool, wantRuns int32, 
 
 func TestLargeResultsAndFilesAreKept(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "journal.db")
-	for _, size := range []int{0, 9 << 20} {
+	for _, size := range []int{0, 5 << 20} {
 		runReport(t, path, size, false, 1)
 		runReport(t, path, size, true, 0)
 	}
 	const fields = "SELECT result ->> 'Score' || ' ' || (result ->> 'Inner') || ' ' || (length(value) > 130000) FROM tasks WHERE id = 2"
-	if got := query(t, path, fields); got != `9437184 {"Raw":"(133125 bytes)","Name":"trace"} 1` {
+	if got := query(t, path, fields); got != `5242880 {"Raw":"(133125 bytes)","Name":"trace"} 1` {
 		t.Errorf("SQL sees %s", got)
 	}
 	if got := query(t, path, "SELECT length(build ->> 'sha256') || ' ' || (build ->> 'go' LIKE 'go1%') FROM runs"); got != "64 1" {

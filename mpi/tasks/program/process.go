@@ -114,7 +114,7 @@ func (p *process) environment(cmd *exec.Cmd) []string {
 		values[name] = value
 	}
 	delete(values, pmi.EnvJoined)
-	delete(values, "GOMPI_AGENT")
+	delete(values, pmi.EnvAgent)
 	for name, value := range map[string]int{
 		pmi.EnvFD: pmiDescriptor, pmi.EnvRank: p.team.rank, pmi.EnvSize: p.team.size, pmi.EnvAppnum: 0,
 		"GOMPI_LOCAL_RANK": p.team.localRank, "GOMPI_LOCAL_SIZE": p.team.localSize,
