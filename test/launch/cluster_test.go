@@ -26,7 +26,7 @@ func (u user) at(l *lab.Lab, node string) user {
 }
 
 // withSSHD runs an sshd on each node, and gives the user a configuration that reaches them.
-func withSSHD(t *testing.T, l *lab.Lab, nodes ...string) (login func(*testing.T, string) user) {
+func withSSHD(t testing.TB, l *lab.Lab, nodes ...string) (login func(testing.TB, string) user) {
 	sshd := testkit.NeedProgram(t, "sshd", "openssh-server")
 	owner := newUser(t)
 	dir := owner.dir
@@ -39,7 +39,7 @@ func withSSHD(t *testing.T, l *lab.Lab, nodes ...string) (login func(*testing.T,
 	for _, node := range nodes {
 		l.Start(node, sshd, "-D", "-e", "-f", server).Await("listening")
 	}
-	return func(t *testing.T, node string) user {
+	return func(t testing.TB, node string) user {
 		return newUser(t).at(l, node).with("GOMPI_SSH=ssh -F " + client)
 	}
 }

@@ -46,7 +46,7 @@ func TestMain(m *testing.M) {
 
 // user is someone at a shell, in a directory of their own.
 type user struct {
-	t      *testing.T
+	t      testing.TB
 	dir    string
 	env    []string
 	prefix []string // such as what enters a lab's node
@@ -54,7 +54,7 @@ type user struct {
 }
 
 // newUser's every process, on any host, has its directory in a variable. By that the test finds any that is left.
-func newUser(t *testing.T) user {
+func newUser(t testing.TB) user {
 	dir := t.TempDir()
 	u := user{t: t, dir: dir, env: []string{"GOMPI_CACHE=" + filepath.Join(dir, "cache"), "GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(dir, "race")}}
 	t.Cleanup(func() {
@@ -143,7 +143,7 @@ func (b *syncBuffer) String() string {
 
 // job is a running command.
 type job struct {
-	t              *testing.T
+	t              testing.TB
 	command        *exec.Cmd
 	stdout, stderr syncBuffer
 	done           chan struct{}
