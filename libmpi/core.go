@@ -3,6 +3,7 @@
 package main
 
 /*
+#cgo LDFLAGS: -Wl,--wrap=pthread_create -Wl,--wrap=free -Wl,--wrap=pthread_attr_init
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +25,9 @@ static uintptr_t call(uintptr_t function, uintptr_t *a) {
 static char ***environment(void) { return &environ; }
 static FILE *standard_output(void) { return stdout; }
 static uintptr_t calloc_address(void) { return (uintptr_t)calloc; }
+
+void __real_free(void *);
+static uintptr_t free_address(void) { return (uintptr_t)__real_free; }
 */
 import "C"
 
@@ -47,7 +51,7 @@ func init() {
 		},
 		Flush:      flush,
 		Calloc:     uintptr(C.calloc_address()),
-		Free:       uintptr(C.free),
+		Free:       uintptr(C.free_address()),
 		ThreadID:   uintptr(C.pthread_self),
 		ReduceWide: uintptr(C.gompi_reduce_wide),
 		Environ:    unsafe.Pointer(C.environment()),

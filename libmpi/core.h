@@ -23,15 +23,31 @@ struct gompi_raised {
   int kind, code;
 };
 
-// Answers that the core keeps ready for the shim.
-enum { GOMPI_KNOWN_COMMS = 1024 };
+// Answers that the core keeps ready, so that the shim need not cross into Go for them.
+// An entry of a table lies at gompi_place of its key. Its key is written last, and is zero while it is vacant.
+enum { GOMPI_PLACES = 512 };
 struct gompi_known {
-  word handle_mask; // the bits of a word that a handle fills
+  word handle_mask;                 // the bits of a word that a handle fills
+  const word *may_have_gpu_buffers; // unless it is zero, only the core may touch the program's buffers
+  word sent;                        // the request of a send that finished at once
+  word null_request, status_ignore;
   int initialized, finalized;
+  enum gompi_family family;
   struct gompi_known_comm {
-    word handle;
+    word key; // its handle
     int rank, size;
-  } comms[GOMPI_KNOWN_COMMS]; // at (handle ^ handle >> 9) % GOMPI_KNOWN_COMMS
+  } comms[GOMPI_PLACES];
+  struct gompi_known_type { // a predefined one without gaps
+    word key;               // its handle
+    word size;
+  } types[GOMPI_PLACES];
+  struct gompi_known_target { // a rank whose part of a window is mapped here, and locked
+    word key;                 // the window's handle, and the rank in the upper half
+    char *base;
+    word size, unit;
+  } targets[GOMPI_PLACES];
 };
+
+static inline unsigned gompi_place(word key) { return (unsigned long)key * 0x9e3779b97f4a7c15 >> 55; }
 
 #endif

@@ -17,7 +17,7 @@ var libraries = map[string][]string{
 	"libmpi_abi.so.1": {"shim/standard.c", "shim/commons.c"},
 }
 
-var common = []string{"shim/load.c", "shim/family.c", "shim/signals.c", "shim/native.c", "functions.c", "fortran.c"}
+var common = []string{"shim/load.c", "shim/family.c", "shim/signals.c", "shim/native.c", "shim/cached.c", "functions.c", "fortran.c"}
 
 func (b *build) shims() error {
 	generated := map[string]string{"functions.c": b.table.Shim(), "fortran.c": b.table.FortranShim(), "objects.c": b.table.OpenMPIObjects()}

@@ -1,4 +1,4 @@
-// The functions that need no trip into Go, in C and in Fortran.
+// The functions that never need a trip into Go, in C and in Fortran.
 #include "shim.h"
 
 #include <stddef.h>
@@ -8,14 +8,6 @@
   type P##name params { return result; }   \
   PROFILED(name)
 
-static const struct gompi_known_comm *known(word comm) {
-  comm &= gompi_known->handle_mask;
-  const struct gompi_known_comm *entry = &gompi_known->comms[(unsigned long)(comm ^ comm >> 9) % GOMPI_KNOWN_COMMS];
-  return comm && entry->handle == comm ? entry : NULL;
-}
-
-DEFINE(int, MPI_Comm_rank, (word comm, int *rank), known(comm) && rank ? (*rank = known(comm)->rank, 0) : gompi_ask_MPI_Comm_rank(comm, (word)rank))
-DEFINE(int, MPI_Comm_size, (word comm, int *size), known(comm) && size ? (*size = known(comm)->size, 0) : gompi_ask_MPI_Comm_size(comm, (word)size))
 DEFINE(int, MPI_Initialized, (int *flag), (*flag = gompi_known->initialized, 0))
 DEFINE(int, MPI_Finalized, (int *flag), (*flag = gompi_known->finalized, 0))
 

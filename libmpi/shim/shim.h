@@ -14,8 +14,6 @@ enum gompi_family gompi_family(int *certain);
 #pragma GCC visibility push(hidden)
 extern const uint32_t gompi_checksum;
 extern const enum gompi_family gompi_own_family;
-word gompi_ask_MPI_Comm_rank(word comm, word rank);
-word gompi_ask_MPI_Comm_size(word comm, word size);
 
 // Returns the path of a file in the shim's directory, in memory from malloc.
 char *gompi_beside(const char *name);

@@ -100,19 +100,57 @@ func gompirun(t *testing.T, flags string, program ...string) string {
 
 func source(path string) string { return filepath.Join(testkit.Root(), path) }
 
-// debian compiles with one of Debian's MPICH wrappers. The program needs libmpich.so.12.
-func debian(t *testing.T, wrapper string, args ...string) string {
-	t.Helper()
-	return compile(t, slices.Concat([]string{testkit.NeedProgram(t, wrapper+".mpich", "libmpich-dev")}, args))
+// A toolchain builds programs for one MPI.
+type toolchain struct {
+	name string
+	// build takes the name of a wrapper, such as mpicc, and returns the program.
+	build func(t *testing.T, wrapper string, args ...string) string
 }
 
-// conda compiles against conda-forge's MPICH. The program needs libmpi.so.12, and has an rpath to the real one.
-func conda(t *testing.T, compiler string, args ...string) string {
-	t.Helper()
-	mpich := testkit.NeedPeer(t, "mpich")
-	return compile(t, slices.Concat([]string{testkit.NeedProgram(t, compiler, "build-essential or gfortran")}, args,
-		[]string{"-I" + mpich + "/include", "-L" + mpich + "/lib", "-Wl,-rpath," + mpich + "/lib", "-Wl,-z,now", "-lmpi"}))
+var (
+	debianMPICH   = toolchain{"Debian's MPICH", wrappers(".mpich", "libmpich-dev")}
+	debianOpenMPI = toolchain{"Debian's Open MPI", wrappers(".openmpi", "libopenmpi-dev")}
+	mpich5        = toolchain{"MPICH 5", peer("mpich", map[string]string{"mpicxx": "-lmpicxx", "mpif90": "-lmpifort"})}
+	openMPI5      = toolchain{"Open MPI 5", peer("openmpi", map[string]string{"mpif90": "-lmpi_mpifh"})}
+	own           = toolchain{"gompi", func(t *testing.T, wrapper string, args ...string) string {
+		t.Helper()
+		install(t)
+		testkit.NeedProgram(t, compilers[wrapper], "build-essential or gfortran")
+		return compile(t, slices.Concat([]string{"env", "XDG_CACHE_HOME=" + prefix, filepath.Join(prefix, "lib/bin", wrapper)}, args))
+	}}
+)
+
+var compilers = map[string]string{"mpicc": "cc", "mpicxx": "c++", "mpif90": "gfortran"}
+
+func wrappers(suffix, debianPackage string) func(*testing.T, string, ...string) string {
+	return func(t *testing.T, wrapper string, args ...string) string {
+		t.Helper()
+		return compile(t, slices.Concat([]string{testkit.NeedProgram(t, wrapper+suffix, debianPackage)}, args))
+	}
 }
+
+// peer compiles against one of conda-forge's MPIs. The program has an rpath to the real library.
+func peer(name string, libraries map[string]string) func(*testing.T, string, ...string) string {
+	return func(t *testing.T, wrapper string, args ...string) string {
+		t.Helper()
+		dir := testkit.NeedPeer(t, name)
+		return compile(t, slices.Concat([]string{testkit.NeedProgram(t, compilers[wrapper], "build-essential or gfortran")}, args,
+			strings.Fields(libraries[wrapper]),
+			[]string{"-I" + dir + "/include", "-L" + dir + "/lib", "-Wl,--disable-new-dtags,-rpath," + dir + "/lib", "-Wl,-z,now", "-lmpi"}))
+	}
+}
+
+// conda compiles against conda-forge's MPICH, with one of the system's compilers.
+func conda(t *testing.T, _ string, args ...string) string {
+	t.Helper()
+	return mpich5.build(t, "mpicc", args...)
+}
+
+func mpiexec(t *testing.T, args ...string) []string {
+	return slices.Concat([]string{filepath.Join(testkit.NeedPeer(t, "mpich"), "bin/mpiexec"), "-iface", "lo"}, args)
+}
+
+func testdata(name string) string { return source("test/capi/testdata/" + name) }
 
 func compile(t *testing.T, argv []string) string {
 	t.Helper()

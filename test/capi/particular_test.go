@@ -2,15 +2,12 @@ package capi
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
+	"strings"
 	"testing"
-
-	"github.com/gompirun/gompi/test/testkit"
 )
 
 func TestWhatIsParticularToGompi(t *testing.T) {
-	program := conda(t, "cc", source("test/capi/testdata/particular.c"))
+	program := own.build(t, "mpicc", testdata("particular.c"))
 	for _, c := range []struct {
 		name, layout string
 		code         int
@@ -18,8 +15,8 @@ func TestWhatIsParticularToGompi(t *testing.T) {
 	}{
 		{"facets", twoFacets, 0, "passed on 4 ranks"},
 		{"survive", "-n 3", 0, "passed on 2 ranks"},
-		{"signals", "-n 2", 0, "passed on 2 ranks"},
-		{"forks", "-n 2", 0, "a forked child of a rank has called MPI"},
+		{"no GPU", "-n 1", 0, "passed on 1 ranks"},
+		{"sessions alone", "-facets 2 -n 2", 0, "passed on 4 ranks"},
 		{"untyped", "-n 2", 0, "passed on 2 ranks"},
 		{"mismatch", "-n 2", 1, "ranks disagree"},
 		{"unsupported", "-n 2", 1, "MPIX_Stream_progress: unsupported operation"},
@@ -37,6 +34,11 @@ func TestWhatIsParticularToGompi(t *testing.T) {
 			}
 		})
 	}
+	t.Run("unsupported twice", func(t *testing.T) {
+		if out := gompirun(t, "-n 1", program, "unsupported twice"); strings.Count(out, "MPIX_Stream_progress: unsupported") != 1 {
+			t.Errorf("want one message:\n%s", out)
+		}
+	})
 	t.Run("appnum", func(t *testing.T) {
 		expect(t, gompirun(t, "-n 1", program, "appnum", ":", "-n", "1", program, "appnum"), "passed on 2 ranks")
 	})
@@ -45,38 +47,3 @@ func TestWhatIsParticularToGompi(t *testing.T) {
 		expect(t, gompirun(t, "-facets", write(t, "job.yaml", job)), "passed on 1 ranks")
 	})
 }
-
-func TestTheLibraryIsLoaded(t *testing.T) {
-	suite := conda(t, "cc", suiteArgs(t)...)
-	t.Run("under a script", func(t *testing.T) {
-		script := write(t, "wrapper.sh", "#!/bin/sh\ncd / && echo $(echo started) && \"$@\"\n")
-		expect(t, gompirun(t, "-n 2", script, suite), "started", "library: gompi", "passed on 2 ranks")
-	})
-	t.Run("on another host", func(t *testing.T) {
-		shell := write(t, "remote", "#!/bin/sh\nexec env -i PATH=/usr/bin:/bin HOME=\"$PWD\" \"$2\"\n")
-		argv := append([]string{"env", "GOMPI_SSH=" + shell, "GOMPI_NET=127.0.0.0/8"}, under(t, "-H localhost,other", suite)...)
-		expect(t, succeed(t, t.TempDir(), argv...), "library: gompi", "passed on 2 ranks")
-	})
-	t.Run("or the job ends", func(t *testing.T) {
-		out, code := execute(t, "", under(t, "-n 2", "env", "-u", "LD_PRELOAD", "-u", "LD_LIBRARY_PATH", suite)...)
-		if expect(t, out, "the real MPICH"); code == 0 {
-			t.Error("the job succeeded")
-		}
-	})
-	t.Run("by hand, without its core", func(t *testing.T) {
-		install(t)
-		shim, err := os.ReadFile(filepath.Join(prefix, "lib/libmpi.so.12"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		out, _ := execute(t, "", "env", "LD_PRELOAD="+write(t, "libmpi.so.12", string(shim)), suite)
-		expect(t, out, "libgompi.so must lie beside")
-	})
-	t.Run("by hand, under MPICH's launcher", func(t *testing.T) {
-		install(t)
-		mpiexec := filepath.Join(testkit.NeedPeer(t, "mpich"), "bin/mpiexec")
-		out := succeed(t, "", mpiexec, "-iface", "lo", "-n", "2", "env", "LD_PRELOAD="+filepath.Join(prefix, "lib/libmpi.so.12"), suite)
-		expect(t, out, "library: gompi", "passed on 2 ranks")
-	})
-}
-

@@ -12,41 +12,42 @@ import (
 )
 
 func suiteArgs(t *testing.T, flags ...string) []string {
-	files, err := filepath.Glob(source("test/capi/testdata/suite/*.c"))
+	files, err := filepath.Glob(testdata("suite/*.c"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return append(append(files, "-pthread"), flags...)
+	return append(append(files, "-pthread", "-Werror=implicit-function-declaration"), flags...)
+}
+
+func passes(t *testing.T, program string, layouts ...string) {
+	t.Helper()
+	if testkit.Full() {
+		layouts = []string{"-n 2", "-n 3", "-n 8", twoFacets, "-facets 3 -n 2 -one-world"}
+	}
+	for _, layout := range layouts {
+		expect(t, succeed(t, t.TempDir(), under(t, layout, program)...), "library: gompi", "passed on")
+	}
 }
 
 func TestSuite(t *testing.T) {
-	plain, large := conda(t, "cc", suiteArgs(t)...), conda(t, "cc", suiteArgs(t, "-DLARGE")...)
+	plain, large := mpich5.build(t, "mpicc", suiteArgs(t)...), mpich5.build(t, "mpicc", suiteArgs(t, "-DLARGE")...)
 	for name, program := range map[string]string{"int counts": plain, "large counts": large} {
 		t.Run(name+" on MPICH", func(t *testing.T) {
-			mpiexec := filepath.Join(testkit.NeedPeer(t, "mpich"), "bin/mpiexec")
-			expect(t, succeed(t, "", mpiexec, "-iface", "lo", "-n", "2", program), "library: MPICH", "passed on 2 ranks")
+			expect(t, succeed(t, t.TempDir(), mpiexec(t, "-n", "2", program)...), "library: MPICH", "passed on 2 ranks")
 		})
-		t.Run(name+" on gompi", func(t *testing.T) {
-			layouts := []string{"-n 3", twoFacets}
-			if testkit.Full() {
-				layouts = append(layouts, "-n 2", "-n 8", "-facets 3 -n 2 -one-world")
-			}
-			for _, layout := range layouts {
-				expect(t, gompirun(t, layout, program), "library: gompi", "passed on")
-			}
-		})
+		t.Run(name+" on gompi", func(t *testing.T) { passes(t, program, "-n 3", twoFacets) })
 	}
-	t.Run("built with Debian's MPICH", func(t *testing.T) {
-		expect(t, gompirun(t, oneFacet, debian(t, "mpicc", suiteArgs(t)...)), "library: gompi", "passed on 4 ranks")
-	})
-	t.Run("covers every supported function", func(t *testing.T) {
+	for _, mpi := range []toolchain{debianMPICH, debianOpenMPI, openMPI5, own} {
+		t.Run("built with "+mpi.name, func(t *testing.T) { passes(t, mpi.build(t, "mpicc", suiteArgs(t)...), "-n 3") })
+	}
+	t.Run("covers every function", func(t *testing.T) {
 		called := map[string]bool{}
-		for _, program := range []string{plain, large, conda(t, "cc", source("test/capi/testdata/particular.c"))} {
+		for _, program := range []string{plain, large, own.build(t, "mpicc", testdata("particular.c"))} {
 			for name := range symbols(t, program, false) {
 				called[name] = true
 			}
 		}
-		for _, name := range supported(t) {
+		for _, name := range declared(t) {
 			if !called[name] {
 				t.Errorf("no test calls %s", name)
 			}
@@ -54,31 +55,24 @@ func TestSuite(t *testing.T) {
 	})
 }
 
-// supported reads the manual's list, less the functions that only other languages' libraries or gompi.h call.
-func supported(t *testing.T) (names []string) {
-	page, err := os.ReadFile(source("docs/c-programs.md"))
+// declared returns the functions of gompi's mpi.h.
+func declared(t *testing.T) (names []string) {
+	install(t)
+	header, err := os.ReadFile(filepath.Join(prefix, "lib/include/mpi.h"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, list, _ := strings.Cut(string(page), "### Supported")
-	list, _, _ = strings.Cut(list, "| Facets |")
-	for _, match := range regexp.MustCompile("`(\\w+)`(\\+?)").FindAllStringSubmatch(list, -1) {
-		name := match[1]
-		if !strings.HasPrefix(name, "MPI") {
-			name = "MPI_" + name
-		}
-		if names = append(names, name); match[2] != "" {
-			names = append(names, name+"_c")
-		}
+	for _, match := range regexp.MustCompile(`(?m)^\w+ (MPIX?_\w+)\(`).FindAllSubmatch(header, -1) {
+		names = append(names, string(match[1]))
 	}
-	if len(names) < 400 {
-		t.Fatalf("found only %d functions in the manual", len(names))
+	if len(names) < 600 {
+		t.Fatalf("found only %d functions in mpi.h", len(names))
 	}
 	return names
 }
 
-// symbols returns the MPI names that a file defines, or those that it needs.
-func symbols(t *testing.T, path string, defined bool) map[string]bool {
+// symbols returns the sizes of the symbols that a file defines, or of those that it needs.
+func symbols(t *testing.T, path string, defined bool) map[string]uint64 {
 	file, err := elf.Open(path)
 	if err != nil {
 		t.Fatal(err)
@@ -88,24 +82,54 @@ func symbols(t *testing.T, path string, defined bool) map[string]bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	names := map[string]bool{}
+	sizes := map[string]uint64{}
 	for _, symbol := range all {
-		if strings.Contains(symbol.Name, "MPI") && (symbol.Section != elf.SHN_UNDEF) == defined {
-			names[symbol.Name] = true
+		if (symbol.Section != elf.SHN_UNDEF) == defined {
+			sizes[symbol.Name] = symbol.Size
 		}
 	}
-	return names
+	return sizes
 }
 
-func TestEverySymbolOfMPICHExists(t *testing.T) {
+func debianLibrary(t *testing.T, name string) string {
+	return strings.TrimSpace(succeed(t, "", "cc", "-print-file-name="+name))
+}
+
+func TestEveryPublicSymbolExists(t *testing.T) {
 	install(t)
-	debians := succeed(t, "", testkit.NeedProgram(t, "mpicc.mpich", "libmpich-dev"), "-print-file-name=libmpich.so.12")
-	for _, theirs := range []string{strings.TrimSpace(debians), testkit.NeedPeer(t, "mpich") + "/lib/libmpi.so.12"} {
-		ours := symbols(t, filepath.Join(prefix, "lib", filepath.Base(theirs)), true)
-		for name := range symbols(t, theirs, true) {
-			if !ours[name] {
+	testkit.NeedProgram(t, "mpicc.mpich", "libmpich-dev")
+	testkit.NeedProgram(t, "mpicc.openmpi", "libopenmpi-dev")
+	mpich, openMPI := testkit.NeedPeer(t, "mpich")+"/lib/", testkit.NeedPeer(t, "openmpi")+"/lib/"
+	ofOpenMPI := `^(P?MPIX?_[A-Z]\w*[a-z]|MPI_F|OMPI_C_)`
+	for theirs, public := range map[string]string{
+		debianLibrary(t, "libmpich.so.12"): "MPI",
+		mpich + "libmpi.so.12":             "MPI",
+		mpich + "libmpi_abi.so.1":          "^P?MPI_",
+		debianLibrary(t, "libmpi.so.40"):   ofOpenMPI,
+		openMPI + "libmpi.so.40":           ofOpenMPI,
+	} {
+		ours, pattern := symbols(t, filepath.Join(prefix, "lib", filepath.Base(theirs)), true), regexp.MustCompile(public)
+		for name, size := range symbols(t, theirs, true) {
+			switch ourSize, ok := ours[name]; {
+			case !ok && pattern.MatchString(name):
 				t.Errorf("%s is only in %s", name, theirs)
+			case ok && strings.HasPrefix(name, "ompi_mpi_") && size != ourSize:
+				t.Errorf("%s has %d bytes, and %d in %s", name, ourSize, size, theirs)
 			}
 		}
 	}
+}
+
+// The compiler refuses two declarations of a function that differ.
+func TestTheHeaderAgreesWithMPICHs(t *testing.T) {
+	install(t)
+	theirs, err := os.ReadFile(testkit.NeedPeer(t, "mpich") + "/include/mpi_abi.h")
+	if err != nil {
+		t.Fatal(err)
+	}
+	program := "#include <mpi.h>\n" + strings.Join(regexp.MustCompile(`(?m)^\w+ MPI_\w+\(.*;`).FindAllString(string(theirs), -1), "\n")
+	for _, match := range regexp.MustCompile(`(?m)^\s+(MPI_\w+)\s+= (-?\w+)`).FindAllStringSubmatch(string(theirs), -1) {
+		program += "\n_Static_assert(" + match[1] + " == " + match[2] + `, "");`
+	}
+	succeed(t, "", "cc", "-fsyntax-only", "-I"+filepath.Join(prefix, "lib/include"), write(t, "both.c", program+"\n"))
 }

@@ -12,10 +12,10 @@ import (
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-// scalapack returns the path of one of Debian's test programs for MPICH, which reads its input from its own directory.
-func scalapack(t *testing.T, name string) string {
+// scalapack returns the path of one of Debian's test programs for "mpich" or "openmpi", which reads its input from its own directory.
+func scalapack(t *testing.T, mpi, name string) string {
 	t.Helper()
-	found, _ := filepath.Glob("/usr/lib/*/scalapack/mpich-tests/" + name)
+	found, _ := filepath.Glob("/usr/lib/*/scalapack/" + mpi + "-tests/" + name)
 	if len(found) == 0 {
 		testkit.Missing(t, "ScaLAPACK's tests (Debian package scalapack-mpi-test)")
 	}
@@ -32,10 +32,12 @@ func TestScaLAPACK(t *testing.T) {
 			if !testkit.Full() && (name != "xdlu" || layout != oneFacet) {
 				continue
 			}
-			t.Run(name+" "+layout, func(t *testing.T) {
-				program := scalapack(t, name)
-				expect(t, succeed(t, filepath.Dir(program), under(t, layout, program)...), allPassed(count)...)
-			})
+			for _, mpi := range []string{"mpich", "openmpi"} {
+				t.Run(name+" for "+mpi+" "+layout, func(t *testing.T) {
+					program := scalapack(t, mpi, name)
+					expect(t, succeed(t, filepath.Dir(program), under(t, layout, program)...), allPassed(count)...)
+				})
+			}
 		}
 	}
 }
@@ -51,7 +53,7 @@ func checkPBLAS(t *testing.T, out string) {
 }
 
 func TestPBLAS(t *testing.T) {
-	program := scalapack(t, "PBLAS/dpb3tst")
+	program := scalapack(t, "openmpi", "PBLAS/dpb3tst")
 	for _, layout := range []string{oneFacet, twoFacets} {
 		checkPBLAS(t, succeed(t, filepath.Dir(program), under(t, layout, program)...))
 	}
@@ -72,8 +74,8 @@ func TestNetPIPE(t *testing.T) {
 }
 
 func TestPBLASAcrossTwoNATs(t *testing.T) {
-	program, launcher := scalapack(t, "PBLAS/dpb3tst"), install(t)
-	input, err := os.ReadFile(scalapack(t, "PBLAS/PDBLAS3TST.dat"))
+	program, launcher := scalapack(t, "mpich", "PBLAS/dpb3tst"), install(t)
+	input, err := os.ReadFile(scalapack(t, "mpich", "PBLAS/PDBLAS3TST.dat"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,4 +90,19 @@ func TestPBLASAcrossTwoNATs(t *testing.T) {
 	campus, cloud := start("a1", "campus"), start("b1", "cloud")
 	checkPBLAS(t, campus.Succeed())
 	cloud.Succeed()
+}
+
+func TestFourKindsOfProgramAcrossTwoNATs(t *testing.T) {
+	commands, launcher := mixedFacets(t), install(t)
+	l := lab.Up(t, lab.Cone, lab.Cone)
+	l.StartRelay(launcher)
+	job := "name: mixed\nrelay: " + l.Relay() + "\n" + fmt.Sprintf(mixedJob, commands...)
+	var facets []*lab.Process
+	for i, node := range []string{"a1", "b1", "a2", "b2"} {
+		l.WriteFile(node, "job.yaml", job)
+		facets = append(facets, l.Start(node, launcher, "-facets", "job.yaml", "-facet", []string{"go", "csharp", "openmpi", "mpich"}[i]))
+	}
+	for i, want := range []string{"Go: facet 0 of 4 has 1", "C#: facet 1 of 4 has 1", "C: facet 2 of 4 has 2", "C: facet 3 of 4 has 1"} {
+		expect(t, facets[i].Succeed(), want+" of the 5 ranks")
+	}
 }

@@ -243,7 +243,7 @@ func resolve[T any](x *call, r *registry[T], i int) *T {
 	return value
 }
 
-func (x *call) getGroup(i int) *mpi.Group       { return resolve(x, &groups, i) }
+func (x *call) getGroup(i int) *group           { return resolve(x, &groups, i) }
 func (x *call) getType(i int) *dtype            { return resolve(x, &types, i) }
 func (x *call) getOp(i int) *operation          { return resolve(x, &operations, i) }
 func (x *call) getInfo(i int) *info             { return resolve(x, &infos, i) }

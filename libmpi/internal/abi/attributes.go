@@ -241,14 +241,11 @@ func (key *keyval) callDelete(o *object, a *attribute) error {
 	f := key.delete
 	object, self := f.dialect.word(o.handle), f.dialect.word(key.handle)
 	switch {
-	case f.at == 0:
-		return nil
-	case key.deleteProxy != 0:
+	case f.at != 0 && key.deleteProxy != 0:
 		return codeError(callC(key.deleteProxy, f.at, object, self, uintptr(a.form), a.word, key.extra.word))
-	case f.dialect.fortran:
-		return codeError(f.callFortran(object, self, a.word, key.extra.word, 0)[4])
+	default:
+		return f.invoke(object, self, a.in(key.extra.form), key.extra.word)
 	}
-	return codeError(callC(f.at, object, self, a.in(formPointer), key.extra.word))
 }
 
 func (key *keyval) callCopy(o *object, a *attribute) (copied value, keep bool, err error) {

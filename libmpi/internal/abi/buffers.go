@@ -55,6 +55,15 @@ func (s share) times(n int) buffer.Desc {
 	return s.desc()
 }
 
+// block describes the ith of such buffers in a row.
+func (s share) block(i int) share {
+	if t := types.find(s.typ); t != nil {
+		_, extent := t.layout.Extent()
+		s.at += address(i * s.count * extent)
+	}
+	return s
+}
+
 // like describes a buffer of the same shape at another address, or this one for MPI_IN_PLACE.
 func (s share) like(at address) share {
 	if at != inPlace {

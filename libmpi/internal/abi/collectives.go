@@ -98,6 +98,9 @@ func (c *communicator) rooted(own, each share, root int) (part, whole buffer.Des
 		return own.desc(), whole
 	}
 	whole = each.times(c.RemoteSize())
+	if own.at != inPlace && !c.IsInter() && each.block(c.Rank()).aliases(own.at) && own.count > 0 {
+		return buffer.Invalid(errAliased), whole
+	}
 	return own.or(whole), whole
 }
 
@@ -146,10 +149,13 @@ func mpiAllgatherv(send share, recv shares, c *communicator) collective {
 }
 
 func mpiAlltoall(send, recv share, c *communicator) collective {
-	if send.at == inPlace {
-		send = recv
+	out := recv.times(c.RemoteSize())
+	in := out
+	if recv.aliases(send.at) {
+		in = buffer.Invalid(errAliased)
+	} else if send.at != inPlace {
+		in = send.times(c.RemoteSize())
 	}
-	in, out := send.times(c.RemoteSize()), recv.times(c.RemoteSize())
 	return collective{on: c, kind: comm.Alltoall, in: in, out: out}
 }
 

@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"github.com/gompirun/gompi/internal/comm"
@@ -12,21 +13,20 @@ const (
 	commSelf  handle = 0x44000001
 )
 
-// splitFacet is GOMPI_COMM_TYPE_FACET of gompi.h.
-const splitFacet = 1000
-
 type communicator struct {
 	object
 	*mpi.Comm
-	cart *mpi.Cart // nil without a topology
-	port *mpi.Port // nil unless it is one
+	cart    *mpi.Cart // nil without a topology
+	port    *mpi.Port // nil unless it is one
+	session *session  // nil if it comes from MPI_COMM_WORLD
 
+	outbox       outbox
+	pairing      comm.Pairing
 	users        atomic.Int32 // its handle, and the persistent requests that may outlive that
 	acknowledged atomic.Pointer[mpi.Group]
 }
 
-// Indexes start past those of the predefined two, so that each has its own place in Known.
-var comms = registry[communicator]{noun: "communicator", class: classComm, kind: kindComm, next: 2}
+var comms = registry[communicator]{noun: "communicator", class: classComm, kind: kindComm}
 
 func (c *communicator) core() *comm.Comm { return (*comm.Comm)(c.Comm) }
 
@@ -44,24 +44,13 @@ func predefineComms() {
 func (c *communicator) publish(h handle) {
 	c.handle, c.facts = h, commFacts
 	c.users.Store(1)
-	if known := c.known(); atomic.CompareAndSwapUintptr(&known.handle, 0, beingWritten) {
-		known.rank, known.size = int32(c.Rank()), int32(c.Size())
-		atomic.StoreUintptr(&known.handle, cDialect.word(h))
-	}
-}
-
-// beingWritten is no handle. It holds a place in Known until its answers are there.
-const beingWritten = 1
-
-// known returns c's place among the shim's answers, which another communicator may have taken.
-func (c *communicator) known() *knownComm {
-	word := cDialect.word(c.handle)
-	return &host.Known.comms[(word^word>>9)%uintptr(len(host.Known.comms))]
+	host.Known.comms.offer(cDialect.word(h), knownComm{int32(c.Rank()), int32(c.Size())})
 }
 
 // adopt gives a handle to a communicator that was made from c, and with it c's error handler.
 func (c *communicator) adopt(made *communicator) handle {
 	made.handler.Store(c.errhandler())
+	made.session = c.session
 	made.publish(comms.add(made))
 	return made.handle
 }
@@ -88,12 +77,22 @@ func mpiCommFree(slot *handle) error {
 	if *slot&builtinBit != 0 {
 		return c.own(errorf(classComm, "a predefined communicator cannot be freed"))
 	}
-	if err := c.deleteAttrs(); err != nil {
+	if err := cmp.Or(c.deleteAttrs(), c.own(c.outbox.flush())); err != nil {
 		return err
 	}
-	atomic.CompareAndSwapUintptr(&c.known().handle, cDialect.word(c.handle), 0)
+	host.Known.comms.withdraw(cDialect.word(c.handle))
 	comms.remove(slot)
 	return c.release()
+}
+
+// mpiCommDisconnect returns once every member has finished with the communicator.
+func mpiCommDisconnect(slot *handle) error {
+	if c := comms.find(*slot); c != nil && *slot&builtinBit == 0 {
+		if err := cmp.Or(c.outbox.flush(), c.Barrier()); err != nil {
+			return c.own(err)
+		}
+	}
+	return mpiCommFree(slot)
 }
 
 func mpiCommDup(c *communicator) (h handle, err error) {
@@ -114,7 +113,7 @@ func mpiCommDup(c *communicator) (h handle, err error) {
 
 func mpiCommRank(c *communicator) (int, error)       { return c.Rank(), nil }
 func mpiCommSize(c *communicator) (int, error)       { return c.Size(), nil }
-func mpiCommGroup(c *communicator) (handle, error)   { return newGroup(c.Group(), nil) }
+func mpiCommGroup(c *communicator) (handle, error)   { return c.session.newGroup(c.Group(), nil) }
 func mpiCommTestInter(c *communicator) (bool, error) { return c.IsInter(), nil }
 func mpiCommCompare(a, b *communicator) (int, error) { return similarity(a.Compare(b.Comm)), nil }
 
@@ -141,33 +140,13 @@ func mpiCommSplit(c *communicator, color, key int) (handle, error) {
 	return c.derive(c.Split(color, key))
 }
 
-// mpiCommSplitType gives MPI_COMM_NULL for the parts of a host, as the standard allows.
-func mpiCommSplitType(c *communicator, kind, key int, hints *info) (handle, error) {
-	resource, _ := hints.value("mpi_hw_resource_type")
-	guided := kind == constant.CommTypeHwGuided || kind == constant.CommTypeResourceGuided
-	// Any rank may opt out with MPI_UNDEFINED, and only Split lets it.
-	color := mpi.Undefined
-	if kind == constant.CommTypeShared || guided && resource == "mpi_shared_memory" || kind == splitFacet {
-		color = 0
-	}
-	willing, err := c.Split(color, 0)
-	if willing == nil {
-		return commNull, err
-	}
-	defer willing.Free() //nolint:errcheck // it fails only for a communicator that is predefined or freed
-	if kind == splitFacet {
-		return c.derive(willing.SplitByFacet(key))
-	}
-	return c.derive(willing.SplitByHost(key))
-}
+func mpiCommCreate(c *communicator, g *group) (handle, error) { return c.derive(c.Create(g.Group)) }
 
-func mpiCommCreate(c *communicator, g *mpi.Group) (handle, error) { return c.derive(c.Create(*g)) }
-
-func mpiCommCreateGroup(c *communicator, g *mpi.Group, tag int) (handle, error) {
+func mpiCommCreateGroup(c *communicator, g *group, tag int) (handle, error) {
 	if g.Rank() == mpi.Undefined {
 		return commNull, nil
 	}
-	return c.derive(c.CreateGroup(*g, tag))
+	return c.derive(c.CreateGroup(g.Group, tag))
 }
 
 func mpiIntercommCreate(c *communicator, leader int, via handle, remoteLeader, tag int) (handle, error) {

@@ -2,7 +2,7 @@
 
 package abi
 
-const communicatorsChecksum = 0x1a4ddcde
+const communicatorsChecksum = 0xec51d3e
 
 var communicatorsNames = []string{
 	"MPI_Group_size",
@@ -43,6 +43,9 @@ var communicatorsNames = []string{
 	"MPI_Comm_set_info",
 	"MPI_Comm_get_info",
 	"MPIX_Comm_revoke",
+	"MPIX_Comm_is_revoked",
+	"MPIX_Comm_iagree",
+	"MPIX_Comm_ack_failed",
 	"MPIX_Comm_shrink",
 	"MPIX_Comm_agree",
 	"MPIX_Comm_get_failed",
@@ -105,6 +108,8 @@ func (x *call) dispatchCommunicators(number int) error {
 		return x.callMPICommCreateGroup()
 	case 25:
 		return x.callMPICommFree()
+	case 26:
+		return x.callMPICommDisconnect()
 	case 27:
 		return x.callMPICommTestInter()
 	case 28:
@@ -126,28 +131,34 @@ func (x *call) dispatchCommunicators(number int) error {
 	case 37:
 		return x.callMPIXCommRevoke()
 	case 38:
-		return x.callMPIXCommShrink()
+		return x.callMPIXCommIsRevoked()
 	case 39:
-		return x.callMPIXCommAgree()
+		return x.callMPIXCommIagree()
 	case 40:
-		return x.callMPIXCommGetFailed()
+		return x.callMPIXCommAckFailed()
 	case 41:
-		return x.callMPIXCommFailureAck()
+		return x.callMPIXCommShrink()
 	case 42:
-		return x.callMPIXCommFailureGetAcked()
+		return x.callMPIXCommAgree()
 	case 43:
-		return x.callGOMPIPort()
+		return x.callMPIXCommGetFailed()
 	case 44:
-		return x.callGOMPIFacet()
+		return x.callMPIXCommFailureAck()
 	case 45:
-		return x.callGOMPIFacetCount()
+		return x.callMPIXCommFailureGetAcked()
 	case 46:
-		return x.callGOMPIFacetSize()
+		return x.callGOMPIPort()
 	case 47:
-		return x.callGOMPIPortRank()
+		return x.callGOMPIFacet()
 	case 48:
-		return x.callGOMPIIntercomm()
+		return x.callGOMPIFacetCount()
 	case 49:
+		return x.callGOMPIFacetSize()
+	case 50:
+		return x.callGOMPIPortRank()
+	case 51:
+		return x.callGOMPIIntercomm()
+	case 52:
 		return x.callGOMPINextFacet()
 	}
 	return errUnsupported
@@ -446,6 +457,17 @@ func (x *call) callMPICommFree() error {
 	return err
 }
 
+func (x *call) callMPICommDisconnect() error {
+	x.needRunning()
+	v0 := x.getSlot(kindComm, 0)
+	if x.err != nil {
+		return x.err
+	}
+	err := mpiCommDisconnect(&v0.handle)
+	x.setSlot(kindComm, 0, v0)
+	return err
+}
+
 func (x *call) callMPICommTestInter() error {
 	x.needRunning()
 	v0 := x.getComm(0)
@@ -562,6 +584,44 @@ func (x *call) callMPIXCommRevoke() error {
 		return x.err
 	}
 	return mpixCommRevoke(v0)
+}
+
+func (x *call) callMPIXCommIsRevoked() error {
+	x.needRunning()
+	v0 := x.getComm(0)
+	x.needPointer(1)
+	if x.err != nil {
+		return x.err
+	}
+	v1, err := mpixCommIsRevoked(v0)
+	x.setBool(1, v1)
+	return err
+}
+
+func (x *call) callMPIXCommIagree() error {
+	x.needRunning()
+	v0 := x.getComm(0)
+	v1 := x.getInts(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v2, err := mpixCommIagree(v0, v1)
+	x.setHandle(kindRequest, 2, v2)
+	return err
+}
+
+func (x *call) callMPIXCommAckFailed() error {
+	x.needRunning()
+	v0 := x.getComm(0)
+	v1 := x.getInt(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v2, err := mpixCommAckFailed(v0, v1)
+	x.setInt(2, v2)
+	return err
 }
 
 func (x *call) callMPIXCommShrink() error {

@@ -2,7 +2,7 @@
 
 package abi
 
-const datatypesChecksum = 0x1ce0d1f1
+const datatypesChecksum = 0x6bec4a32
 
 var datatypesNames = []string{
 	"MPI_Type_contiguous",

@@ -2,6 +2,7 @@ package abi
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/gompirun/gompi/mpi"
 )
@@ -9,6 +10,11 @@ import (
 func mpixCommRevoke(c *communicator) error {
 	c.Revoke()
 	return nil
+}
+
+func mpixCommIsRevoked(c *communicator) (bool, error) {
+	_, _, err := c.Iprobe(mpi.AnySource, mpi.AnyTag)
+	return errors.Is(err, mpi.ErrRevoked), nil
 }
 
 func mpixCommShrink(c *communicator) (handle, error) { return c.derive(c.Shrink()) }
@@ -22,14 +28,30 @@ func mpixCommAgree(c *communicator, flags array) error {
 	return err
 }
 
+func mpixCommIagree(c *communicator, flags array) (handle, error) {
+	return inBackground(&c.object, "Comm_iagree", func() error { return mpixCommAgree(c, flags) }), nil
+}
+
 func mpixCommFailureAck(c *communicator) error {
 	failed, err := c.RemoteGroup().Incl(c.Failed()...)
 	c.acknowledged.Store(&failed)
 	return err
 }
 
+func (c *communicator) acknowledgedGroup() mpi.Group {
+	return *cmp.Or(c.acknowledged.Load(), new(mpi.Group))
+}
+
+// mpixCommAckFailed acknowledges every known death, if it is asked for any.
+func mpixCommAckFailed(c *communicator, wanted int) (acknowledged int, err error) {
+	if wanted > 0 {
+		err = mpixCommFailureAck(c)
+	}
+	return c.acknowledgedGroup().Size(), err
+}
+
 func mpixCommFailureGetAcked(c *communicator) (handle, error) {
-	return newGroup(*cmp.Or(c.acknowledged.Load(), new(mpi.Group)), nil)
+	return newGroup(c.acknowledgedGroup(), nil)
 }
 
 func mpixCommGetFailed(c *communicator) (handle, error) {

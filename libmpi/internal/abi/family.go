@@ -48,7 +48,6 @@ func Choose(f Family, findSymbol address) {
 	for k := range kindCount {
 		cDialect.codecs[k], fortranDialect.codecs[k] = newCodec(k, false, symbol), newCodec(k, true, symbol)
 	}
-	host.Known.handleMask = cDialect.codecs[kindComm].mask
 	publishIgnoredStatuses(symbol)
 	errorsThrow.function = 0
 	if f == openMPI {

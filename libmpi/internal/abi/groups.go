@@ -4,44 +4,55 @@ import "github.com/gompirun/gompi/mpi"
 
 const groupEmpty handle = 0x48000000
 
-var groups = registry[mpi.Group]{noun: "group", class: classGroup, kind: kindGroup}
+type group struct {
+	mpi.Group
+	session *session // that it comes from, if any
+}
 
-func init() { groups.predefine(groupEmpty, new(mpi.Group)) }
+var groups = registry[group]{noun: "group", class: classGroup, kind: kindGroup}
 
-func newGroup(g mpi.Group, err error) (handle, error) {
+func init() { groups.predefine(groupEmpty, new(group)) }
+
+func newGroup(g mpi.Group, err error) (handle, error) { return (*session)(nil).newGroup(g, err) }
+
+func (s *session) newGroup(g mpi.Group, err error) (handle, error) {
 	switch {
 	case err != nil:
 		return groupNull, err
 	case g.Size() == 0:
 		return groupEmpty, nil
 	}
-	return groups.add(&g), nil
+	return groups.add(&group{g, s}), nil
 }
 
 func similarity(s mpi.Similarity) int {
 	return map[mpi.Similarity]int{mpi.Ident: constant.Ident, mpi.Congruent: constant.Congruent, mpi.Similar: constant.Similar, mpi.Unequal: constant.Unequal}[s]
 }
 
-func mpiGroupSize(g *mpi.Group) (int, error)                 { return g.Size(), nil }
-func mpiGroupRank(g *mpi.Group) (int, error)                 { return g.Rank(), nil }
-func mpiGroupIncl(g *mpi.Group, ranks []int) (handle, error) { return newGroup(g.Incl(ranks...)) }
-func mpiGroupExcl(g *mpi.Group, ranks []int) (handle, error) { return newGroup(g.Excl(ranks...)) }
-func mpiGroupUnion(a, b *mpi.Group) (handle, error)          { return newGroup(a.Union(*b), nil) }
-func mpiGroupIntersection(a, b *mpi.Group) (handle, error)   { return newGroup(a.Intersection(*b), nil) }
-func mpiGroupDifference(a, b *mpi.Group) (handle, error)     { return newGroup(a.Difference(*b), nil) }
-func mpiGroupCompare(a, b *mpi.Group) (int, error)           { return similarity(a.Compare(*b)), nil }
-func mpiGroupFree(slot *handle) error                        { return groups.free(slot) }
+func mpiGroupSize(g *group) (int, error)                 { return g.Size(), nil }
+func mpiGroupRank(g *group) (int, error)                 { return g.Rank(), nil }
+func mpiGroupIncl(g *group, ranks []int) (handle, error) { return g.session.newGroup(g.Incl(ranks...)) }
+func mpiGroupExcl(g *group, ranks []int) (handle, error) { return g.session.newGroup(g.Excl(ranks...)) }
+func mpiGroupUnion(a, b *group) (handle, error)          { return a.session.newGroup(a.Union(b.Group), nil) }
+func mpiGroupIntersection(a, b *group) (handle, error) {
+	return a.session.newGroup(a.Intersection(b.Group), nil)
+}
+func mpiGroupDifference(a, b *group) (handle, error) {
+	return a.session.newGroup(a.Difference(b.Group), nil)
+}
+func mpiGroupCompare(a, b *group) (int, error) { return similarity(a.Compare(b.Group)), nil }
+func mpiGroupFree(slot *handle) error          { return groups.free(slot) }
 
-func mpiGroupRangeIncl(g *mpi.Group, n int, ranges array) (handle, error) {
-	return newGroup(byRanges(g, n, ranges, g.Incl))
+func mpiGroupRangeIncl(g *group, n int, ranges array) (handle, error) {
+	return g.session.newGroup(byRanges(g, n, ranges, g.Incl))
 }
 
-func mpiGroupRangeExcl(g *mpi.Group, n int, ranges array) (handle, error) {
-	return newGroup(byRanges(g, n, ranges, g.Excl))
+func mpiGroupRangeExcl(g *group, n int, ranges array) (handle, error) {
+	return g.session.newGroup(byRanges(g, n, ranges, g.Excl))
 }
 
 // byRanges spells out n triples of first, last and stride.
-func byRanges(g *mpi.Group, n int, ranges array, pick func(...int) (mpi.Group, error)) (mpi.Group, error) {
+func byRanges(g *group, n int, ranges array, pick func(...int) (mpi.Group, error)) (mpi.Group, error) {
 	if err := ranges.check(n); err != nil {
 		return mpi.Group{}, err
 	}
@@ -59,11 +70,11 @@ func byRanges(g *mpi.Group, n int, ranges array, pick func(...int) (mpi.Group, e
 	return pick(ranks...)
 }
 
-func mpiGroupTranslateRanks(from *mpi.Group, ranks []int, to *mpi.Group, out array) error {
+func mpiGroupTranslateRanks(from *group, ranks []int, to *group, out array) error {
 	for i, rank := range ranks {
 		ranks[i] = rankFromC(rank)
 	}
-	translated, err := from.Translate(*to, ranks...)
+	translated, err := from.Translate(to.Group, ranks...)
 	if err != nil {
 		return err
 	}

@@ -18,18 +18,6 @@ type Host struct {
 	Known   *Known
 }
 
-// Known is struct gompi_known of core.h.
-type Known struct {
-	handleMask             uintptr
-	initialized, finalized int32
-	comms                  [1024]knownComm
-}
-
-type knownComm struct {
-	handle     uintptr
-	rank, size int32
-}
-
 // Args are a call's arguments. Only as many exist as its function has.
 type Args [16]int
 
@@ -84,6 +72,17 @@ func (f function) callFortran(values ...uintptr) []uintptr {
 	}
 	host.Call(f.at, args)
 	return cells[:]
+}
+
+// invoke calls f, if there is one, with arguments that it only reads, and returns its error.
+func (f function) invoke(args ...uintptr) error {
+	switch {
+	case f.at == 0:
+		return nil
+	case f.dialect.fortran:
+		return codeError(f.callFortran(args...)[len(args)])
+	}
+	return codeError(callC(f.at, args...))
 }
 
 // word returns a handle, which is no message, as d writes it.

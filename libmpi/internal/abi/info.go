@@ -40,9 +40,16 @@ func mpiInfoDup(in *info) (handle, error) {
 // longestKey fits MPI_MAX_INFO_KEY, which counts the final zero except in MPICH.
 func longestKey() int { return constant.MaxInfoKey - boolToC(family != mpich) }
 
-func mpiInfoSet(in *info, key, value string) error {
+func checkKey(key string) error {
 	if key == "" || len(key) > longestKey() {
 		return errorf(classInfoKey, "it has %d bytes, and needs 1 to %d", len(key), longestKey())
+	}
+	return nil
+}
+
+func mpiInfoSet(in *info, key, value string) error {
+	if err := checkKey(key); err != nil {
+		return err
 	}
 	if len(value) > constant.MaxInfoVal {
 		return errorf(classInfoValue, "it has %d bytes, and the limit is %d", len(value), constant.MaxInfoVal)
@@ -86,21 +93,21 @@ func mpiInfoGet(in *info, key string, limit int, out chars) (bool, error) {
 	if value, ok := in.value(key); ok {
 		return true, out.store(value, limit)
 	}
-	return false, nil
+	return false, checkKey(key)
 }
 
 func mpiInfoGetString(in *info, key string, room array, out chars) (bool, error) {
 	if value, ok := in.value(key); ok {
 		return true, out.storeSized(value, room)
 	}
-	return false, nil
+	return false, checkKey(key)
 }
 
 func mpiInfoGetValuelen(in *info, key string, length array) (bool, error) {
 	if value, ok := in.value(key); ok {
 		return true, length.write(len(value))
 	}
-	return false, nil
+	return false, checkKey(key)
 }
 
 func mpiInfoGetNkeys(in *info) (int, error) {

@@ -7,22 +7,22 @@ import (
 )
 
 func mpiSend(b buffer.Desc, dest, tag int, c *communicator) error {
-	return c.Send(mpi.Buffer(b), dest, tag)
+	return c.core().Send("Send", b, dest, tag, false)
 }
 
 func mpiSsend(b buffer.Desc, dest, tag int, c *communicator) error {
-	return c.Ssend(mpi.Buffer(b), dest, tag)
+	return c.core().Send("Ssend", b, dest, tag, true)
 }
 
 func mpiRecv(b buffer.Desc, source, tag int, c *communicator, out status) error {
-	got, err := c.Recv(mpi.Buffer(b), source, tag)
-	out.fill(comm.Status(got))
+	got, err := c.core().Recv(b, source, tag)
+	out.fill(got)
 	return err
 }
 
 func mpiSendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, source, recvTag int, c *communicator, out status) error {
-	got, err := c.Sendrecv(mpi.Buffer(send), dest, sendTag, mpi.Buffer(recv), source, recvTag)
-	out.fill(comm.Status(got))
+	got, err := c.core().Sendrecv(send, dest, sendTag, recv, source, recvTag)
+	out.fill(got)
 	return err
 }
 
@@ -43,13 +43,13 @@ const (
 func (t transfer) begin(b buffer.Desc, peer, tag int, c *communicator) (comm.Request, error) {
 	switch t {
 	case standardSend:
-		return comm.Request(c.Isend(mpi.Buffer(b), peer, tag)), nil
+		return c.core().IsendUnlessSent(b, peer, tag), nil
 	case synchronousSend:
-		return comm.Request(c.Issend(mpi.Buffer(b), peer, tag)), nil
+		return c.core().Isend("Issend", b, peer, tag, true), nil
 	case bufferedSend:
 		return comm.Request{}, mpiBsend(b, peer, tag, c)
 	}
-	return comm.Request(c.Irecv(mpi.Buffer(b), peer, tag)), nil
+	return c.core().Irecv("Irecv", b, peer, tag), nil
 }
 
 // check reports at once, as C programs expect, what package mpi would report from Wait.
@@ -67,11 +67,14 @@ func (t transfer) start(b buffer.Desc, peer, tag int, c *communicator) (handle, 
 	if err := t.check(peer, tag, c); err != nil {
 		return requestNull, err
 	}
-	work, err := t.begin(b, peer, tag, c)
-	if err != nil {
+	switch work, err := t.begin(b, peer, tag, c); {
+	case err != nil:
 		return requestNull, err
+	case work == comm.Request{}:
+		return requestSent, nil
+	default:
+		return newRequest(&c.object, work), nil
 	}
-	return newRequest(&c.object, work), nil
 }
 
 func (t transfer) prepare(b buffer.Desc, peer, tag int, c *communicator) (handle, error) {
@@ -82,15 +85,15 @@ func (t transfer) prepare(b buffer.Desc, peer, tag int, c *communicator) (handle
 }
 
 func mpiProbe(source, tag int, c *communicator, out status) error {
-	got, err := c.Probe(source, tag)
-	out.fill(comm.Status(got))
+	got, _, err := c.core().Probe("Probe", source, tag, true)
+	out.fill(got)
 	return err
 }
 
 func mpiIprobe(source, tag int, c *communicator, out status) (bool, error) {
-	got, found, err := c.Iprobe(source, tag)
+	got, found, err := c.core().Probe("Iprobe", source, tag, false)
 	if found {
-		out.fill(comm.Status(got))
+		out.fill(got)
 	}
 	return found, err
 }

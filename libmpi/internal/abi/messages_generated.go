@@ -2,7 +2,7 @@
 
 package abi
 
-const messagesChecksum = 0xffb9787
+const messagesChecksum = 0xfd5569c6
 
 var messagesNames = []string{
 	"MPI_Send",
@@ -164,6 +164,16 @@ func (x *call) dispatchMessages(number int) error {
 	case 33:
 		x.wide = true
 		return x.callMPISendrecvReplace()
+	case 34:
+		return x.callMPIIsendrecv()
+	case 35:
+		x.wide = true
+		return x.callMPIIsendrecv()
+	case 36:
+		return x.callMPIIsendrecvReplace()
+	case 37:
+		x.wide = true
+		return x.callMPIIsendrecvReplace()
 	case 38:
 		return x.callMPIProbe()
 	case 39:
@@ -194,6 +204,48 @@ func (x *call) dispatchMessages(number int) error {
 		return x.callMPIBufferDetach()
 	case 50:
 		return x.callMPIBufferFlush()
+	case 51:
+		return x.callMPIBufferIflush()
+	case 52:
+		return x.callMPICommAttachBuffer()
+	case 53:
+		x.wide = true
+		return x.callMPICommAttachBuffer()
+	case 54:
+		return x.callMPICommDetachBuffer()
+	case 55:
+		x.wide = true
+		return x.callMPICommDetachBuffer()
+	case 56:
+		return x.callMPICommFlushBuffer()
+	case 57:
+		return x.callMPICommIflushBuffer()
+	case 58:
+		return x.callMPISessionAttachBuffer()
+	case 59:
+		x.wide = true
+		return x.callMPISessionAttachBuffer()
+	case 60:
+		return x.callMPISessionDetachBuffer()
+	case 61:
+		x.wide = true
+		return x.callMPISessionDetachBuffer()
+	case 62:
+		return x.callMPISessionFlushBuffer()
+	case 63:
+		return x.callMPISessionIflushBuffer()
+	case 64:
+		return x.callMPIPsendInit()
+	case 65:
+		return x.callMPIPrecvInit()
+	case 66:
+		return x.callMPIPready()
+	case 67:
+		return x.callMPIPreadyRange()
+	case 68:
+		return x.callMPIPreadyList()
+	case 69:
+		return x.callMPIParrived()
 	}
 	return errUnsupported
 }
@@ -440,6 +492,41 @@ func (x *call) callMPISendrecvReplace() error {
 	return mpiSendrecvReplace(v0, v1, v2, v3, v4, v5, v6)
 }
 
+func (x *call) callMPIIsendrecv() error {
+	x.needRunning()
+	v0 := x.getBuffer(0)
+	v1 := x.getRank(3)
+	v2 := x.getTag(4)
+	v3 := x.getBuffer(5)
+	v4 := x.getRank(8)
+	v5 := x.getTag(9)
+	v6 := x.getComm(10)
+	x.needPointer(11)
+	if x.err != nil {
+		return x.err
+	}
+	v7, err := mpiIsendrecv(v0, v1, v2, v3, v4, v5, v6)
+	x.setHandle(kindRequest, 11, v7)
+	return err
+}
+
+func (x *call) callMPIIsendrecvReplace() error {
+	x.needRunning()
+	v0 := x.getBuffer(0)
+	v1 := x.getRank(3)
+	v2 := x.getTag(4)
+	v3 := x.getRank(5)
+	v4 := x.getTag(6)
+	v5 := x.getComm(7)
+	x.needPointer(8)
+	if x.err != nil {
+		return x.err
+	}
+	v6, err := mpiIsendrecvReplace(v0, v1, v2, v3, v4, v5)
+	x.setHandle(kindRequest, 8, v6)
+	return err
+}
+
 func (x *call) callMPIProbe() error {
 	x.needRunning()
 	v0 := x.getRank(0)
@@ -533,7 +620,7 @@ func (x *call) callMPIBufferAttach() error {
 	if x.err != nil {
 		return x.err
 	}
-	return mpiBufferAttach(v0, v1)
+	return processOutbox.attach(v0, v1)
 }
 
 func (x *call) callMPIBufferDetach() error {
@@ -543,7 +630,7 @@ func (x *call) callMPIBufferDetach() error {
 	if x.err != nil {
 		return x.err
 	}
-	v0, v1, err := mpiBufferDetach()
+	v0, v1, err := processOutbox.detach()
 	x.setDetached(0, v0)
 	x.setCount(1, v1)
 	return err
@@ -554,5 +641,188 @@ func (x *call) callMPIBufferFlush() error {
 	if x.err != nil {
 		return x.err
 	}
-	return mpiBufferFlush()
+	return processOutbox.flush()
+}
+
+func (x *call) callMPIBufferIflush() error {
+	x.needRunning()
+	x.needPointer(0)
+	if x.err != nil {
+		return x.err
+	}
+	v0, err := mpiBufferIflush()
+	x.setHandle(kindRequest, 0, v0)
+	return err
+}
+
+func (x *call) callMPICommAttachBuffer() error {
+	x.needRunning()
+	v0 := x.getComm(0)
+	v1 := x.getAddr(1)
+	v2 := x.getCount(2)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiCommAttachBuffer(v0, v1, v2)
+}
+
+func (x *call) callMPICommDetachBuffer() error {
+	x.needRunning()
+	v0 := x.getComm(0)
+	x.needPointer(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v1, v2, err := mpiCommDetachBuffer(v0)
+	x.setDetached(1, v1)
+	x.setCount(2, v2)
+	return err
+}
+
+func (x *call) callMPICommFlushBuffer() error {
+	x.needRunning()
+	v0 := x.getComm(0)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiCommFlushBuffer(v0)
+}
+
+func (x *call) callMPICommIflushBuffer() error {
+	x.needRunning()
+	v0 := x.getComm(0)
+	x.needPointer(1)
+	if x.err != nil {
+		return x.err
+	}
+	v1, err := mpiCommIflushBuffer(v0)
+	x.setHandle(kindRequest, 1, v1)
+	return err
+}
+
+func (x *call) callMPISessionAttachBuffer() error {
+	x.needRunning()
+	v0 := x.getSession(0)
+	v1 := x.getAddr(1)
+	v2 := x.getCount(2)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiSessionAttachBuffer(v0, v1, v2)
+}
+
+func (x *call) callMPISessionDetachBuffer() error {
+	x.needRunning()
+	v0 := x.getSession(0)
+	x.needPointer(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v1, v2, err := mpiSessionDetachBuffer(v0)
+	x.setDetached(1, v1)
+	x.setCount(2, v2)
+	return err
+}
+
+func (x *call) callMPISessionFlushBuffer() error {
+	x.needRunning()
+	v0 := x.getSession(0)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiSessionFlushBuffer(v0)
+}
+
+func (x *call) callMPISessionIflushBuffer() error {
+	x.needRunning()
+	v0 := x.getSession(0)
+	x.needPointer(1)
+	if x.err != nil {
+		return x.err
+	}
+	v1, err := mpiSessionIflushBuffer(v0)
+	x.setHandle(kindRequest, 1, v1)
+	return err
+}
+
+func (x *call) callMPIPsendInit() error {
+	x.needRunning()
+	v0 := x.getAddr(0)
+	v1 := x.getInt(1)
+	v2 := x.getLong(2)
+	v3 := x.getHandle(kindType, 3)
+	v4 := x.getRank(4)
+	v5 := x.getTag(5)
+	v6 := x.getComm(6)
+	x.needPointer(8)
+	if x.err != nil {
+		return x.err
+	}
+	v8, err := mpiPsendInit(v0, v1, v2, v3, v4, v5, v6)
+	x.setHandle(kindRequest, 8, v8)
+	return err
+}
+
+func (x *call) callMPIPrecvInit() error {
+	x.needRunning()
+	v0 := x.getAddr(0)
+	v1 := x.getInt(1)
+	v2 := x.getLong(2)
+	v3 := x.getHandle(kindType, 3)
+	v4 := x.getRank(4)
+	v5 := x.getTag(5)
+	v6 := x.getComm(6)
+	x.needPointer(8)
+	if x.err != nil {
+		return x.err
+	}
+	v8, err := mpiPrecvInit(v0, v1, v2, v3, v4, v5, v6)
+	x.setHandle(kindRequest, 8, v8)
+	return err
+}
+
+func (x *call) callMPIPready() error {
+	x.needRunning()
+	v0 := x.getInt(0)
+	v1 := x.getRequest(1)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiPready(v0, v1)
+}
+
+func (x *call) callMPIPreadyRange() error {
+	x.needRunning()
+	v0 := x.getInt(0)
+	v1 := x.getInt(1)
+	v2 := x.getRequest(2)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiPreadyRange(v0, v1, v2)
+}
+
+func (x *call) callMPIPreadyList() error {
+	x.needRunning()
+	v0 := x.getList(0)
+	v1 := x.getRequest(2)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiPreadyList(v0, v1)
+}
+
+func (x *call) callMPIParrived() error {
+	x.needRunning()
+	v0 := x.getHandle(kindRequest, 0)
+	v1 := x.getInt(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v2, err := mpiParrived(v0, v1)
+	x.setBool(2, v2)
+	return err
 }

@@ -52,4 +52,4 @@ func predefinedName(h handle) string {
 // The library acts on no hints, and the standard asks only for those in use to be reported.
 
 func ignoreHints(holder) error          { return nil }
-func hintsInUse(holder) (handle, error) { return mpiInfoCreate() }
+func hintsInUse(holder) (handle, error) { return newInfo(memoryKindsKey, memoryKinds()), nil }

@@ -26,10 +26,8 @@ func (a indexes) set(i, index int) {
 
 func mpiStartall(list requestList) error {
 	for i := range list.count {
-		if h := list.get(i); h != requestNull {
-			if err := mpiStart(&h); err != nil {
-				return err
-			}
+		if err := mpiStart(new(list.get(i))); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -37,6 +37,11 @@ const requestPage = 1024
 
 var requests requestTable
 
+// requestSent is the one request of all sends that finish at once. It has no place in the table.
+const requestSent = madeBit | requestNull | indexMask
+
+var sentRequest = request{active: true, on: &object{handle: commSelf}}
+
 func (t *requestTable) place(index int32) *request {
 	return &t.pages[uint32(index)/requestPage][uint32(index)%requestPage]
 }
@@ -63,11 +68,18 @@ func (t *requestTable) lookup(h handle) (*request, error) {
 			return &page[index%requestPage], nil
 		}
 	}
+	if h == requestSent {
+		return &sentRequest, nil
+	}
 	return nil, invalidHandle(classRequest, "request", h, requestNull)
 }
 
 // remove frees r and makes its handle null.
 func (t *requestTable) remove(r *request, slot *handle) error {
+	if r == &sentRequest {
+		*slot = requestNull
+		return nil
+	}
 	release, on := r.release, r.on
 	if concurrent {
 		t.mu.Lock()
@@ -141,6 +153,11 @@ func (r *request) finish(slot *handle, out status, got comm.Status, err error) e
 }
 
 func mpiWait(slot *handle, out status) error {
+	if *slot == requestSent {
+		*slot = requestNull
+		out.fill(emptyStatus)
+		return nil
+	}
 	r, err := findActive(*slot)
 	if r == nil {
 		out.clear()
@@ -206,8 +223,12 @@ func mpiRequestFree(slot *handle) error {
 	if err != nil {
 		return err
 	}
-	if _, done, _ := r.work.Test(); !done {
-		go r.work.Wait() //nolint:errcheck // the program has given up the result, but Wait is what unpacks a derived datatype
+	if g, ok := r.state.(*generalized); ok && g.stage.CompareAndSwap(underWay, abandoned) {
+		*slot = requestNull
+		return nil
+	}
+	if r.work != (comm.Request{}) {
+		r.work.Free()
 	}
 	return requests.remove(r, slot)
 }

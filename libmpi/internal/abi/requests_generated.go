@@ -2,7 +2,7 @@
 
 package abi
 
-const requestsChecksum = 0x8be98f04
+const requestsChecksum = 0x8746c27d
 
 var requestsNames = []string{
 	"MPI_Wait",
@@ -81,6 +81,10 @@ func (x *call) dispatchRequests(number int) error {
 		return x.callMPIRequestGetStatusAny()
 	case 15:
 		return x.callMPIRequestGetStatusSome()
+	case 16:
+		return x.callMPIGrequestStart()
+	case 17:
+		return x.callMPIGrequestComplete()
 	case 18:
 		return x.callMPIGetCount()
 	case 19:
@@ -332,6 +336,30 @@ func (x *call) callMPIRequestGetStatusSome() error {
 	v1, err := mpiRequestGetStatusSome(v0, v2, v3)
 	x.setInt(2, v1)
 	return err
+}
+
+func (x *call) callMPIGrequestStart() error {
+	x.needRunning()
+	v0 := x.getFunction(0)
+	v1 := x.getFunction(1)
+	v2 := x.getFunction(2)
+	v3 := x.getValue(3)
+	x.needPointer(4)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpiGrequestStart(v0, v1, v2, v3)
+	x.setHandle(kindRequest, 4, v4)
+	return err
+}
+
+func (x *call) callMPIGrequestComplete() error {
+	x.needRunning()
+	v0 := x.getRequest(0)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiGrequestComplete(v0)
 }
 
 func (x *call) callMPIGetCount() error {

@@ -24,15 +24,18 @@ func (s status) fields() array { return array{at: address(s)} }
 
 // fill leaves the error code alone, as MPI asks.
 func (s status) fill(from comm.Status) {
-	if s == 0 {
-		return
+	if s != 0 {
+		s.write(from.Source, from.Tag, from.Bytes, from.Cancelled)
 	}
-	if from.Tag == mpi.AnyTag {
-		from.Tag = constant.AnyTag
+}
+
+func (s status) write(source, tag, bytes int, cancelled bool) {
+	if tag == mpi.AnyTag {
+		tag = constant.AnyTag
 	}
-	s.fields().set(constant.FSource, rankToC(from.Source))
-	s.fields().set(constant.FTag, from.Tag)
-	s.record(from.Bytes, from.Cancelled)
+	s.fields().set(constant.FSource, rankToC(source))
+	s.fields().set(constant.FTag, tag)
+	s.record(bytes, cancelled)
 }
 
 // clear makes s the status of a null request.

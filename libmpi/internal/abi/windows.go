@@ -15,6 +15,7 @@ import (
 type window struct {
 	object
 	*rma.Window
+	shared sharedTargets
 }
 
 var windows = registry[window]{noun: "window", class: classWin, kind: kindWin}
@@ -109,8 +110,12 @@ func mpiWinFree(slot *handle) error {
 
 func mpiWinGetGroup(w *window) (handle, error) { return newGroup(mpi.Group(w.Group()), nil) }
 
-func mpiPut(origin buffer.Desc, t target, w *window) error { return w.Put(origin, t.Target) }
-func mpiGet(result buffer.Desc, t target, w *window) error { return w.Get(result, t.Target) }
+func mpiPut(origin buffer.Desc, t target, w *window) error {
+	return w.shareTarget(t.Rank, w.Put(origin, t.Target))
+}
+func mpiGet(result buffer.Desc, t target, w *window) error {
+	return w.shareTarget(t.Rank, w.Get(result, t.Target))
+}
 
 func (op *operation) suits(t *dtype) error {
 	if op.builtin != 0 && !t.operand.allows(op.builtin) {
@@ -216,18 +221,18 @@ func mpiWinFence(assertion int, w *window) error {
 	return w.Fence(assertion&constant.ModeNosucceed != 0)
 }
 
-func mpiWinPost(g *mpi.Group, assertion int, w *window) error {
+func mpiWinPost(g *group, assertion int, w *window) error {
 	if err := checkAssertion(assertion, constant.ModeNocheck|constant.ModeNostore|constant.ModeNoput); err != nil {
 		return err
 	}
-	return w.Post(comm.Group(*g), assertion&constant.ModeNocheck != 0)
+	return w.Post(comm.Group(g.Group), assertion&constant.ModeNocheck != 0)
 }
 
-func mpiWinStart(g *mpi.Group, assertion int, w *window) error {
+func mpiWinStart(g *group, assertion int, w *window) error {
 	if err := checkAssertion(assertion, constant.ModeNocheck); err != nil {
 		return err
 	}
-	return w.Start(comm.Group(*g), assertion != 0)
+	return w.Start(comm.Group(g.Group), assertion != 0)
 }
 
 func mpiWinComplete(w *window) error     { return w.Complete() }
@@ -255,10 +260,22 @@ func mpiWinLockAll(assertion int, w *window) error {
 	return w.LockAll(assertion != 0)
 }
 
-func mpiWinUnlock(rank int, w *window) error     { return w.Unlock(rank) }
-func mpiWinUnlockAll(w *window) error            { return w.UnlockAll() }
-func mpiWinFlush(rank int, w *window) error      { return w.Flush("Flush", rank, false) }
-func mpiWinFlushLocal(rank int, w *window) error { return w.Flush("Flush", rank, true) }
-func mpiWinFlushAll(w *window) error             { return w.FlushAll("FlushAll", false) }
-func mpiWinFlushLocalAll(w *window) error        { return w.FlushAll("FlushAll", true) }
-func mpiWinSync(w *window) error                 { return w.Sync("Sync") }
+func mpiWinUnlock(rank int, w *window) error {
+	w.withdrawTargets()
+	return w.Unlock(rank)
+}
+
+func mpiWinUnlockAll(w *window) error {
+	w.withdrawTargets()
+	return w.UnlockAll()
+}
+
+func mpiWinFlush(rank int, w *window) error {
+	return w.shareTarget(rank, w.Flush("Flush", rank, false))
+}
+func mpiWinFlushLocal(rank int, w *window) error {
+	return w.shareTarget(rank, w.Flush("Flush", rank, true))
+}
+func mpiWinFlushAll(w *window) error      { return w.FlushAll("FlushAll", false) }
+func mpiWinFlushLocalAll(w *window) error { return w.FlushAll("FlushAll", true) }
+func mpiWinSync(w *window) error          { return w.Sync("Sync") }

@@ -2,7 +2,7 @@
 
 package abi
 
-const windowsChecksum = 0x4af296f7
+const windowsChecksum = 0xfb13c2b0
 
 var windowsNames = []string{
 	"MPI_Win_create",

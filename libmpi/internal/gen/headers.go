@@ -42,6 +42,9 @@ func (t *Table) CPrototypes() string {
 		if last := len(params) - 1; f.Mode == table.Result {
 			params, f.Returns = params[:last], strings.TrimSuffix(params[last], " *")
 		}
+		if f.Unsupported {
+			f.Returns = "/* unsupported */ " + f.Returns
+		}
 		for _, prefix := range []string{"", "P"} {
 			out.line("%s %s%s(%s);", f.Returns, prefix, f.name, cmp.Or(strings.Join(params, ", "), "void"))
 		}

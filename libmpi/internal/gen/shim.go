@@ -43,7 +43,7 @@ func cFunction(out *source, f form) {
 	}
 	symbol, aliases := f.name, ""
 	switch {
-	case f.Mode == table.Cached:
+	case f.Mode == table.Cached && !f.large:
 		symbol = "gompi_ask_" + f.name
 	case f.Mode == table.Persistent && !f.large: // Open MPI 4 had these before the standard did
 		symbol, aliases = "P"+f.name, fmt.Sprintf("PROFILED(%s) ALIAS(P%[1]s, PMPIX%s) ALIAS(P%[1]s, MPIX%[2]s)", f.name, f.name[3:])

@@ -1,4 +1,4 @@
-// MPI 2's C++ bindings, whose callbacks go through MPICH's C++ library.
+// MPI 2's C++ bindings, whose callbacks go through the MPI's own C++ library.
 #include <mpi.h>
 
 #include <iostream>
@@ -33,6 +33,7 @@ int main(int argc, char **argv) {
   }
   check(result == MPI_ERR_RANK, "errors become exceptions");
 
+#ifdef MPICH // Open MPI's library would reach into the handler
   comm.Set_errhandler(MPI::Comm::Create_errhandler(throw_class));
   try {
     comm.Send(&zero, -1, MPI::INT, 0, 0);
@@ -40,6 +41,7 @@ int main(int argc, char **argv) {
     result = error_class;
   }
   check(result == MPI_ERR_COUNT, "a handler may throw");
+#endif
 
   if (comm.Get_rank() == 0) std::cout << "passed on " << size << " ranks\n";
   MPI::Finalize();

@@ -80,6 +80,7 @@ program bindings
   HANDLE(MPI_Request) :: requests(2)
   HANDLE(MPI_Datatype) :: odd
   HANDLE(MPI_Op) :: op
+  HANDLE(MPI_Info) :: info
   HANDLE(MPI_Win) :: win
   HANDLE(MPI_Errhandler) :: handler
 #ifdef F08
@@ -141,6 +142,39 @@ program bindings
   call MPI_Comm_set_errhandler(comm, handler, e)
   call MPI_Send(values, 1, MPI_INTEGER, ranks, 0, comm, e)
   call check(noted == MPI_ERR_RANK, 'an error handler in Fortran is called')
+
+#ifndef F08
+  call MPI_Irecv(got, 4, MPI_INTEGER, left, 3, comm, requests(2), e)
+  call MPI_Send(values, 4, MPI_INTEGER, right, 3, comm, e)
+  call MPI_Waitany(2, requests, n, MPI_STATUS_IGNORE, e)
+  call check(n == 2 .and. requests(2) == MPI_REQUEST_NULL, 'requests are counted from one')
+
+  call MPI_Keyval_create(MPI_DUP_FN, MPI_NULL_DELETE_FN, key, 0, e)
+  call MPI_Attr_put(comm, key, -5, e)
+  call MPI_Comm_dup(comm, copy, e)
+  call MPI_Attr_get(copy, key, n, flag, e)
+  call check(flag .and. n == -5, 'the attributes of MPI 1 are default integers')
+#endif
+
+  call MPI_Get_address(values(2), attribute, e)
+  call MPI_Type_create_hindexed(1, [1], [attribute], MPI_INTEGER, odd, e)
+  call MPI_Type_commit(odd, e)
+  values(2) = rank + 40
+  call MPI_Bcast(MPI_BOTTOM, 1, odd, 1, comm, e)
+  call MPI_F_sync_reg(values)
+  call check(values(2) == 41, 'MPI_BOTTOM is the origin of addresses')
+
+  call MPI_Info_create(info, e)
+  call MPI_Info_set(info, ' key ', 'a value  ', e)
+  version = repeat('x', len(version))
+  call MPI_Info_get(info, 'key', 20, version, flag, e)
+  call check(flag .and. version(1:20) == 'a value', 'strings lose and gain blanks')
+  call MPI_Comm_get_name(MPI_COMM_SELF, version(1:MPI_MAX_OBJECT_NAME), n, e)
+  call check(version(1:MPI_MAX_OBJECT_NAME) == 'MPI_COMM_SELF' .and. n == 13 .and. MPI_Wtime() > 0, 'names come with their lengths')
+#ifndef HEADER
+  call MPI_Sizeof(located, n, e)
+  call check(n == 8, 'MPI_Sizeof gives an element')
+#endif
 
   call MPI_Finalize(e)
   if (rank == 0) print '(a, i0, a)', 'passed on ', ranks, ' ranks'

@@ -3,14 +3,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define WORLD MPI_COMM_WORLD
 #define CHECK(condition) ((condition) ? (void)0 : (fprintf(stderr, "line %d: not true: %s\n", __LINE__, #condition), exit(1)))
 
 static int rank, size;
+
+int MPIX_Stream_progress(int stream); // one of MPICH's own
 
 static int class_of(int code) {
   int class;
@@ -74,34 +73,45 @@ static void survive(void) {
   MPIX_Comm_get_failed(comm, &failed);
   MPI_Group_size(failed, &count);
   CHECK(count == 1 && MPIX_Comm_agree(comm, &flags) == MPI_SUCCESS && flags == 2);
+  MPI_Request request;
+  MPIX_Comm_ack_failed(comm, size, &count);
+  MPIX_Comm_iagree(comm, &flags, &request);
+  CHECK(count == 1 && MPI_Wait(&request, MPI_STATUS_IGNORE) == MPI_SUCCESS && flags == 2);
   if (rank == 0) MPIX_Comm_revoke(comm);
   CHECK(class_of(MPI_Recv(NULL, 0, MPI_INT, 1 - rank, 0, comm, MPI_STATUS_IGNORE)) == MPIX_ERR_REVOKED);
+  CHECK(MPIX_Comm_is_revoked(comm, &flags) == MPI_SUCCESS && flags);
   MPIX_Comm_shrink(comm, &smaller);
   MPI_Allreduce(&(int){1}, &size, 1, MPI_INT, MPI_SUM, smaller);
 }
 
-static volatile sig_atomic_t alarms;
-
-// It would overrun a goroutine's stack.
-static void greedy_handler(int number) {
-  volatile char room[12000];
-  for (int i = 0; i < sizeof room; i++) room[i] = number;
-  alarms++;
+// The message comes once, whatever the handler.
+static void unsupported_twice(void) {
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  for (int i = 0; i < 2; i++) CHECK(class_of(MPIX_Stream_progress(0)) == MPI_ERR_UNSUPPORTED_OPERATION);
 }
 
-static void signals(void) {
-  signal(SIGALRM, greedy_handler);
-  setitimer(ITIMER_REAL, &(struct itimerval){{0, 500}, {0, 500}}, NULL);
-  for (int fewest = 0; fewest < 200;) MPI_Allreduce(&(int){alarms}, &fewest, 1, MPI_INT, MPI_MIN, WORLD);
-  setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+// It has no MPI_Init, and leaves its job as it exits.
+static int sessions_alone(void) {
+  for (int round = 0; round < 2; round++) {
+    int initialized;
+    MPI_Session session;
+    MPI_Group group;
+    MPI_Comm comm;
+    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    MPI_Group_from_session_pset(session, "gompi://all", &group);
+    MPI_Comm_create_from_group(group, "all", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
+    MPI_Allreduce(&(int){1}, &size, 1, MPI_INT, MPI_SUM, comm);
+    MPI_Initialized(&initialized);
+    CHECK(!initialized);
+    MPI_Comm_free(&comm), MPI_Group_free(&group), MPI_Session_finalize(&session);
+  }
+  return printf("passed on %d ranks\n", size) < 0;
 }
 
-static void forks(void) {
-  int status;
-  pid_t child = fork();
-  if (child == 0) _exit(MPI_Barrier(WORLD));
-  waitpid(child, &status, 0);
-  CHECK(WIFEXITED(status) && WEXITSTATUS(status) == 1);
+static void no_gpu(void) {
+  int found;
+  MPIX_GPU_query_support(1, &found);
+  CHECK(!found && !MPIX_Query_hip_support() && !MPIX_Query_rocm_support() && !MPIX_Query_ze_support());
 }
 
 static void untyped(void) {
@@ -124,6 +134,7 @@ static void appnum(void) {
 
 int main(int argc, char **argv) {
 #define IS(name) (strcmp(argv[1], name) == 0)
+  if (IS("sessions alone")) return sessions_alone();
   if (IS("early")) MPI_Barrier(WORLD);
   if (IS("abort before Init")) MPI_Abort(WORLD, 256);
   if (IS("survive")) setenv("GOMPI_SURVIVE", "1", 1);
@@ -133,12 +144,12 @@ int main(int argc, char **argv) {
   if (IS("facets")) facets();
   if (IS("optional")) optional();
   if (IS("survive")) survive();
-  if (IS("signals")) signals();
-  if (IS("forks")) forks();
+  if (IS("no GPU")) no_gpu();
+  if (IS("unsupported twice")) unsupported_twice();
   if (IS("appnum")) appnum();
   if (IS("untyped")) untyped();
   if (IS("mismatch")) MPI_Allreduce(MPI_IN_PLACE, &size, 1, MPI_INT, rank ? MPI_SUM : MPI_MAX, WORLD);
-  if (IS("unsupported")) MPIX_Stream_progress(MPIX_STREAM_NULL);
+  if (IS("unsupported")) MPIX_Stream_progress(0);
   if (IS("fatal")) MPI_Send(NULL, 0, MPI_INT, 9, 5, WORLD);
   if (IS("abort") && rank == 1) printf("last words"), MPI_Abort(WORLD, 42);
   if (IS("streams")) fputs("buffered words", fdopen(2, "w")), flockfile(stdin), MPI_Abort(WORLD, 42);

@@ -103,7 +103,7 @@ def windows():
 def errors():
     for call, error_class, text in [
         (lambda: world.Send(b"", size), MPI.ERR_RANK, "MPI_Send"),
-        (lambda: MPI.File.Open(world, os.devnull), MPI.ERR_UNSUPPORTED_OPERATION, "MPI_File_open"),
+        (lambda: MPI.File.Open(world, "absent"), MPI.ERR_NO_SUCH_FILE, "MPI_File_open"),
     ]:
         try:
             call()

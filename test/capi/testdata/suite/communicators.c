@@ -142,3 +142,18 @@ TEST(cartesian) {
   check_comm(row, rank % 2, 2);
   MPI_Comm_free(&grid);
 }
+
+#if MPI_VERSION >= 4
+TEST(guided_split) {
+  int likeness;
+  MPI_Info info;
+  MPI_Comm shared, guided;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, "mpi_hw_resource_type", "mpi_shared_memory");
+  MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &shared);
+  MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_HW_GUIDED, 0, info, &guided);
+  MPI_Comm_compare(shared, guided, &likeness);
+  CHECK(likeness == MPI_CONGRUENT);
+  MPI_Comm_free(&guided), MPI_Comm_free(&shared), MPI_Info_free(&info);
+}
+#endif

@@ -97,3 +97,82 @@ TEST(added_errors) {
   MPI_Comm_get_attr(WORLD, MPI_LASTUSEDCODE, &last, &found);
   CHECK(found && *last >= class);
 }
+
+#if MPI_VERSION >= 5
+TEST(removed_errors) {
+  char text[MPI_MAX_ERROR_STRING];
+  int class, code, length;
+  MPI_Add_error_class(&class);
+  MPI_Add_error_code(class, &code);
+  MPI_Add_error_string(code, "the solver diverged");
+  MPI_Remove_error_string(code);
+  MPI_Error_string(code, text, &length);
+  CHECK(!strstr(text, "diverged"));
+  CHECK(MPI_Remove_error_code(code) == MPI_SUCCESS && MPI_Remove_error_class(class) == MPI_SUCCESS);
+}
+#endif
+
+static int refuse_deletion(MPI_Datatype type, int key, void *value, void *refusing) { return *(int *)refusing ? MPI_ERR_OTHER : MPI_SUCCESS; }
+
+TEST(misuse_is_refused) {
+  int a[MAX_RANKS] = {1}, b[MAX_RANKS] = {2}, key, refusing = 1, found;
+  void *value;
+  MPI_Datatype pair;
+  MPI_Info info;
+  MPI_Group group, part;
+  MPI_Comm comm;
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  FAILS(MPI_ERR_BUFFER, MPI_Reduce_local(MPI_IN_PLACE, a, 1, MPI_INT, MPI_SUM));
+#ifndef OPEN_MPI // which lets these pass
+  FAILS(MPI_ERR_BUFFER, MPI_Reduce_local(a, a, 1, MPI_INT, MPI_SUM));
+  FAILS(MPI_ERR_BUFFER, MPI_Allreduce(a, a, 1, MPI_INT, MPI_SUM, WORLD));
+  FAILS(MPI_ERR_BUFFER, MPI_Scan(a, a, 1, MPI_INT, MPI_SUM, WORLD));
+  FAILS(MPI_ERR_BUFFER, MPI_Reduce(a, a, 1, MPI_INT, MPI_SUM, 0, MPI_COMM_SELF));
+  FAILS(MPI_ERR_BUFFER, MPI_Alltoall(a, 1, MPI_INT, a, 1, MPI_INT, WORLD));
+  FAILS(MPI_ERR_BUFFER, MPI_Allgather(a, 1, MPI_INT, a, 1, MPI_INT, MPI_COMM_SELF));
+  FAILS(MPI_ERR_OP, MPI_Allreduce(a, b, 1, MPI_BYTE, MPI_MAX, WORLD));
+  FAILS(MPI_ERR_OP, MPI_Allreduce(a, b, 1, MPI_LOGICAL, MPI_SUM, WORLD));
+#endif
+  FAILS(MPI_ERR_OP, MPI_Allreduce(a, b, 1, MPI_INT, MPI_REPLACE, WORLD));
+  FAILS(MPI_ERR_RANK, MPI_Send(a, 1, MPI_INT, MPI_ANY_SOURCE, 0, WORLD));
+  FAILS(MPI_ERR_RANK, MPI_Recv(a, 1, MPI_INT, -7, 0, WORLD, MPI_STATUS_IGNORE));
+  FAILS(MPI_ERR_TAG, MPI_Recv(a, 1, MPI_INT, 0, -7, WORLD, MPI_STATUS_IGNORE));
+  FAILS(MPI_ERR_REQUEST, MPI_Start(&(MPI_Request){MPI_REQUEST_NULL}));
+  FAILS(MPI_ERR_REQUEST, MPI_Startall(1, &(MPI_Request){MPI_REQUEST_NULL}));
+
+  MPI_Type_contiguous(2, MPI_INT, &pair);
+  FAILS(MPI_ERR_TYPE, MPI_Send(a, 1, pair, MPI_PROC_NULL, 0, WORLD));
+  MPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, refuse_deletion, &key, &refusing);
+  FAILS(MPI_ERR_KEYVAL, MPI_Comm_get_attr(WORLD, key, &value, &found));
+  MPI_Type_set_attr(pair, key, NULL);
+  FAILS(MPI_ERR_OTHER, MPI_Type_delete_attr(pair, key));
+  refusing = 0;
+  MPI_Type_free(&pair), MPI_Type_free_keyval(&key);
+
+  MPI_Info_create(&info);
+  FAILS(MPI_ERR_INFO_NOKEY, MPI_Info_delete(info, "absent"));
+  FAILS(MPI_ERR_INFO_KEY, MPI_Info_get(info, "", 1, (char *)a, &found));
+  MPI_Info_free(&info);
+  MPI_Comm_group(WORLD, &group);
+  FAILS(MPI_ERR_RANK, MPI_Group_incl(group, 1, &size, &part));
+  FAILS(MPI_ERR_GROUP, MPI_Comm_create(MPI_COMM_SELF, group, &comm));
+  MPI_Group_free(&group);
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+}
+
+static int handled_file_class;
+static void note_file(MPI_File *file, int *code, ...) { handled_file_class = class_of(*code); }
+
+TEST(file_error_handlers) {
+  MPI_Errhandler handler, got;
+  MPI_File_get_errhandler(MPI_FILE_NULL, &got);
+  CHECK(got == MPI_ERRORS_RETURN);
+  MPI_File_create_errhandler(note_file, &handler);
+  MPI_File_set_errhandler(MPI_FILE_NULL, handler);
+  MPI_File_call_errhandler(MPI_FILE_NULL, MPI_ERR_IO);
+  CHECK(handled_file_class == MPI_ERR_IO);
+  MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_RETURN);
+  MPI_Errhandler_free(&handler);
+}

@@ -2,7 +2,7 @@
 
 #include "suite.h"
 
-int rank, size, left, right;
+int rank, size, left, right, is_gompi;
 
 static struct {
   const char *name;
@@ -33,6 +33,12 @@ static int clean_up(MPI_Comm comm, int keyval, void *value, void *extra) {
   return MPI_SUCCESS;
 }
 
+static int is_chosen(const char *name, char **chosen) {
+  for (char **next = chosen; *next; next++)
+    if (strcmp(*next, name) == 0) return 1;
+  return !*chosen;
+}
+
 int main(int argc, char **argv) {
   int flag, provided, keyval;
   MPI_Initialized(&flag);
@@ -45,8 +51,12 @@ int main(int argc, char **argv) {
   MPI_Comm_size(WORLD, &size);
   CHECK(2 <= size && size <= MAX_RANKS);
   left = (rank + size - 1) % size, right = (rank + 1) % size;
+  char library[MPI_MAX_LIBRARY_VERSION_STRING];
+  MPI_Get_library_version(library, &flag);
+  is_gompi = strncmp(library, "gompi", 5) == 0;
 
   for (int i = 0; i < test_count; i++) {
+    if (!is_chosen(tests[i].name, argv + 1)) continue;
     if (rank == 0) printf("%s\n", tests[i].name);
     tests[i].run();
     MPI_Barrier(WORLD);
@@ -115,8 +125,37 @@ TEST(environment) {
 #endif
 }
 
-// Older headers have only macros for these. The parentheses reach the functions.
 #if MPI_VERSION >= 5
+TEST(binary_interface) {
+  int major, minor, truth = 0, falsehood = 1, known;
+  char text[8];
+  MPI_Info info;
+  MPI_Abi_get_version(&major, &minor);
+  MPI_Abi_get_info(&info);
+#ifdef MPI_ABI_VERSION
+  MPI_Info_get(info, "mpi_aint_size", 7, text, &known);
+  CHECK(major == MPI_ABI_VERSION && minor == MPI_ABI_SUBVERSION && known && atoi(text) == sizeof(MPI_Aint));
+#else
+  CHECK(major == -1 && minor == -1);
+#endif
+  if (info != MPI_INFO_NULL) MPI_Info_free(&info);
+  MPI_Get_hw_resource_info(&info);
+  CHECK(MPI_Info_free(&info) == MPI_SUCCESS);
+  if (!is_gompi) return; // MPICH learns of Fortran only from its Fortran library
+
+  MPI_Abi_get_fortran_info(&info);
+  MPI_Info_get(info, "mpi_integer_size", 7, text, &known);
+  CHECK(known && atoi(text) == 4);
+  MPI_Abi_get_fortran_booleans(4, &truth, &falsehood, &known);
+  CHECK(known && truth == 1 && falsehood == 0);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  FAILS(MPI_ERR_ABI, MPI_Abi_set_fortran_info(info));
+  FAILS(MPI_ERR_ABI, MPI_Abi_set_fortran_booleans(4, &truth, &falsehood));
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_ARE_FATAL);
+  MPI_Info_free(&info);
+}
+
+// MPICH has macros for these. The parentheses reach the functions.
 #define ROUND_TRIP(kind, handle)                                     \
   extern MPI_Fint(MPI_##kind##_c2f)(__typeof__(handle));             \
   extern __typeof__(handle)(MPI_##kind##_f2c)(MPI_Fint);             \

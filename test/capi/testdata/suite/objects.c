@@ -87,6 +87,11 @@ TEST(names_and_hints) {
   MPI_Info hints, used;
   NAMED(MPI_Comm_get_name, WORLD, "MPI_COMM_WORLD");
   NAMED(MPI_Type_get_name, MPI_DOUBLE_INT, "MPI_DOUBLE_INT");
+#if MPI_VERSION >= 5
+  NAMED(MPI_Comm_get_name, MPI_COMM_NULL, "MPI_COMM_NULL");
+  NAMED(MPI_Type_get_name, MPI_DATATYPE_NULL, "MPI_DATATYPE_NULL");
+  NAMED(MPI_Win_get_name, MPI_WIN_NULL, "MPI_WIN_NULL");
+#endif
   MPI_Comm_dup(WORLD, &comm);
   MPI_Type_dup(MPI_INT, &type);
   MPI_Win_create(NULL, 0, 1, MPI_INFO_NULL, WORLD, &win);

@@ -1,0 +1,89 @@
+package abi
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/gompirun/gompi/internal/comm"
+)
+
+// inBackground returns a request for work that blocks, which a goroutine does.
+func inBackground(on *object, call string, work func() error) handle {
+	pending, finish := comms.find(commSelf).core().NewRequest(call)
+	go func() { finish(emptyStatus, work()) }()
+	return newRequest(on, pending)
+}
+
+// generalized is a request whose work is the program's own.
+type generalized struct {
+	handle              handle
+	query, free, cancel function
+	state               address
+	finish              func(comm.Status, error)
+	stage               atomic.Int32
+}
+
+// The stages of a generalized request. Of its completion and MPI_Request_free, whichever comes second frees it.
+const (
+	underWay = iota
+	completed
+	abandoned
+)
+
+func mpiGrequestStart(query, free, cancel function, state value) (handle, error) {
+	g := &generalized{query: query, free: free, cancel: cancel, state: state.word}
+	var work comm.Request
+	work, g.finish = comms.find(commSelf).core().NewRequest("a generalized request")
+	g.handle = newRequestWith(defaultObject(), work, behavior{report: g.report, cancel: g.callCancel, release: g.callFree, state: g})
+	return g.handle, nil
+}
+
+func mpiGrequestComplete(r *request) error {
+	g, ok := r.state.(*generalized)
+	if !ok {
+		return errorf(classRequest, "it is not a generalized request")
+	}
+	switch g.stage.Swap(completed) {
+	case completed:
+		return errorf(classRequest, "it is already complete")
+	case abandoned:
+		g.finish(emptyStatus, nil)
+		return mpiRequestFree(new(g.handle))
+	}
+	g.finish(emptyStatus, nil)
+	return nil
+}
+
+// report keeps the error field of the program's status, as MPI asks.
+func (g *generalized) report(out status, _ error) error {
+	f := g.query
+	if f.at == 0 {
+		return nil
+	}
+	scratch, err := allocate(4*constant.FStatusSize + 16)
+	if err != nil {
+		return err
+	}
+	defer release(scratch)
+	filled, cells := status(scratch+16), array{scratch, true}
+	filled.clear()
+	var code uintptr
+	if f.dialect.fortran {
+		cells.set(0, int(g.state))
+		callC(f.at, scratch, address(filled), scratch+unsafe.Sizeof(scratch))
+		code = cells.address(1)
+	} else {
+		code = callC(f.at, g.state, address(filled))
+	}
+	if out != 0 {
+		filled.setCode(out.fields().get(constant.FError))
+		_ = copyStatus(filled, out) // it cannot fail
+	}
+	return codeError(code)
+}
+
+func (g *generalized) callFree() error { return g.free.invoke(g.state) }
+
+func (g *generalized) callCancel() error {
+	return g.cancel.invoke(g.state, uintptr(boolToC(g.stage.Load() == completed)))
+}

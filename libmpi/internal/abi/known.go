@@ -1,0 +1,101 @@
+package abi
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Known is struct gompi_known of core.h: what the shim needs to answer some calls itself.
+type Known struct {
+	handleMask                uintptr
+	mayHaveGPUBuffers         address
+	sent                      uintptr
+	nullRequest, statusIgnore uintptr
+	initialized, finalized    int32
+	family                    int32
+
+	comms   knownTable[knownComm]
+	types   knownTable[int]
+	targets knownTable[knownTarget]
+}
+
+type knownComm struct{ rank, size int32 }
+
+type knownTarget struct {
+	base       address
+	size, unit int
+}
+
+// knownTable is a cache. A key whose place is taken is left out, and the shim then asks the core.
+type knownTable[T any] [512]struct {
+	key   uintptr
+	value T
+}
+
+func knownPlace(key uintptr) int { return int(uint64(key) * 0x9e3779b97f4a7c15 >> 55) }
+
+// beingWritten is no key. It holds a place until its value is there.
+const beingWritten = 1
+
+func (t *knownTable[T]) isVacant(key uintptr) bool {
+	return atomic.LoadUintptr(&t[knownPlace(key)].key) == 0
+}
+
+func (t *knownTable[T]) offer(key uintptr, value T) {
+	if entry := &t[knownPlace(key)]; atomic.CompareAndSwapUintptr(&entry.key, 0, beingWritten) {
+		entry.value = value
+		atomic.StoreUintptr(&entry.key, key)
+	}
+}
+
+func (t *knownTable[T]) withdraw(key uintptr) {
+	atomic.CompareAndSwapUintptr(&t[knownPlace(key)].key, key, 0)
+}
+
+// publishBasics runs as the rank joins its job.
+func publishBasics() {
+	k := host.Known
+	k.handleMask, k.family = cDialect.codecs[kindComm].mask, int32(family)
+	k.mayHaveGPUBuffers = callC(host.Calloc, 1, 8)
+	k.nullRequest, k.statusIgnore, k.sent = cDialect.word(requestNull), cDialect.statusIgnore, cDialect.word(requestSent)
+	for _, p := range predefinedHandles {
+		if t := types.find(p.handle()); t != nil && t.layout.Size() > 0 && t.layout.IsWire(2) && p.values[family] != absent {
+			k.types.offer(cDialect.word(t.handle), t.layout.Size())
+		}
+	}
+}
+
+// sharedTargets are the ranks of a window that the shim has been told of.
+type sharedTargets struct {
+	mu   sync.Mutex
+	keys []uintptr
+}
+
+func (w *window) targetKey(rank int) uintptr { return cDialect.word(w.handle) | uintptr(rank)<<32 }
+
+// shareTarget follows an access to rank, and lets the shim make the next ones if they are plain copies. It passes err through.
+func (w *window) shareTarget(rank int, err error) error {
+	if err != nil {
+		w.withdrawTargets()
+		return err
+	}
+	if key := w.targetKey(rank); host.Known.targets.isVacant(key) {
+		if base, size, unit, ok := w.Mapped(rank); ok && !world.Tracing() {
+			w.shared.mu.Lock()
+			defer w.shared.mu.Unlock()
+			w.shared.keys = append(w.shared.keys, key)
+			host.Known.targets.offer(key, knownTarget{address(base), size, unit})
+		}
+	}
+	return nil
+}
+
+// withdrawTargets must come before any epoch ends.
+func (w *window) withdrawTargets() {
+	w.shared.mu.Lock()
+	defer w.shared.mu.Unlock()
+	for _, key := range w.shared.keys {
+		host.Known.targets.withdraw(key)
+	}
+	w.shared.keys = w.shared.keys[:0]
+}

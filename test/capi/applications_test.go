@@ -1,0 +1,94 @@
+package capi
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gompirun/gompi/test/testkit"
+)
+
+// layouts returns the usual one, or in a full run both one facet and two.
+func layouts(usual string) []string {
+	if testkit.Full() {
+		return []string{oneFacet, twoFacets}
+	}
+	return []string{usual}
+}
+
+func debianPython(t *testing.T) string {
+	if exec.Command("dpkg", "-s", "python3-mpi4py", "python3-h5py-mpi").Run() != nil {
+		testkit.Missing(t, "Debian's python3-mpi4py and python3-h5py-mpi")
+	}
+	return "/usr/bin/python3"
+}
+
+func app(name string) string { return testdata("apps/" + name) }
+
+// The answers are those of real MPIs, on two ranks and on four.
+func TestApplications(t *testing.T) {
+	withApps := func(args ...string) func(*testing.T) []string {
+		return func(t *testing.T) []string {
+			bin := filepath.Join(testkit.NeedPeer(t, "apps"), "bin")
+			return append([]string{"env", "PATH=" + bin + ":" + os.Getenv("PATH"), "python"}, args...)
+		}
+	}
+	for _, c := range []struct {
+		name          string
+		always        bool
+		command       func(*testing.T) []string
+		onTwo, onFour string
+	}{
+		{"PETSc", true, withApps(app("petsc_poisson.py"), "-pc_type", "jacobi"), "max=0.073667919 its=268", ""},
+		{"futures", true, withApps("-m", "mpi4py.futures", app("futures_sum.py")), "1044264895295000", ""},
+		{"FEniCS", false, withApps(app("dolfinx_poisson.py")), "6.006984e-04", ""},
+		{"h5py", false, withApps(app("h5_write.py")), "1000000.0", "2004000.0"},
+		{"ADIOS2", false, withApps(app("adios_write.py"), "BP5"), "3000000.0", "6012000.0"},
+		{"Debian's h5py", true, func(t *testing.T) []string { return []string{debianPython(t), app("h5_write.py")} }, "1000000.0", "2004000.0"},
+		{"LAMMPS", true, func(t *testing.T) []string {
+			return []string{testkit.NeedProgram(t, "lmp", "lammps"), "-in", app("lammps_melt.in")}
+		}, "pe=-5.692282602 temp=0.837823561", ""},
+		{"NWChem", false, func(t *testing.T) []string {
+			return []string{"env", "NWCHEM_BASIS_LIBRARY=/usr/share/nwchem/libraries/", testkit.NeedProgram(t, "nwchem.mpich", "nwchem-mpich"), app("water.nw")}
+		}, "-76.01028065", ""},
+		{"coarrays", false, func(t *testing.T) []string {
+			return []string{debianMPICH.build(t, "mpif90", "-fcoarray=lib", app("coarray_ring.f90"), "-lcaf_mpich")}
+		}, "ANSWER 3", "ANSWER 10"},
+	} {
+		if !c.always && !testkit.Full() {
+			continue
+		}
+		t.Run(c.name, func(t *testing.T) {
+			t.Setenv("OMP_NUM_THREADS", "1")
+			if c.onFour == "" {
+				c.onFour = c.onTwo
+			}
+			expect(t, succeed(t, t.TempDir(), under(t, twoFacets, c.command(t)...)...), c.onFour)
+			if testkit.Full() {
+				expect(t, succeed(t, t.TempDir(), under(t, "-n 2", c.command(t)...)...), c.onTwo)
+			}
+		})
+	}
+}
+
+func TestHPCC(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("only in a full run")
+	}
+	program := testkit.NeedProgram(t, "hpcc", "hpcc")
+	input, err := os.ReadFile("/usr/share/doc/hpcc/examples/_hpccinf.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, layout := range layouts(oneFacet) {
+		dir := filepath.Dir(write(t, "hpccinf.txt", regexp.MustCompile(`(?m)^\d+( +Ns)`).ReplaceAllString(string(input), "200$1")))
+		succeed(t, dir, under(t, layout, program)...)
+		out, _ := os.ReadFile(filepath.Join(dir, "hpccoutf.txt"))
+		if expect(t, string(out), "Success=1", "MPIRandomAccess_Errors=0", "CommWorldProcs=4"); strings.Contains(string(out), "FAILED") {
+			t.Errorf("a check failed:\n%s", out)
+		}
+	}
+}
