@@ -1,6 +1,6 @@
 // Each facet has its own MPI_COMM_WORLD, and the port "all" joins them.
 //
-//   mpicc.mpich -Ilib -o facets examples/c/facets.c
+//   lib/bin/mpicc -o facets examples/c/facets.c
 //   gompirun -facets 2 -n 2 ./facets
 #include <gompi.h>
 #include <stdio.h>

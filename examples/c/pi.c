@@ -1,6 +1,6 @@
 // Pi by the midpoint rule. Nothing here is particular to gompi.
 //
-//   mpicc.mpich -o pi examples/c/pi.c
+//   lib/bin/mpicc -o pi examples/c/pi.c
 //   gompirun -facets 2 -n 2 -one-world ./pi
 #include <mpi.h>
 #include <stdio.h>

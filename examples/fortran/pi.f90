@@ -1,6 +1,6 @@
 ! Pi by the midpoint rule. Nothing here is particular to gompi.
 !
-!   mpif90.mpich -o pi examples/fortran/pi.f90
+!   lib/bin/mpifort -o pi examples/fortran/pi.f90
 !   gompirun -facets 2 -n 2 -one-world ./pi
 program midpoint
   use mpi_f08

@@ -237,10 +237,10 @@ func TestWithKubernetesVariables(t *testing.T) {
 func TestTheArchiveRunsOutsideTheCheckout(t *testing.T) {
 	testkit.NeedProgram(t, "make", "make")
 	u := newUser(t)
-	// Other platforms and flags would compile everything afresh.
+	// Other platforms and flags would compile everything afresh. Package capi tests the C library.
 	platform := runtime.GOOS + "-" + runtime.GOARCH
 	u.start("make", "-C", testkit.Root(), "dist", "DIST="+u.dir, "VERSION=test",
-		"DIST_PLATFORMS="+platform, "DIST_FLAGS=", "PROGRAMS=./cmd/gompirun ./examples/gemm").exits(0)
+		"DIST_PLATFORMS="+platform, "DIST_FLAGS=", "DIST_COMPILERS=none", "CC=none", "PROGRAMS=./cmd/gompirun ./examples/gemm").exits(0)
 	u.start("tar", "xf", "gompi-test-"+platform+".tar.gz").exits(0)
 	bin := "gompi-test-" + platform + "/bin/"
 	u.start(bin+"gompirun", "--version").exits(0, "gompirun test")
