@@ -35,7 +35,7 @@ func main() {
 	var b build
 	flag.StringVar(&b.arch, "arch", "", "the `GOARCH` to build for, with a cross compiler in $CC")
 	flag.StringVar(&b.version, "version", "", "what MPI_Get_library_version reports")
-	flag.BoolVar(&b.strip, "strip", false, "leave out debugging information")
+	flag.BoolVar(&b.strip, "strip", false, "leave out symbols")
 	if flag.Parse(); flag.NArg() != 1 {
 		log.Fatal("name one directory to build the library into")
 	}
@@ -85,10 +85,10 @@ func (b *build) findSource() error {
 }
 
 func (b *build) core() error {
-	// Go preempts goroutines with a signal, which would reach the program's handlers.
-	flags := "-X runtime.godebugDefault=asyncpreemptoff=1 -X " + module + "/libmpi/internal/abi.version=" + b.version
+	// Go preempts goroutines with a signal, which would reach the program's handlers. valgrind cannot read its DWARF.
+	flags := "-w -X runtime.godebugDefault=asyncpreemptoff=1 -X " + module + "/libmpi/internal/abi.version=" + b.version
 	if b.strip {
-		flags += " -s -w"
+		flags += " -s"
 	}
 	built := filepath.Join(b.scratch, "libgompi.so")
 	command := exec.Command("go", "build", "-buildmode=c-shared", "-ldflags", flags, "-o", built, ".")
