@@ -89,11 +89,8 @@ func Count(t testing.TB, log string) Calls {
 	return Calls{count("L"), count("A"), count("U"), count("D"), count("W"), count("I")}
 }
 
-// CFlags returns the flags with which a C compiler builds a program that calls the driver.
-func CFlags(t testing.TB) []string {
-	t.Helper()
-	return []string{"-I" + toolkit(t) + "/include", "-L" + toolkit(t) + "/lib/stubs", "-lcuda"}
-}
+// Headers returns the folder of cuda.h.
+func Headers(t testing.TB) string { return toolkit(t) + "/include" }
 
 // Env returns the environment variables that put a program on the stand-in.
 func (s StandIn) Env(t testing.TB) []string {
@@ -101,7 +98,7 @@ func (s StandIn) Env(t testing.TB) []string {
 	path, gemm, kernels := libraries(t), "gompi", ""
 	if s.Kernels != "" {
 		kernels = filepath.Join(t.TempDir(), "kernels.so")
-		run(t, exec.CommandContext(t.Context(), "g++", "-std=c++17", "-shared", "-fPIC", "-o", kernels, "-I"+toolkit(t)+"/include",
+		run(t, exec.CommandContext(t.Context(), "g++", "-std=c++17", "-shared", "-fPIC", "-o", kernels, "-I"+Headers(t),
 			"-include", filepath.Join(testkit.Root(), "test/gpukit/standin/user.h"), "-x", "c++", s.Kernels, "-x", "none", filepath.Join(path, "libcuda.so.1")))
 	}
 	if s.CuBLAS {

@@ -34,6 +34,10 @@ func find(address uintptr) device.Memory {
 	return Memory{r.home, C.uint64_t(address), int(r.start + r.size - C.uint64_t(address))}
 }
 
+// Suspicion returns the address of a word that is zero for as long as the process cannot have device
+// pointers. It lets C code that touches a program's buffers know when to leave them to [Find].
+func Suspicion() *uintptr { return suspicion }
+
 // Supported reports whether NVIDIA's driver is installed. It loads the driver, but does not start it.
 func Supported() bool { return installed() }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gompirun/gompi/internal/buffer"
+	"github.com/gompirun/gompi/internal/device/cudaptr"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/mpi"
 )
@@ -38,6 +39,9 @@ func (s share) desc() buffer.Desc {
 	case s.at == inPlace:
 		return buffer.Invalid(errInPlace)
 	case s.at >= lowestValid:
+		if memory := cudaptr.Find(uintptr(s.at)); memory != nil {
+			return buffer.RawOnDevice(memory, s.count, t.layout)
+		}
 		return buffer.Raw(pointer(s.at), s.count, t.layout)
 	}
 	// MPI_BOTTOM is the null pointer too, and suits a datatype of absolute addresses.
@@ -126,17 +130,17 @@ func (s typedShares) blocks(n int) buffer.Blocks {
 	return buffer.Parts(parts)
 }
 
-// packedAt returns the size bytes at a position in a buffer of limit bytes, and moves the position past them.
-func packedAt(at address, limit int, position array, size int) ([]byte, error) {
+// packedAt returns the address of size bytes at a position in a buffer of limit bytes, and moves the position past them.
+func packedAt(at address, limit int, position array, size int) (address, error) {
 	if position.check(1) != nil || at < lowestValid && size > 0 {
-		return nil, errNullPointer
+		return 0, errNullPointer
 	}
 	start := position.get(0)
 	if start < 0 || size > limit-start {
-		return nil, errorf(classTruncate, "%d bytes at position %d do not fit in a buffer of %d", size, start, limit)
+		return 0, errorf(classTruncate, "%d bytes at position %d do not fit in a buffer of %d", size, start, limit)
 	}
 	position.set(0, start+size)
-	return bytesAt(at+address(start), size), nil
+	return at + address(start), nil
 }
 
 func mpiPack(b buffer.Desc, at address, limit int, position array, _ *communicator) error {
@@ -144,7 +148,7 @@ func mpiPack(b buffer.Desc, at address, limit int, position array, _ *communicat
 	if err != nil {
 		return err
 	}
-	return b.Load(packed)
+	return writeBytes(packed, b.Size(), b.Load)
 }
 
 func mpiUnpack(at address, limit int, position array, b buffer.Desc, _ *communicator) error {
@@ -152,7 +156,7 @@ func mpiUnpack(at address, limit int, position array, b buffer.Desc, _ *communic
 	if err != nil {
 		return err
 	}
-	return b.Store(packed)
+	return readBytes(packed, b.Size(), b.Store)
 }
 
 func mpiPackSize(count int, t *dtype, _ *communicator) (int, error) {

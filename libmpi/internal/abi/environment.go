@@ -60,7 +60,3 @@ func mpiFreeMem(at address) error {
 }
 
 func mpiGetHwResourceInfo() (handle, error) { return newInfo(), nil }
-
-func mpixGPUQuerySupport(int) (bool, error) { return false, nil }
-func mpixQueryCudaSupport() (bool, error)   { return false, nil }
-func unsupportedDevice() (bool, error)      { return false, nil }
