@@ -69,9 +69,9 @@ func (mu *multiplier[T]) workspace() *workspace[T] {
 func (mu *multiplier[T]) serial(p *product[T], only *triangle) {
 	w := mu.workspace()
 	switch {
-	case only == nil && p.k <= mu.KC && p.n <= mu.NC && p.m <= smallRows:
-		w.block(p.m, p.n, p.k, p.alpha, w.rowsOfA(p.a, p.m, p.k), w.panelsOfB(p.b, p.k, p.n, p.m), p.beta, p.c)
-	case only == nil && p.a.transposed && p.n <= 2*mu.MR && p.m > smallRows:
+	case only == nil && mu.Narrow != nil && max(p.m, p.n, p.k) <= smallSide && p.k <= mu.KC:
+		w.small(p)
+	case only == nil && p.a.transposed && p.n <= 2*mu.MR && p.m > smallSide:
 		w.sideways(p)
 	default:
 		w.inBlocks(p, only)
@@ -79,8 +79,42 @@ func (mu *multiplier[T]) serial(p *product[T], only *triangle) {
 	mu.workspaces.Put(w)
 }
 
-// A product with more rows of A than this is not slowed by working out its blocks.
-const smallRows = 64
+// The matrices of a product with no side longer than this fit the level 1 cache, or nearly.
+const smallSide = 48
+
+// small computes a product for which packing would cost more than it saves. Only a transposed B is copied.
+func (w *workspace[T]) small(p *product[T]) {
+	b, ldb := p.b.data, p.b.stride
+	if p.b.transposed {
+		ldb = (p.n + w.NR - 1) &^ (w.NR - 1)
+		b = w.b.take(p.k * ldb)
+		w.transpose(matrix[T]{data: b, stride: ldb}, matrix[T]{data: p.b.data, stride: p.b.stride}, p.k, p.n)
+	}
+	whole, narrow, rowStep := w.Whole, w.Narrow, p.a.stride
+	if p.a.transposed {
+		whole, narrow, rowStep = w.TransposedWhole, w.TransposedNarrow, 1
+	}
+	// A masked load waits for stores to the elements that it masks, so the ragged columns come first.
+	for j := (p.n - 1) &^ (w.NR - 1); j >= 0; j -= w.NR {
+		cols := min(w.NR, p.n-j)
+		for i, rows := 0, 0; i < p.m; i += rows {
+			rows = w.nextRows(p.m - i)
+			tile, strip := whole[rows-1], &p.a.data[i*rowStep]
+			if cols < w.NR {
+				tile = narrow[rows-1][(cols-1)>>w.LaneBits]
+			}
+			tile(strip, &b[j], &p.c.data[i*p.c.stride+j], strip, p.a.stride, ldb, p.c.stride, p.k, cols, p.alpha, p.beta)
+		}
+	}
+}
+
+// nextRows returns the height of the next tile. Two middling tiles beat a whole one and a sliver.
+func (w *workspace[T]) nextRows(left int) int {
+	if left > w.MR && left < 2*w.MR-2 {
+		return (left + 1) / 2
+	}
+	return min(w.MR, left)
+}
 
 func (w *workspace[T]) inBlocks(p *product[T], only *triangle) {
 	kc, nc := blockOfB(w.Kernel, p.k)
@@ -133,9 +167,7 @@ func blockOfB[T kernel.Float](sizes *kernel.Kernel[T], k int) (kc, nc int) {
 // block computes C = alpha·A·B + beta·C for one block of B, tile by tile.
 func (w *workspace[T]) block(m, n, k int, alpha T, a matrix[T], b panels[T], beta T, c matrix[T]) {
 	for i, rows := 0, 0; i < m; i += rows {
-		if rows = min(w.MR, m-i); m-i > w.MR && m-i < 2*w.MR-2 {
-			rows = (m - i + 1) / 2 // two middling tiles beat a whole one and a sliver
-		}
+		rows = w.nextRows(m - i)
 		strip, whole := &a.data[i*a.stride], w.Whole[rows-1]
 		for j, panel := 0, 0; j < n; j, panel = j+w.NR, panel+1 {
 			// Each of the first tiles prefetches one row of the next strip.

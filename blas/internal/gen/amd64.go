@@ -46,7 +46,8 @@ func amd64() (*port, error) {
 	for _, e := range elements {
 		for _, s := range []isa{avx512, avx2} {
 			g := x86{ctx, p, s, e}
-			g.tiles()
+			g.tiles(false)
+			g.tiles(true)
 			g.panelCopy()
 			g.transposer()
 		}
@@ -117,17 +118,20 @@ func indexed(base, index reg.Register, scale int) operand.Mem {
 }
 
 // tiles emits a kernel for every shape of tile, and the tables that list them.
-func (g x86) tiles() {
+func (g x86) tiles(transposed bool) {
 	var whole, narrow []string
 	for rows := 1; rows <= tileRows; rows++ {
-		whole = append(whole, g.tile(rows, g.vectors, false))
+		whole = append(whole, g.tile(rows, g.vectors, false, transposed))
 		var names []string
 		for vectors := 1; vectors <= g.vectors; vectors++ {
-			names = append(names, g.tile(rows, vectors, true))
+			names = append(names, g.tile(rows, vectors, true, transposed))
 		}
 		narrow = append(narrow, fmt.Sprintf("{%s},\n", strings.Join(names, ", ")))
 	}
 	prefix := g.name + g.e.tag
+	if transposed {
+		prefix += "Transposed"
+	}
 	g.declare("var %sWhole = []Tile[%s]{%s}\n", prefix, g.e.name, strings.Join(whole, ", "))
 	g.declare("var %sNarrow = [][]Tile[%s]{\n%s}\n", prefix, g.e.name, strings.Join(narrow, ""))
 }

@@ -18,6 +18,7 @@ type x86Tile struct {
 	x86
 	rows, width int  // the width is in vectors
 	masked      bool // the last vector of a row may be partial
+	transposed  bool // A is stored by columns
 
 	a             []reg.Register // rows 0 and 3; the others are indexed from these
 	b, c          reg.Register
@@ -30,19 +31,22 @@ func (t *x86Tile) sum(row, v int) reg.Register { return t.register(row*t.width +
 // spare returns a register above the sums. Those from t.vectors up are not used for B.
 func (t *x86Tile) spare(i int) reg.Register { return t.register(tileRows*t.vectors + i) }
 
-func (g x86) tile(rows, width int, masked bool) string {
+func (g x86) tile(rows, width int, masked, transposed bool) string {
 	suffix := fmt.Sprintf("Whole%d", rows)
 	if masked {
 		suffix = fmt.Sprintf("Narrow%dx%d", rows, width)
 	}
+	if transposed {
+		suffix = "Transposed" + suffix
+	}
 	name := g.function(suffix, tileSignature(g.e))
-	t := &x86Tile{x86: g, rows: rows, width: width, masked: masked}
+	t := &x86Tile{x86: g, rows: rows, width: width, masked: masked, transposed: transposed}
 	if masked {
 		t.loadMask()
 	}
 	t.a, t.b, t.c = []reg.Register{g.param("a")}, g.param("b"), g.param("c")
 	t.lda, t.ldb, t.ldc = g.stride("lda"), g.stride("ldb"), g.stride("ldc")
-	if rows > 3 {
+	if rows > 3 && !transposed {
 		t.a = append(t.a, g.lea(g.lea(t.a[0], t.lda, 2), t.lda, 1))
 	}
 	for i := range rows * width {
@@ -50,7 +54,7 @@ func (g x86) tile(rows, width int, masked bool) string {
 	}
 
 	k := g.param("k")
-	if rows == tileRows || !masked { // other shapes occur only in a corner of C
+	if rows == tileRows && !transposed || !masked { // other shapes occur only in a corner of C, or in small products
 		t.unrolledLoop(k)
 	}
 	g.TESTQ(k, k)
@@ -126,14 +130,24 @@ func (t *x86Tile) step(column int) {
 	t.ADDQ(t.ldb, t.b)
 	factor := t.spare(t.vectors)
 	for row := range t.rows {
-		t.broadcast(indexed(t.a[row/3], t.lda, row%3).Offset(column*t.e.size), factor)
+		if t.transposed {
+			t.broadcast(at(t.a[0], row*t.e.size), factor)
+		} else {
+			t.broadcast(indexed(t.a[row/3], t.lda, row%3).Offset(column*t.e.size), factor)
+		}
 		for v := range t.width {
 			t.multiplyAdd(t.spare(v), factor, t.sum(row, v))
 		}
 	}
+	if t.transposed {
+		t.ADDQ(t.lda, t.a[0])
+	}
 }
 
 func (t *x86Tile) advance(columns int) {
+	if t.transposed { // each step has moved on
+		return
+	}
 	for _, a := range t.a {
 		t.ADDQ(operand.U8(columns*t.e.size), a)
 	}

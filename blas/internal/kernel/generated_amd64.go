@@ -106,6 +106,107 @@ var avx512F64Narrow = [][]Tile[float64]{
 }
 
 //go:noescape
+func avx512F64TransposedWhole1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow1x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow1x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow1x3(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow1x4(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedWhole2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow2x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow2x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow2x3(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow2x4(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedWhole3(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow3x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow3x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow3x3(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow3x4(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedWhole4(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow4x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow4x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow4x3(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow4x4(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedWhole5(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow5x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow5x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow5x3(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow5x4(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedWhole6(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow6x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow6x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow6x3(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx512F64TransposedNarrow6x4(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+var avx512F64TransposedWhole = []Tile[float64]{avx512F64TransposedWhole1, avx512F64TransposedWhole2, avx512F64TransposedWhole3, avx512F64TransposedWhole4, avx512F64TransposedWhole5, avx512F64TransposedWhole6}
+
+var avx512F64TransposedNarrow = [][]Tile[float64]{
+	{avx512F64TransposedNarrow1x1, avx512F64TransposedNarrow1x2, avx512F64TransposedNarrow1x3, avx512F64TransposedNarrow1x4},
+	{avx512F64TransposedNarrow2x1, avx512F64TransposedNarrow2x2, avx512F64TransposedNarrow2x3, avx512F64TransposedNarrow2x4},
+	{avx512F64TransposedNarrow3x1, avx512F64TransposedNarrow3x2, avx512F64TransposedNarrow3x3, avx512F64TransposedNarrow3x4},
+	{avx512F64TransposedNarrow4x1, avx512F64TransposedNarrow4x2, avx512F64TransposedNarrow4x3, avx512F64TransposedNarrow4x4},
+	{avx512F64TransposedNarrow5x1, avx512F64TransposedNarrow5x2, avx512F64TransposedNarrow5x3, avx512F64TransposedNarrow5x4},
+	{avx512F64TransposedNarrow6x1, avx512F64TransposedNarrow6x2, avx512F64TransposedNarrow6x3, avx512F64TransposedNarrow6x4},
+}
+
+//go:noescape
 func avx512F64CopyPanels(dst, src *float64, ld, rows, panels int)
 
 //go:noescape
@@ -174,6 +275,71 @@ var avx2F64Narrow = [][]Tile[float64]{
 	{avx2F64Narrow4x1, avx2F64Narrow4x2},
 	{avx2F64Narrow5x1, avx2F64Narrow5x2},
 	{avx2F64Narrow6x1, avx2F64Narrow6x2},
+}
+
+//go:noescape
+func avx2F64TransposedWhole1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow1x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow1x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedWhole2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow2x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow2x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedWhole3(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow3x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow3x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedWhole4(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow4x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow4x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedWhole5(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow5x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow5x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedWhole6(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow6x1(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+//go:noescape
+func avx2F64TransposedNarrow6x2(a, b, c, ahead *float64, lda, ldb, ldc, k, cols int, alpha, beta float64)
+
+var avx2F64TransposedWhole = []Tile[float64]{avx2F64TransposedWhole1, avx2F64TransposedWhole2, avx2F64TransposedWhole3, avx2F64TransposedWhole4, avx2F64TransposedWhole5, avx2F64TransposedWhole6}
+
+var avx2F64TransposedNarrow = [][]Tile[float64]{
+	{avx2F64TransposedNarrow1x1, avx2F64TransposedNarrow1x2},
+	{avx2F64TransposedNarrow2x1, avx2F64TransposedNarrow2x2},
+	{avx2F64TransposedNarrow3x1, avx2F64TransposedNarrow3x2},
+	{avx2F64TransposedNarrow4x1, avx2F64TransposedNarrow4x2},
+	{avx2F64TransposedNarrow5x1, avx2F64TransposedNarrow5x2},
+	{avx2F64TransposedNarrow6x1, avx2F64TransposedNarrow6x2},
 }
 
 //go:noescape
@@ -287,6 +453,107 @@ var avx512F32Narrow = [][]Tile[float32]{
 }
 
 //go:noescape
+func avx512F32TransposedWhole1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow1x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow1x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow1x3(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow1x4(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedWhole2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow2x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow2x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow2x3(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow2x4(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedWhole3(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow3x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow3x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow3x3(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow3x4(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedWhole4(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow4x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow4x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow4x3(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow4x4(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedWhole5(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow5x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow5x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow5x3(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow5x4(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedWhole6(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow6x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow6x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow6x3(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx512F32TransposedNarrow6x4(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+var avx512F32TransposedWhole = []Tile[float32]{avx512F32TransposedWhole1, avx512F32TransposedWhole2, avx512F32TransposedWhole3, avx512F32TransposedWhole4, avx512F32TransposedWhole5, avx512F32TransposedWhole6}
+
+var avx512F32TransposedNarrow = [][]Tile[float32]{
+	{avx512F32TransposedNarrow1x1, avx512F32TransposedNarrow1x2, avx512F32TransposedNarrow1x3, avx512F32TransposedNarrow1x4},
+	{avx512F32TransposedNarrow2x1, avx512F32TransposedNarrow2x2, avx512F32TransposedNarrow2x3, avx512F32TransposedNarrow2x4},
+	{avx512F32TransposedNarrow3x1, avx512F32TransposedNarrow3x2, avx512F32TransposedNarrow3x3, avx512F32TransposedNarrow3x4},
+	{avx512F32TransposedNarrow4x1, avx512F32TransposedNarrow4x2, avx512F32TransposedNarrow4x3, avx512F32TransposedNarrow4x4},
+	{avx512F32TransposedNarrow5x1, avx512F32TransposedNarrow5x2, avx512F32TransposedNarrow5x3, avx512F32TransposedNarrow5x4},
+	{avx512F32TransposedNarrow6x1, avx512F32TransposedNarrow6x2, avx512F32TransposedNarrow6x3, avx512F32TransposedNarrow6x4},
+}
+
+//go:noescape
 func avx512F32CopyPanels(dst, src *float32, ld, rows, panels int)
 
 //go:noescape
@@ -355,6 +622,71 @@ var avx2F32Narrow = [][]Tile[float32]{
 	{avx2F32Narrow4x1, avx2F32Narrow4x2},
 	{avx2F32Narrow5x1, avx2F32Narrow5x2},
 	{avx2F32Narrow6x1, avx2F32Narrow6x2},
+}
+
+//go:noescape
+func avx2F32TransposedWhole1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow1x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow1x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedWhole2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow2x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow2x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedWhole3(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow3x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow3x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedWhole4(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow4x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow4x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedWhole5(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow5x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow5x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedWhole6(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow6x1(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+//go:noescape
+func avx2F32TransposedNarrow6x2(a, b, c, ahead *float32, lda, ldb, ldc, k, cols int, alpha, beta float32)
+
+var avx2F32TransposedWhole = []Tile[float32]{avx2F32TransposedWhole1, avx2F32TransposedWhole2, avx2F32TransposedWhole3, avx2F32TransposedWhole4, avx2F32TransposedWhole5, avx2F32TransposedWhole6}
+
+var avx2F32TransposedNarrow = [][]Tile[float32]{
+	{avx2F32TransposedNarrow1x1, avx2F32TransposedNarrow1x2},
+	{avx2F32TransposedNarrow2x1, avx2F32TransposedNarrow2x2},
+	{avx2F32TransposedNarrow3x1, avx2F32TransposedNarrow3x2},
+	{avx2F32TransposedNarrow4x1, avx2F32TransposedNarrow4x2},
+	{avx2F32TransposedNarrow5x1, avx2F32TransposedNarrow5x2},
+	{avx2F32TransposedNarrow6x1, avx2F32TransposedNarrow6x2},
 }
 
 //go:noescape

@@ -47,6 +47,9 @@ type Kernel[T Float] struct {
 	// vectors of 1<<LaneBits elements. It is nil where vectors have no masks.
 	Narrow   [][]Tile[T]
 	LaneBits uint
+	// These take an A that is stored by columns, lda apart. They are nil where Narrow is.
+	TransposedWhole  []Tile[T]
+	TransposedNarrow [][]Tile[T]
 
 	CopyPanels  PanelCopy[T]
 	Transposers []Transposer[T] // the tallest first

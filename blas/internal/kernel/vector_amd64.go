@@ -19,6 +19,7 @@ func vector64() (kernels []*Kernel[float64]) {
 		kernels = append(kernels, &Kernel[float64]{
 			Name: "avx512", MR: 6, NR: 32, KC: 256, NC: 256, MC: 4104,
 			Whole: avx512F64Whole, Narrow: avx512F64Narrow, LaneBits: 3,
+			TransposedWhole: avx512F64TransposedWhole, TransposedNarrow: avx512F64TransposedNarrow,
 			CopyPanels: avx512F64CopyPanels, Transposers: transposers,
 		})
 	}
@@ -26,6 +27,7 @@ func vector64() (kernels []*Kernel[float64]) {
 		kernels = append(kernels, &Kernel[float64]{
 			Name: "avx2", MR: 6, NR: 8, KC: 384, NC: 64, MC: 1026, TaskCols: 1024,
 			Whole: avx2F64Whole, Narrow: avx2F64Narrow, LaneBits: 2,
+			TransposedWhole: avx2F64TransposedWhole, TransposedNarrow: avx2F64TransposedNarrow,
 			CopyPanels: avx2F64CopyPanels, Transposers: transposers[1:],
 		})
 	}
@@ -38,6 +40,7 @@ func vector32() (kernels []*Kernel[float32]) {
 		kernels = append(kernels, &Kernel[float32]{
 			Name: "avx512", MR: 6, NR: 64, KC: 256, NC: 512, MC: 4104,
 			Whole: avx512F32Whole, Narrow: avx512F32Narrow, LaneBits: 4,
+			TransposedWhole: avx512F32TransposedWhole, TransposedNarrow: avx512F32TransposedNarrow,
 			CopyPanels: avx512F32CopyPanels, Transposers: transposers,
 		})
 	}
@@ -45,6 +48,7 @@ func vector32() (kernels []*Kernel[float32]) {
 		kernels = append(kernels, &Kernel[float32]{
 			Name: "avx2", MR: 6, NR: 16, KC: 512, NC: 96, MC: 1026, TaskCols: 1024,
 			Whole: avx2F32Whole, Narrow: avx2F32Narrow, LaneBits: 3,
+			TransposedWhole: avx2F32TransposedWhole, TransposedNarrow: avx2F32TransposedNarrow,
 			CopyPanels: avx2F32CopyPanels, Transposers: transposers[1:],
 		})
 	}
