@@ -79,10 +79,14 @@ func testKernels[T Float](t *testing.T, kernels []*Kernel[T]) {
 				a, b, c := newFence[T](t, atEnd), newFence[T](t, atEnd), newFence[T](t, atEnd)
 				for rows := 1; rows <= kernel.MR; rows++ {
 					for k := 1; k <= 9; k++ {
-						testTile(t, kernel.Whole[rows-1], rows, kernel.NR, k, a, b, c)
+						testTile(t, kernel.Whole[rows-1], false, rows, kernel.NR, k, a, b, c)
+						if kernel.TransposedWhole != nil {
+							testTile(t, kernel.TransposedWhole[rows-1], true, rows, kernel.NR, k, a, b, c)
+						}
 					}
 					for cols := 1; cols <= kernel.NR && kernel.Narrow != nil; cols++ {
-						testTile(t, kernel.Narrow[rows-1][(cols-1)>>kernel.LaneBits], rows, cols, 1+(rows+cols)%9, a, b, c)
+						testTile(t, kernel.Narrow[rows-1][(cols-1)>>kernel.LaneBits], false, rows, cols, 1+(rows+cols)%9, a, b, c)
+						testTile(t, kernel.TransposedNarrow[rows-1][(cols-1)>>kernel.LaneBits], true, rows, cols, 1+(rows+cols)%9, a, b, c)
 					}
 				}
 				testPacking(t, kernel, a, c)
@@ -91,16 +95,21 @@ func testKernels[T Float](t *testing.T, kernels []*Kernel[T]) {
 	}
 }
 
-func testTile[T Float](t *testing.T, tile Tile[T], rows, cols, k int, fa, fb, fc fence[T]) {
-	lda, ldb, ldc := k+1, cols+2, cols+3
+func testTile[T Float](t *testing.T, tile Tile[T], transposed bool, rows, cols, k int, fa, fb, fc fence[T]) {
 	for _, beta := range []T{0, -3} {
+		lda, ldb, ldc := k+1, cols+2, cols+3
 		a, b, c := fa.matrix(rows, k, lda), fb.matrix(k, cols, ldb), fc.matrix(rows, cols, ldc)
+		down, across := lda, 1
+		if transposed {
+			lda = rows + 1
+			a, down, across = fa.matrix(k, rows, lda), 1, lda
+		}
 		fc.expect(t, fmt.Sprintf("tile %d×%d×%d, beta=%v", rows, cols, k, beta), func() {
 			for i := range rows {
 				for j := range cols {
 					c[i*ldc+j] *= beta
 					for l := range k {
-						c[i*ldc+j] += 2 * a[i*lda+l] * b[l*ldb+j]
+						c[i*ldc+j] += 2 * a[i*down+l*across] * b[l*ldb+j]
 					}
 				}
 			}
