@@ -13,6 +13,9 @@ import (
 // diagonalBlock is the largest block that is not halved.
 const diagonalBlock = 192
 
+// panelsAtOnce is how many panels of B a block on the diagonal works on. They stay in the level 2 cache.
+const panelsAtOnce = 8
+
 // halfway cuts a side where the first part is whole tiles, and whole cache lines.
 func halfway(side int) int { return roundUp(side/2, 48) }
 
@@ -66,8 +69,8 @@ func (mu *multiplier[T]) onDiagonal(p triangular[T]) {
 		defer mu.workspaces.Put(w)
 		a := w.coefficients(p)
 		start, length := cols.piece(piece)
-		for j, end := start, min(start+length, p.n); j < end; j += w.NC {
-			n, b := min(w.NC, end-j), p.b.from(0, j)
+		for j, end := start, min(start+length, p.n); j < end; j += panelsAtOnce * w.NR {
+			n, b := min(panelsAtOnce*w.NR, end-j), p.b.from(0, j)
 			x := w.packPanels(b, p.m, n)
 			if ragged := n % w.NR; ragged > 0 { // the kernel computes whole rows of a panel
 				for i := range p.m {

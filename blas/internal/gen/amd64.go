@@ -54,6 +54,16 @@ func amd64() (*port, error) {
 		x86{ctx, p, avx, e}.transposer()
 	}
 
+	ctx.Function("signature")
+	ctx.Attributes(attr.NOSPLIT)
+	ctx.SignatureExpr("func() uint32")
+	ctx.MOVL(operand.U32(1), reg.EAX)
+	ctx.XORL(reg.ECX, reg.ECX)
+	ctx.CPUID()
+	ctx.Store(reg.EAX, ctx.ReturnIndex(0))
+	ctx.RET()
+	p.declare("// signature returns the family and model of the processor, as CPUID packs them.\nfunc signature() uint32\n")
+
 	// AVX2 takes its masks from a window that slides over ones, then zeros.
 	ctx.StaticGlobal(maskTable)
 	ctx.DataAttributes(attr.RODATA | attr.NOPTR)

@@ -697,3 +697,6 @@ func avx2F32Transpose(dst, src *float32, ldd, lds, cols int)
 
 //go:noescape
 func avxF32Transpose(dst, src *float32, ldd, lds, cols int)
+
+// signature returns the family and model of the processor, as CPUID packs them.
+func signature() uint32

@@ -27839,6 +27839,15 @@ square:
 	VZEROUPPER
 	RET
 
+// func signature() uint32
+// Requires: CPUID
+TEXT ·signature(SB), NOSPLIT, $0-4
+	MOVL $0x00000001, AX
+	XORL CX, CX
+	CPUID
+	MOVL AX, ret+0(FP)
+	RET
+
 DATA masks<>+0(SB)/8, $-1
 DATA masks<>+8(SB)/8, $-1
 DATA masks<>+16(SB)/8, $-1
