@@ -37,6 +37,11 @@ type panels[T kernel.Float] struct {
 	step   int // from panel to panel
 }
 
+// from returns the panels from the given one on.
+func (p panels[T]) from(panel int) panels[T] {
+	return panels[T]{p.data[panel*p.step:], p.stride, p.step}
+}
+
 // rowsOfA returns m×k elements of a with each row contiguous.
 func (w *workspace[T]) rowsOfA(a matrix[T], m, k int) matrix[T] {
 	if !a.transposed {

@@ -66,29 +66,32 @@ func (w *workspace[T]) triangleBlock(t triangle, m, n, k int, alpha T, a matrix[
 		w.block(first, n, k, alpha, a, b, beta, c)
 	}
 	for i := first; i < last; i += w.MR {
-		for j := 0; j < n; j += w.NR {
-			panel := panels[T]{b.data[j/w.NR*b.step:], b.stride, b.step}
-			w.triangleTile(t.from(i, j), min(w.MR, last-i), min(w.NR, n-j), k, alpha, a.from(i, 0), panel, beta, c.from(i, j))
+		rows, strip := min(w.MR, last-i), a.from(i, 0)
+		topStart, topEnd := t.columns(i, n)
+		bottomStart, bottomEnd := t.columns(i+rows-1, n)
+		// All of the strip's rows have the panels from column left up to right.
+		left, right := min(roundUp(bottomStart, w.NR), n), n
+		if topEnd < n {
+			right = topEnd / w.NR * w.NR
+		}
+		if left < right {
+			w.block(rows, right-left, k, alpha, strip, b.from(left/w.NR), beta, c.from(i, left))
+		}
+		for j := topStart / w.NR * w.NR; j < bottomEnd; j += w.NR {
+			if j < left || j >= right {
+				w.crossedTile(t.from(i, j), rows, min(w.NR, n-j), k, alpha, strip, b.from(j/w.NR), beta, c.from(i, j))
+			}
 		}
 	}
 }
 
-func (w *workspace[T]) triangleTile(t triangle, m, n, k int, alpha T, a matrix[T], b panels[T], beta T, c matrix[T]) {
-	width := func(row int) int {
-		start, end := t.columns(row, n)
-		return end - start
-	}
-	switch width(0) + width(m-1) {
-	case 0:
-	case 2 * n:
-		w.block(m, n, k, alpha, a, b, beta, c)
-	default:
-		tile := matrix[T]{data: w.diagonal.take(m * w.NR), stride: w.NR}
-		clear(tile.data)
-		copyTriangle(t, tile, c, m, n)
-		w.block(m, n, k, alpha, a, b, beta, tile)
-		copyTriangle(t, c, tile, m, n)
-	}
+// crossedTile computes a whole tile aside, and keeps the part of it in t.
+func (w *workspace[T]) crossedTile(t triangle, m, n, k int, alpha T, a matrix[T], b panels[T], beta T, c matrix[T]) {
+	tile := matrix[T]{data: w.diagonal.take(m * w.NR), stride: w.NR}
+	clear(tile.data)
+	copyTriangle(t, tile, c, m, n)
+	w.block(m, n, k, alpha, a, b, beta, tile)
+	copyTriangle(t, c, tile, m, n)
 }
 
 func copyTriangle[T kernel.Float](t triangle, dst, src matrix[T], rows, cols int) {
