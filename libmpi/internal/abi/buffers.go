@@ -130,17 +130,17 @@ func (s typedShares) blocks(n int) buffer.Blocks {
 	return buffer.Parts(parts)
 }
 
-// packedAt returns the address of size bytes at a position in a buffer of limit bytes, and moves the position past them.
-func packedAt(at address, limit int, position array, size int) (address, error) {
+// packedAt returns the size bytes at a position in a buffer of limit bytes, and moves the position past them.
+func packedAt(at address, limit int, position array, size int) (byteRange, error) {
 	if position.check(1) != nil || at < lowestValid && size > 0 {
-		return 0, errNullPointer
+		return byteRange{}, errNullPointer
 	}
 	start := position.get(0)
 	if start < 0 || size > limit-start {
-		return 0, errorf(classTruncate, "%d bytes at position %d do not fit in a buffer of %d", size, start, limit)
+		return byteRange{}, errorf(classTruncate, "%d bytes at position %d do not fit in a buffer of %d", size, start, limit)
 	}
 	position.set(0, start+size)
-	return at + address(start), nil
+	return byteRange{at + address(start), size}, nil
 }
 
 func mpiPack(b buffer.Desc, at address, limit int, position array, _ *communicator) error {
@@ -148,7 +148,7 @@ func mpiPack(b buffer.Desc, at address, limit int, position array, _ *communicat
 	if err != nil {
 		return err
 	}
-	return writeBytes(packed, b.Size(), b.Load)
+	return packed.write(b.Load)
 }
 
 func mpiUnpack(at address, limit int, position array, b buffer.Desc, _ *communicator) error {
@@ -156,7 +156,7 @@ func mpiUnpack(at address, limit int, position array, b buffer.Desc, _ *communic
 	if err != nil {
 		return err
 	}
-	return readBytes(packed, b.Size(), b.Store)
+	return packed.read(b.Store)
 }
 
 func mpiPackSize(count int, t *dtype, _ *communicator) (int, error) {

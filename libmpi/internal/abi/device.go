@@ -14,13 +14,18 @@ func mpixGPUQuerySupport(kind int) (bool, error) {
 func mpixQueryCudaSupport() (bool, error) { return cudaptr.Supported(), nil }
 func unsupportedDevice() (bool, error)    { return false, nil }
 
-// readBytes gives use the bytes at an address, on the host or on a device.
-func readBytes(at address, size int, use func([]byte) error) error {
-	memory := cudaptr.Find(uintptr(at))
-	if memory == nil || size == 0 {
-		return use(bytesAt(at, size))
+// A byteRange is bytes of the program's, on the host or on a device.
+type byteRange struct {
+	at   address
+	size int
+}
+
+func (r byteRange) read(use func([]byte) error) error {
+	memory := cudaptr.Find(uintptr(r.at))
+	if memory == nil || r.size == 0 {
+		return use(bytesAt(r.at, r.size))
 	}
-	stage := buffer.Scratch(size)
+	stage := buffer.Scratch(r.size)
 	defer stage.Release()
 	if err := memory.CopyOut(stage.Data, 0); err != nil {
 		return errorf(classBuffer, "%v", err)
@@ -28,13 +33,12 @@ func readBytes(at address, size int, use func([]byte) error) error {
 	return use(stage.Data)
 }
 
-// writeBytes has fill set the bytes at an address, on the host or on a device.
-func writeBytes(at address, size int, fill func([]byte) error) error {
-	memory := cudaptr.Find(uintptr(at))
-	if memory == nil || size == 0 {
-		return fill(bytesAt(at, size))
+func (r byteRange) write(fill func([]byte) error) error {
+	memory := cudaptr.Find(uintptr(r.at))
+	if memory == nil || r.size == 0 {
+		return fill(bytesAt(r.at, r.size))
 	}
-	stage := buffer.Scratch(size)
+	stage := buffer.Scratch(r.size)
 	defer stage.Release()
 	if err := fill(stage.Data); err != nil {
 		return err

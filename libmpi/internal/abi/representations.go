@@ -163,9 +163,9 @@ func checkExternal32(name string) error {
 }
 
 // externalAt is packedAt for b in external32.
-func externalAt(name string, b buffer.Desc, at address, limit int, position array) ([]byte, error) {
+func externalAt(name string, b buffer.Desc, at address, limit int, position array) (byteRange, error) {
 	if err := checkExternal32(name); err != nil || b.Size() == 0 {
-		return nil, err
+		return byteRange{}, err
 	}
 	return packedAt(at, limit, position, mpiio.External32{Buffer: b}.Size())
 }
@@ -175,15 +175,18 @@ func mpiPackExternal(name string, b buffer.Desc, at address, limit int, position
 	if err != nil {
 		return err
 	}
-	return b.LoadExternal(packed)
+	return packed.write(b.LoadExternal)
 }
 
 func mpiUnpackExternal(name string, at address, limit int, position array, b buffer.Desc) error {
 	packed, err := externalAt(name, b, at, limit, position)
-	if err == nil {
-		_, err = b.StoreExternal(packed)
+	if err != nil {
+		return err
 	}
-	return err
+	return packed.read(func(external []byte) error {
+		_, err := b.StoreExternal(external)
+		return err
+	})
 }
 
 func mpiPackExternalSize(name string, count int, t *dtype) (int, error) {
