@@ -9,7 +9,7 @@ import (
 )
 
 func TestDevicePointers(t *testing.T) {
-	program, log := conda(t, "cc", source("test/capi/testdata/device.c"), "-I"+gpukit.Headers(t), "-ldl"), filepath.Join(t.TempDir(), "calls")
+	program, log := mpich5.build(t, "mpicc", source("test/capi/testdata/device.c"), "-I"+gpukit.Headers(t), "-ldl"), filepath.Join(t.TempDir(), "calls")
 	env := gpukit.StandIn{Devices: 2, Hidden: true, Log: log}.Env(t)
 	expect(t, succeed(t, "", slices.Concat([]string{"env"}, env, under(t, twoFacets, program))...), "device memory is right")
 	if calls := gpukit.Count(t, log); calls.Downloads == 0 {

@@ -140,12 +140,6 @@ func peer(name string, libraries map[string]string) func(*testing.T, string, ...
 	}
 }
 
-// conda compiles against conda-forge's MPICH, with one of the system's compilers.
-func conda(t *testing.T, _ string, args ...string) string {
-	t.Helper()
-	return mpich5.build(t, "mpicc", args...)
-}
-
 func mpiexec(t *testing.T, args ...string) []string {
 	return slices.Concat([]string{filepath.Join(testkit.NeedPeer(t, "mpich"), "bin/mpiexec"), "-iface", "lo"}, args)
 }

@@ -3,6 +3,9 @@ package abi
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
+
+	"github.com/gompirun/gompi/internal/device/cudaptr"
 )
 
 // Known is struct gompi_known of core.h: what the shim needs to answer some calls itself.
@@ -56,7 +59,7 @@ func (t *knownTable[T]) withdraw(key uintptr) {
 func publishBasics() {
 	k := host.Known
 	k.handleMask, k.family = cDialect.codecs[kindComm].mask, int32(family)
-	k.mayHaveGPUBuffers = callC(host.Calloc, 1, 8)
+	k.mayHaveGPUBuffers = address(unsafe.Pointer(cudaptr.Suspicion()))
 	k.nullRequest, k.statusIgnore, k.sent = cDialect.word(requestNull), cDialect.statusIgnore, cDialect.word(requestSent)
 	for _, p := range predefinedHandles {
 		if t := types.find(p.handle()); t != nil && t.layout.Size() > 0 && t.layout.IsWire(2) && p.values[family] != absent {
