@@ -1,5 +1,5 @@
 # Four ranks as a Kubernetes Indexed Job, with no launcher and no ssh.
-# This manifest has not been run on a cluster: see docs/clusters.md.
+# An API server has checked this manifest, but no cluster has run it: see docs/clusters.md.
 #
 #   kubectl create secret generic gompi --from-literal=secret="$(gompirun keygen)"
 #   kubectl apply -f indexed-job.yaml

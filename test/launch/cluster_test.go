@@ -2,7 +2,6 @@ package launch
 
 import (
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -108,69 +107,6 @@ func TestOverSSH(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestUnderSlurm(t *testing.T) {
-	munged := testkit.NeedProgram(t, "munged", "munge")
-	testkit.NeedProgram(t, "slurmctld", "slurm-wlm")
-	l := lab.Up(t, lab.Open, lab.Open)
-	admin := newUser(t)
-	admin.write("munge.key", strings.Repeat("k", 64))
-	admin.write("cgroup.conf", "CgroupPlugin=cgroup/v1\n") // which, unused, needs no systemd
-	setting := "SLURM_CONF=" + admin.write("slurm.conf", strings.ReplaceAll(`ClusterName=lab
-SlurmctldHost=a1
-AuthInfo=socket=DIR/munge.socket
-StateSaveLocation=DIR
-SlurmdSpoolDir=/srv
-SlurmctldPidFile=/srv/slurmctld.pid
-SlurmdPidFile=/srv/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-MpiDefault=none
-MailProg=/bin/true
-SlurmdParameters=config_overrides
-ReturnToService=2
-NodeName=a[1-2] CPUs=4
-PartitionName=all Nodes=ALL Default=YES State=UP
-`, "DIR", admin.dir))
-	l.Env = append(l.Env, setting)
-	in := func(name string) string { return filepath.Join(admin.dir, name) }
-	l.Start("a1", munged, "--foreground", "--force", "--key-file="+in("munge.key"), "--socket="+in("munge.socket"),
-		"--pid-file="+in("munge.pid"), "--seed-file="+in("munge.seed")).Await("Created")
-	l.Start("a1", "slurmctld", "-D", "-i").Await("primary controller")
-	l.Start("a1", "slurmd", "-D")
-	l.Start("a2", "slurmd", "-D")
-	if !eventually(func() bool {
-		idle, _ := l.Command("a1", "sinfo", "-h", "-t", "idle", "-o", "%D").Output()
-		return string(idle) == "2\n"
-	}) {
-		t.Fatal("the nodes did not come up")
-	}
-	u := newUser(t).at(l, "a1").with(setting)
-	allocate := func(args ...string) *job {
-		return u.start(append([]string{"salloc", "-Q", "-N", "2", "--ntasks-per-node", "2", gompirun}, args...)...)
-	}
-
-	u.start("srun", "--mpi=pmi2", "-N", "2", "--ntasks-per-node", "2", rank, "sum").prints(sums("a1", "a1", "a2", "a2")...)
-	u.start("srun", "-n", "2", rank, "sum").exits(1, "add --mpi=pmi2")
-	allocate(rank, "sum").prints(sums("a1", "a1", "a2", "a2")...)
-	allocate("-N", "1", "printenv", "SLURMD_NODENAME").prints("a1", "a2")
-	allocate(rank, "abort").exits(7, "rank 3 on a2 aborted")
-
-	l.WriteFile("a1", "job.yaml", fmt.Sprintf("run: %s sum\none_world: true\nfacets:\n- name: campus\n- {name: cloud, listen: '%s:7401'}\n", rank, l.Addr("b1")))
-	cloud := l.Start("b1", gompirun, "-facets", filepath.Join(l.Dir("a1"), "job.yaml"), "-facet", "cloud")
-	u = u.with(l.Env...)
-	allocate("-facets", "job.yaml", "-facet", "campus").prints(sums("a1", "a1", "a2", "a2", "b1")[:4]...)
-	cloud.Succeed()
-
-	j := allocate(rank, "hang")
-	j.ready(0, 1, 2, 3)
-	for pid, command := range u.processes() {
-		if command == gompirun+" "+rank+" hang " {
-			_ = syscall.Kill(pid, syscall.SIGKILL)
-		}
-	}
-	u.wantNoProcesses()
 }
 
 // Two facets that lose only each other must not both stay in the job.

@@ -20,6 +20,9 @@ func TestCommandLines(t *testing.T) {
 		"--allow-run-as-root -n 1 -- -app : arg": "1 [-app : arg] []",
 		"-n":                                     "-n lacks its value",
 		"-n 0 app":                               `-n: "0" is not a whole number`,
+		"-n4 --exec-agent env app":               "4 [env app] []",
+		"--xterm 0 app":                          "is not supported: run each rank under the debugger",
+		"--output xml app":                       "use copy, directory, file",
 		"-n 2":                                   "no program to run",
 		"a :":                                    "each side",
 		": a":                                    "each side",
@@ -92,7 +95,7 @@ func TestHelpHasOnlyRealFlags(t *testing.T) {
 func FuzzFlags(f *testing.F) {
 	f.Add("-n 1 -genv A B -H a:2 x : --map-by=slot:PE=2 -- y")
 	f.Fuzz(func(t *testing.T, line string) {
-		if strings.Contains(line, "-f") || strings.Contains(line, "file") {
+		if regexp.MustCompile(`(?i)file|-(f|rf|app|am|tune|machine)`).MatchString(line) {
 			t.Skip("it would read files")
 		}
 		if options, err := Parse(strings.Split(line, " ")); err == nil && len(options.Job.Facets[0].Programs[0].Args) == 0 {

@@ -59,3 +59,18 @@ func FuzzHostfile(f *testing.F) {
 		}
 	})
 }
+
+func TestOtherLaunchersHostfiles(t *testing.T) {
+	got, err := ParseHostfile("f", "a port=2222 slots=1 sockets=2\nb:2 binding=user:0,1 ifhn=10.0.0.2\nc slots=*\nd\n^D\n")
+	want := []Host{
+		{Name: "a", Slots: 1, Firm: true, PerCore: true, Port: 2222},
+		{Name: "b", Slots: 2, Firm: true, PerCore: true, Binding: "user:0,1", Interface: "10.0.0.2"},
+		{Name: "c", PerCore: true},
+	}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if _, err := ParseHostfile("f", "a port=1\na port=2"); err == nil {
+		t.Error("one host has two ports")
+	}
+}

@@ -110,3 +110,10 @@ func FuzzJobFile(f *testing.F) {
 		}
 	})
 }
+
+func TestAliasesAreLimitedByTheirBytes(t *testing.T) {
+	text := "run: &long " + strings.Repeat("a ", 1<<20) + "\nfacets:\n" + strings.Repeat("- {name: a, run: *long}\n", 200)
+	if _, err := ParseJobText([]byte(text)); err == nil || !strings.Contains(err.Error(), "aliases expand to more than the limit of 8 MiB") {
+		t.Errorf("got %v", err)
+	}
+}

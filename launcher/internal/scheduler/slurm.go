@@ -23,21 +23,26 @@ var perTask = regexp.MustCompile(`^(SLURM_(NTASKS\w*|NPROCS|NNODES|CPUS_PER_(TAS
 const envExternal = "SLURM_EXTERNAL_LAUNCHER"
 
 type slurm struct {
-	component map[string]int // by node; nil unless the job is heterogeneous
-	withheld  []string       // from srun, and so to be given back to ranks
+	shares   map[string]share // by node
+	withheld []string         // from srun, and so to be given back to ranks
 }
+
+// share is what srun must be told to give a step all that the job has on a node.
+type share struct{ component, gres string }
 
 func findSlurm(b Batch) (*Allocation, error) {
 	if b.Getenv("SLURM_JOB_NODELIST") == "" || b.Getenv("SLURM_JOB_ID") == "" {
 		return nil, nil
 	}
-	s := &slurm{withheld: slices.DeleteFunc(slices.Clone(b.Env), func(setting string) bool { return !perTask.MatchString(setting) })}
+	s := &slurm{shares: map[string]share{}, withheld: slices.DeleteFunc(slices.Clone(b.Env), func(setting string) bool { return !perTask.MatchString(setting) })}
 	components, _ := strconv.Atoi(b.Getenv("SLURM_HET_SIZE"))
 	if components < 2 {
 		hosts, err := slurmHosts(b, "")
+		if err == nil {
+			err = s.findGPUs(b)
+		}
 		return &Allocation{Hosts: hosts, slurm: s}, err
 	}
-	s.component = map[string]int{}
 	var all []plan.Host
 	for component := range components {
 		hosts, err := slurmHosts(b, "_HET_GROUP_"+strconv.Itoa(component))
@@ -45,26 +50,61 @@ func findSlurm(b Batch) (*Allocation, error) {
 			return nil, err
 		}
 		for _, h := range hosts {
-			if _, shared := s.component[h.Name]; !shared {
-				s.component[h.Name] = component
+			if _, shared := s.shares[h.Name]; !shared {
+				s.shares[h.Name] = share{component: strconv.Itoa(component)}
 			}
 		}
 		all = append(all, hosts...)
 	}
-	return &Allocation{Hosts: plan.MergeHosts(all), slurm: s}, nil
+	return &Allocation{Hosts: plan.MergeHosts(all), slurm: s}, s.findGPUs(b)
+}
+
+var (
+	nodeDetails = regexp.MustCompile(`(?m)^\s*Nodes=(\S+) .*GRES=(\S+)`)
+	gpuCount    = regexp.MustCompile(`\bgpu(:[\w.-]+)?:\d+\b`)
+)
+
+// findGPUs asks how many GPUs each node has, where the job counted them otherwise than by node.
+// Left to itself, Slurm before 23.11 gives a step of one task a single task's GPUs.
+func (s *slurm) findGPUs(b Batch) error {
+	if !slices.ContainsFunc(s.withheld, func(setting string) bool { return strings.Contains(strings.ToLower(setting), "gpu") }) {
+		return nil
+	}
+	details, err := scontrol(b, "--details", "show", "job", b.Getenv("SLURM_JOB_ID"))
+	lists := map[string][]string{} // of nodes, by what they have
+	for _, match := range nodeDetails.FindAllStringSubmatch(details, -1) {
+		gres := strings.Join(gpuCount.FindAllString(match[2], -1), ",")
+		lists[gres] = append(lists[gres], match[1])
+	}
+	for gres, list := range lists {
+		names, listErr := scontrol(b, "show", "hostnames", strings.Join(list, ","))
+		for node := range strings.FieldsSeq(names) {
+			s.shares[node] = share{s.shares[node].component, gres}
+		}
+		err = cmp.Or(err, listErr)
+	}
+	return err
+}
+
+func scontrol(b Batch, args ...string) (string, error) {
+	out, err := b.Output(append([]string{"scontrol"}, args...)...)
+	var exit *exec.ExitError
+	if errors.As(err, &exit) {
+		err = fmt.Errorf("%w: %s", err, strings.TrimSpace(string(exit.Stderr)))
+	}
+	if err != nil {
+		return "", fmt.Errorf("asking about the Slurm allocation: %w (unset SLURM_JOB_ID to run without Slurm)", err)
+	}
+	return string(out), nil
 }
 
 // slurmHosts reads the variables that end in suffix.
 func slurmHosts(b Batch, suffix string) ([]plan.Host, error) {
-	out, err := b.Output("scontrol", "show", "hostnames", b.Getenv("SLURM_JOB_NODELIST"+suffix))
+	list, err := scontrol(b, "show", "hostnames", b.Getenv("SLURM_JOB_NODELIST"+suffix))
 	if err != nil {
-		var exit *exec.ExitError
-		if errors.As(err, &exit) {
-			err = fmt.Errorf("%w: %s", err, strings.TrimSpace(string(exit.Stderr)))
-		}
-		return nil, fmt.Errorf("listing the hosts of the Slurm allocation: %w (unset SLURM_JOB_ID to run without Slurm)", err)
+		return nil, err
 	}
-	names := strings.Fields(string(out))
+	names := strings.Fields(list)
 	// Inside a step, the tasks may be that step's, on fewer nodes.
 	for _, name := range []string{"SLURM_TASKS_PER_NODE", "SLURM_JOB_CPUS_PER_NODE"} {
 		if hosts := withSlots(names, b.Getenv(name+suffix)); hosts != nil {
@@ -104,8 +144,11 @@ func (s *slurm) srun(nodes ...string) []string {
 		"--overlap", "--whole", "--export=ALL", "--cpu-bind=none", "--mpi=none", "--kill-on-bad-exit=0", "--wait=0", "--no-kill",
 		"--unbuffered", "--quiet", "--job-name=gompirun",
 	}
-	if component, heterogeneous := s.component[nodes[0]]; heterogeneous {
-		words = append(words, "--het-group="+strconv.Itoa(component))
+	if component := s.shares[nodes[0]].component; component != "" {
+		words = append(words, "--het-group="+component)
+	}
+	if gres := s.shares[nodes[0]].gres; gres != "" {
+		words = append(words, "--gres="+gres)
 	}
 	return append(words, "/bin/sh")
 }
@@ -120,12 +163,12 @@ func (a *Allocation) Steps(nodes []string) []Step {
 	if a.slurm == nil {
 		return nil
 	}
-	byComponent := map[int][]string{}
+	byShare := map[share][]string{}
 	for _, node := range nodes {
-		byComponent[a.slurm.component[node]] = append(byComponent[a.slurm.component[node]], node)
+		byShare[a.slurm.shares[node]] = append(byShare[a.slurm.shares[node]], node)
 	}
 	var steps []Step
-	for _, nodes := range byComponent {
+	for _, nodes := range byShare {
 		steps = append(steps, Step{nodes, a.slurm.srun(nodes...)})
 	}
 	return steps

@@ -10,18 +10,19 @@ import (
 	"os/signal"
 	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/gompirun/gompi/mpi"
 )
 
 var scenes = map[string]func(*mpi.World) error{
 	"sum": sum, "hang": hang, "abort": abort, "leave": leave, "save": save, "parent": parent,
-	"survive": survive, "host": host, "guest": guest, "abort256": abort256,
+	"survive": survive, "host": host, "guest": guest, "abort256": abort256, "signals": signals, "shrink": shrink,
 }
 
 func main() {
 	var options []mpi.Option
-	if os.Args[1] == "survive" {
+	if os.Args[1] == "survive" || os.Args[1] == "shrink" {
 		options = append(options, mpi.WithSurvival())
 	}
 	mpi.Main(scenes[os.Args[1]], options...)
@@ -88,6 +89,40 @@ func save(w *mpi.World) error {
 	}
 	<-ctx.Done()
 	return sum(w)
+}
+
+// signals prints each signal, until a second after SIGTERM.
+func signals(w *mpi.World) error {
+	received := make(chan os.Signal, 8)
+	signal.Notify(received, syscall.SIGUSR1, syscall.SIGTERM)
+	if err := ready(w); err != nil {
+		return err
+	}
+	fmt.Println("listening")
+	for end := (<-chan time.Time)(nil); ; {
+		select {
+		case sig := <-received:
+			if fmt.Println("got", sig); sig == syscall.SIGTERM {
+				end = time.After(time.Second)
+			}
+		case <-end:
+			return nil
+		}
+	}
+}
+
+// shrink saves its state in a file, as training does, after a loss or SIGTERM.
+func shrink(w *mpi.World) error {
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	defer stop()
+	c, died := all(w), w.Failures()
+	err := ready(w)
+	select {
+	case <-ctx.Done():
+	case <-died:
+		_, err = c.Shrink()
+	}
+	return errors.Join(err, os.WriteFile(fmt.Sprint("saved", c.Rank()), nil, 0o666))
 }
 
 func parent(*mpi.World) error {
