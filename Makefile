@@ -8,7 +8,8 @@ PROGRAMS := $(patsubst %/main.go,./%,$(wildcard cmd/*/main.go examples/*/main.go
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/ $(PROGRAMS)
 
-demo: build
+demo:
+	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/gompirun ./examples/gemm
 	bin/gompirun -facets 2 -n 2 bin/gemm
 
 # The race detector needs a C compiler; without one the tests run without it.

@@ -18,8 +18,6 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/supervisor"
 )
 
-func init() { subcommands["check"] = checkCommand }
-
 const checkHelp = `usage: gompirun check JOB.yaml [-facet NAME] [flags]
 
 Shows each site's kind of NAT and each pair's path, round trip and goodput. It

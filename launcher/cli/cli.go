@@ -16,8 +16,9 @@ import (
 
 const usageCode = 2
 
-// subcommands is filled by the file of each.
-var subcommands = map[string]func(args []string) int{}
+var subcommands = map[string]func(args []string) int{
+	"check": checkCommand, "invite": inviteCommand, "join": joinCommand, "keygen": keygenCommand, "relay": relayCommand, "status": statusCommand,
+}
 
 // Main runs gompirun with the given arguments, and returns its exit code.
 // version is what --version prints; if it is empty, that is the module's.

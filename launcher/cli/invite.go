@@ -9,8 +9,6 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
-func init() { subcommands["invite"] = inviteCommand }
-
 const inviteHelp = `usage: gompirun invite (-relay HOST:PORT | -listen HOST:PORT) [flags] PROGRAM [ARGS]
 
 Starts this site's part of a job, and prints an invitation on standard output.

@@ -21,8 +21,6 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/supervisor"
 )
 
-func init() { subcommands["join"] = joinCommand }
-
 const joinHelp = `usage: gompirun join [flags] [PROGRAM [ARGS]]
 
 Joins the job of an invitation, which it reads from GOMPI_INVITATION or standard input.

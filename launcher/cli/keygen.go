@@ -10,8 +10,6 @@ import (
 	"github.com/gompirun/gompi/bridge"
 )
 
-func init() { subcommands["keygen"] = keygenCommand }
-
 const keygenHelp = `usage: gompirun keygen
 
 Prints a new job key. Give every site of a job the same one, as GOMPI_KEY or in

@@ -13,8 +13,6 @@ import (
 	"github.com/gompirun/gompi/bridge"
 )
 
-func init() { subcommands["relay"] = relayCommand }
-
 const relayHelp = `usage: gompirun relay [-listen ADDRESS:PORT]
 
 Runs the server at which sites meet. It also answers STUN, and forwards between

@@ -18,8 +18,6 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/usersock"
 )
 
-func init() { subcommands["status"] = statusCommand }
-
 const statusHelp = `usage: gompirun status [-watch] [-json] [JOB]
 
 Shows what each rank and link of a running job is doing. Run it on the host of the

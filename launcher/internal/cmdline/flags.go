@@ -149,18 +149,8 @@ func text(s string) (string, error) {
 	return s, nil
 }
 
-// flagTables holds more flags. A file that adds flags appends a table in its init.
-var flagTables []func(*commandLine) []option
-
-// finishers complete the settings, in order, once all flags have been read and applied to the job.
-var finishers []func(*commandLine) error
-
 func (c *commandLine) table() []option {
-	all := slices.Concat(c.ownFlags(), c.placementFlags(), c.environmentFlags(), c.outputFlags(), c.launchFlags(), c.otherFlags(), c.more)
-	for _, table := range flagTables {
-		all = append(all, table(c)...)
-	}
-	return all
+	return slices.Concat(c.ownFlags(), c.siteFlags(), c.placementFlags(), c.environmentFlags(), c.outputFlags(), c.launchFlags(), c.otherFlags(), c.more)
 }
 
 func (c *commandLine) flags() map[string]option {
@@ -194,6 +184,7 @@ func (c *commandLine) ownFlags() []option {
 		value("max-rate", &c.facet.MaxRate, plan.ParseRate),
 		value("outage-limit", &c.job.OutageLimit, plan.ParseDuration),
 
+		value("report", &o.ReportPath, text),
 		value("trace", &o.TracePath, text),
 		value("timeout", &o.Timeout, plan.ParseDuration),
 		value("grace", &o.Grace, plan.ParseDuration),

@@ -43,6 +43,8 @@ func (c *commandLine) parse(args []string) (supervisor.Settings, error) {
 	job := o.Job
 	job.OneWorld = job.OneWorld || c.job.OneWorld
 	job.Lanes, job.OutageLimit = cmp.Or(c.job.Lanes, job.Lanes), cmp.Or(c.job.OutageLimit, job.OutageLimit)
+	job.Relay, job.Files.Source = cmp.Or(c.job.Relay, job.Relay), c.facets
+	job.Files.Send, job.Files.Collect = slices.Concat(job.Files.Send, c.job.Files.Send), slices.Concat(job.Files.Collect, c.job.Files.Collect)
 	for _, index := range o.Facets {
 		if err := c.applyTo(&job.Facets[index]); err != nil {
 			return *o, err
@@ -51,11 +53,6 @@ func (c *commandLine) parse(args []string) (supervisor.Settings, error) {
 	usesPool := func(index int) bool { return job.Facets[index].LacksHosts() }
 	if o.Hosts != nil && c.programs[0].Hosts == nil && !slices.ContainsFunc(o.Facets, usesPool) {
 		return *o, fmt.Errorf("-H or -hostfile would be unused, since every facet has its own hosts in %s: choose one with -facet to replace them", c.facets)
-	}
-	for _, finish := range finishers {
-		if err := finish(c); err != nil {
-			return *o, err
-		}
 	}
 	return *o, nil
 }

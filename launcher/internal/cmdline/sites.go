@@ -11,26 +11,14 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/transfer"
 )
 
-func init() {
-	flagTables = append(flagTables, func(c *commandLine) []option {
-		return []option{
-			action("site", 1, c.addSite),
-			value("relay", &c.job.Relay, plan.ParseAddress),
-			patterns("send", &c.job.Files.Send),
-			patterns("collect", &c.job.Files.Collect),
-			value("report", &c.settings.ReportPath, text),
-		}
-	})
-	finishers = append(finishers, func(c *commandLine) error {
-		job := c.settings.Job
-		job.Files.Send = slices.Concat(job.Files.Send, c.job.Files.Send)
-		job.Files.Collect = slices.Concat(job.Files.Collect, c.job.Files.Collect)
-		job.Files.Source = c.facets
-		if c.job.Relay != "" {
-			job.Relay = c.job.Relay
-		}
-		return nil
-	})
+// siteFlags name the sites, and the files that move between them.
+func (c *commandLine) siteFlags() []option {
+	return []option{
+		action("site", 1, c.addSite),
+		value("relay", &c.job.Relay, plan.ParseAddress),
+		patterns("send", &c.job.Files.Send),
+		patterns("collect", &c.job.Files.Collect),
+	}
 }
 
 func patterns(name string, target *[]string) option {

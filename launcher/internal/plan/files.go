@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/gompirun/gompi/launcher/internal/transfer"
 )
 
 // Files says which files move between sites. Its patterns are relative to the job's directory.
@@ -24,15 +22,6 @@ type Files struct {
 
 // Move reports whether the job brings its files to far hosts.
 func (f Files) Move() bool { return f.Portable || f.Send != nil || f.Collect != nil }
-
-func init() {
-	jobKeys = append(jobKeys, func(f *jobFile) map[string]reader {
-		return map[string]reader{
-			"send":    list(&f.document, &f.job.Files.Send, transfer.ParsePattern),
-			"collect": list(&f.document, &f.job.Files.Collect, transfer.ParsePattern),
-		}
-	})
-}
 
 var scriptExtensions = []string{".py", ".sh", ".bash", ".r", ".jl", ".pl", ".rb", ".lua", ".tcl", ".js"}
 

@@ -17,6 +17,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gompirun/gompi/internal/lan"
+	"github.com/gompirun/gompi/launcher/internal/transfer"
 )
 
 // jobFileVersion is the format that a file without a version key has.
@@ -43,14 +44,6 @@ func ParseJobText(data []byte) (*Job, error) {
 	}
 	return parseJobFile(source, text)
 }
-
-// A file that adds keys appends to one of these in its init. The last is for
-// keys that may stand at the top, for all facets, and in a facet, for that one.
-var (
-	jobKeys       []func(f *jobFile) map[string]reader
-	facetKeys     []func(f *jobFile, facet *Facet) map[string]reader
-	inheritedKeys []func(f *jobFile, facet *Facet) map[string]reader
-)
 
 func parseJobFile(path, text string) (*Job, error) {
 	var root, extra yaml.Node
@@ -99,14 +92,13 @@ func likelyCause(text string) string {
 }
 
 type jobFile struct {
-	document
 	dir string
 	job Job
 }
 
 func (f *jobFile) readJob(root *yaml.Node) error {
 	// The version comes first, since a later format's keys would be reported as unknown.
-	err := f.pairs(root, func(key, value *yaml.Node) error {
+	err := pairs(root, func(key, value *yaml.Node) error {
 		if normalKey(key.Value) == "version" && value.Value != jobFileVersion {
 			return fmt.Errorf("this gompirun reads job files of version %s, not %q: upgrade it", jobFileVersion, value.Value)
 		}
@@ -122,42 +114,42 @@ func (f *jobFile) readJob(root *yaml.Node) error {
 	maps.Copy(readers, map[string]reader{
 		"version":      func(*yaml.Node) error { return nil },
 		"name":         scalar(&job.Name, verbatim),
-		"run":          f.command(&job.Run),
+		"run":          command(&job.Run),
 		"one_world":    scalar(&job.OneWorld, parseBool),
 		"relay":        scalar(&job.Relay, ParseAddress),
 		"relay_token":  scalar(&job.RelayToken, verbatim),
-		"stun":         list(&f.document, &job.STUN, ParseAddress),
+		"stun":         list(&job.STUN, ParseAddress),
 		"lanes":        scalar(&job.Lanes, ParseLanes),
 		"outage_limit": scalar(&job.OutageLimit, ParseDuration),
+		"send":         list(&job.Files.Send, transfer.ParsePattern),
+		"collect":      list(&job.Files.Collect, transfer.ParsePattern),
 		"facets":       func(node *yaml.Node) error { facets = node; return nil },
 		"ports":        func(node *yaml.Node) error { ports = node; return nil },
 	})
-	for _, more := range jobKeys {
-		maps.Copy(readers, more(f))
-	}
-	if err := f.fields(root, readers); err != nil {
+	if err := fields(root, readers); err != nil {
 		return err
 	}
 	if facets == nil || facets.Kind != yaml.SequenceNode || len(facets.Content) == 0 {
 		return errors.New(`the job needs facets, as a list whose items begin "- name: campus"`)
 	}
-	if err := f.each(facets, func(node *yaml.Node) error { return f.readFacet(node, defaults) }); err != nil {
+	if err := each(facets, func(node *yaml.Node) error { return f.readFacet(node, defaults) }); err != nil {
 		return err
 	}
 	if ports == nil {
 		return nil
 	}
 	job.Ports = map[string][]int{}
-	return f.pairs(ports, f.readPort)
+	return pairs(ports, f.readPort)
 }
 
+// inheritedReaders has the keys that may stand at the top, for all facets, and in a facet, for that one.
 func (f *jobFile) inheritedReaders(facet *Facet) map[string]reader {
-	readers := map[string]reader{
+	return map[string]reader{
 		"np":       scalar(&facet.Programs[0].Ranks, ParseCount),
 		"ppn":      scalar(&facet.Mapping.PerHost, ParseCount),
 		"wdir":     scalar(&facet.Programs[0].Dir, verbatim),
-		"env":      f.variables(&facet.Env),
-		"ssh":      f.command(&facet.SSH),
+		"env":      variables(&facet.Env),
+		"ssh":      command(&facet.SSH),
 		"key_file": scalar(&facet.KeyFile, f.path),
 		"max_rate": scalar(&facet.MaxRate, ParseRate),
 		"net": scalar(&facet.Net, func(text string) (string, error) {
@@ -169,10 +161,6 @@ func (f *jobFile) inheritedReaders(facet *Facet) map[string]reader {
 			return text, err
 		}),
 	}
-	for _, more := range inheritedKeys {
-		maps.Copy(readers, more(f, facet))
-	}
-	return readers
 }
 
 func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
@@ -181,11 +169,11 @@ func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 	maps.Copy(readers, map[string]reader{
 		"name":     scalar(&facet.Name, parseName),
 		"optional": scalar(&facet.Optional, parseBool),
-		"run":      f.command(&facet.Programs[0].Args),
-		"hosts":    f.hosts(&facet.Hosts),
+		"run":      command(&facet.Programs[0].Args),
+		"hosts":    hosts(&facet.Hosts),
 		"hostfile": scalar(&facet.Hostfile, f.path),
 		"listen":   scalar(&facet.Listen, ParseAddress),
-		"require":  f.requirements(&facet.Require),
+		"require":  requirements(&facet.Require),
 		"gateway": scalar(&facet.Gateway, func(text string) (string, error) {
 			if hosts, err := ParseHostList(text); err == nil && len(hosts) == 1 && hosts[0].Slots == 0 {
 				return hosts[0].Name, nil
@@ -193,17 +181,14 @@ func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 			return "", fmt.Errorf("%q is not one host's name (its address and port go in listen)", text)
 		}),
 		"provision": func(node *yaml.Node) error {
-			err := f.fields(node, map[string]reader{"up": scalar(&facet.Provision.Up, verbatim), "down": scalar(&facet.Provision.Down, verbatim)})
+			err := fields(node, map[string]reader{"up": scalar(&facet.Provision.Up, verbatim), "down": scalar(&facet.Provision.Down, verbatim)})
 			if err == nil && (facet.Provision.Up == "" || facet.Provision.Down == "") {
 				return errors.New("it needs both up and down")
 			}
 			return err
 		},
 	})
-	for _, more := range facetKeys {
-		maps.Copy(readers, more(f, &facet))
-	}
-	if err := f.fields(node, readers); err != nil {
+	if err := fields(node, readers); err != nil {
 		return err
 	}
 	_, unknown := f.job.FacetIndex(facet.Name)
@@ -234,7 +219,7 @@ func (f *jobFile) readPort(key, value *yaml.Node) error {
 		return errors.New("the port named all always exists: choose another name")
 	}
 	var names []string
-	if err := list(&f.document, &names, verbatim)(value); err != nil {
+	if err := list(&names, verbatim)(value); err != nil {
 		return err
 	}
 	var members []int
@@ -257,9 +242,9 @@ func (f *jobFile) readPort(key, value *yaml.Node) error {
 	return nil
 }
 
-func (f *jobFile) requirements(r *Requirements) reader {
+func requirements(r *Requirements) reader {
 	return func(node *yaml.Node) error {
-		return f.fields(node, map[string]reader{
+		return fields(node, map[string]reader{
 			"arch":      scalar(&r.Arch, func(text string) (string, error) { return GoArch(text), nil }),
 			"cores":     scalar(&r.Cores, ParseCount),
 			"memory":    scalar(&r.Memory, parseMemory),
@@ -270,7 +255,7 @@ func (f *jobFile) requirements(r *Requirements) reader {
 	}
 }
 
-func (f *jobFile) command(target *[]string) reader {
+func command(target *[]string) reader {
 	return func(node *yaml.Node) error {
 		if node.Kind != yaml.SequenceNode {
 			return scalar(target, SplitCommand)(node)
@@ -278,11 +263,11 @@ func (f *jobFile) command(target *[]string) reader {
 		if len(node.Content) == 0 {
 			return errors.New("the command is empty")
 		}
-		return list(&f.document, target, verbatim)(node)
+		return list(target, verbatim)(node)
 	}
 }
 
-func (f *jobFile) hosts(target *[]Host) reader {
+func hosts(target *[]Host) reader {
 	return func(node *yaml.Node) error {
 		var all []Host
 		add := func(text string) error {
@@ -290,9 +275,9 @@ func (f *jobFile) hosts(target *[]Host) reader {
 			all = append(all, hosts...)
 			return err
 		}
-		err := f.each(node, func(item *yaml.Node) error {
+		err := each(node, func(item *yaml.Node) error {
 			if item.Kind == yaml.MappingNode { // "node1: 4", with a space
-				return f.pairs(item, func(name, slots *yaml.Node) error { return add(name.Value + ":" + slots.Value) })
+				return pairs(item, func(name, slots *yaml.Node) error { return add(name.Value + ":" + slots.Value) })
 			}
 			return add(item.Value)
 		})
@@ -304,17 +289,17 @@ func (f *jobFile) hosts(target *[]Host) reader {
 }
 
 // variables reads NAME: value pairs, or a list of NAME=value and NAME.
-func (f *jobFile) variables(target *[]string) reader {
+func variables(target *[]string) reader {
 	add := func(setting string) error {
 		*target = append(*target, setting)
 		return CheckVariable(setting)
 	}
 	return func(node *yaml.Node) error {
-		return f.each(node, func(item *yaml.Node) error {
+		return each(node, func(item *yaml.Node) error {
 			if item.Kind != yaml.MappingNode {
 				return add(item.Value)
 			}
-			return f.pairs(item, func(name, value *yaml.Node) error {
+			return pairs(item, func(name, value *yaml.Node) error {
 				switch {
 				case value.Kind != yaml.ScalarNode:
 					return fmt.Errorf("the value of %s must be text: put it in quotes", name.Value)

@@ -56,15 +56,12 @@ func resolve(node *yaml.Node) *yaml.Node {
 	return node
 }
 
-// document walks one YAML file.
-type document struct{}
-
 // pairs calls visit with each key and value, those merged in by "<<" first.
-func (d *document) pairs(node *yaml.Node, visit func(key, value *yaml.Node) error) error {
-	return d.mergedPairs(node, 0, visit)
+func pairs(node *yaml.Node, visit func(key, value *yaml.Node) error) error {
+	return mergedPairs(node, 0, visit)
 }
 
-func (d *document) mergedPairs(node *yaml.Node, depth int, visit func(key, value *yaml.Node) error) error {
+func mergedPairs(node *yaml.Node, depth int, visit func(key, value *yaml.Node) error) error {
 	const maxDepth = 8
 	if depth > maxDepth {
 		return at(node, fmt.Errorf("<< is nested more than %d deep", maxDepth))
@@ -83,7 +80,7 @@ func (d *document) mergedPairs(node *yaml.Node, depth int, visit func(key, value
 			case seen[key.Value]:
 				err = fmt.Errorf("%s is given twice", key.Value)
 			case merging:
-				err = d.each(value, func(base *yaml.Node) error { return d.mergedPairs(base, depth+1, visit) })
+				err = each(value, func(base *yaml.Node) error { return mergedPairs(base, depth+1, visit) })
 			default:
 				seen[key.Value] = true
 				err = visit(key, value)
@@ -97,9 +94,9 @@ func (d *document) mergedPairs(node *yaml.Node, depth int, visit func(key, value
 }
 
 // fields reads a mapping with known keys. Their case, and - for _, make no difference.
-func (d *document) fields(node *yaml.Node, readers map[string]reader) error {
+func fields(node *yaml.Node, readers map[string]reader) error {
 	spelling := map[string]string{}
-	return d.pairs(node, func(key, value *yaml.Node) error {
+	return pairs(node, func(key, value *yaml.Node) error {
 		name := normalKey(key.Value)
 		read, known := readers[name]
 		if !known {
@@ -121,7 +118,7 @@ func (d *document) fields(node *yaml.Node, readers map[string]reader) error {
 }
 
 // each visits the items of a list, or a lone value.
-func (d *document) each(node *yaml.Node, visit reader) error {
+func each(node *yaml.Node, visit reader) error {
 	if node.Kind != yaml.SequenceNode {
 		return visit(node)
 	}
@@ -145,10 +142,10 @@ func scalar[T any](target *T, parse func(string) (T, error)) reader {
 }
 
 // list reads one value or several into target.
-func list(d *document, target *[]string, parse func(string) (string, error)) reader {
+func list(target *[]string, parse func(string) (string, error)) reader {
 	return func(node *yaml.Node) error {
 		*target = nil
-		return d.each(node, func(item *yaml.Node) error {
+		return each(node, func(item *yaml.Node) error {
 			*target = append(*target, "")
 			return scalar(&(*target)[len(*target)-1], parse)(item)
 		})

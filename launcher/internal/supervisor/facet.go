@@ -35,6 +35,7 @@ type facet struct {
 	pmi         *pmi.Server
 	living      int
 	working     int                   // living ranks that are not finalizing
+	calledInit  int                   // how many ranks have
 	firstInInit string                // the first rank to call Init
 	skippedInit string                // a rank, of any required facet, that ended without doing so
 	needsAll    bool                  // a rank did not ask to survive
@@ -43,7 +44,7 @@ type facet struct {
 	broken      map[brokenPath]string // with the cause of each
 	finalizing  bool
 	released    bool
-	facetReport *facetReport
+	waitQuery   *waitQuery
 
 	// The other facets.
 	met     []control.Facet

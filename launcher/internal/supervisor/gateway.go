@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gompirun/gompi/bridge"
 	"github.com/gompirun/gompi/launcher/internal/agent"
+	"github.com/gompirun/gompi/launcher/internal/display"
 	"github.com/gompirun/gompi/launcher/internal/gateway"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
@@ -103,4 +105,34 @@ func (p *Process) readKey(f *plan.Facet) (string, error) {
 		return "", fmt.Errorf("%s: %w", source, err)
 	}
 	return key.Reveal(), nil
+}
+
+// distinctLinks yields each link that has closed, from one of its ends.
+func (s *site) distinctLinks(yield func(*facet, gateway.LinkStats) bool) {
+	for _, f := range s.facets {
+		for _, link := range f.links {
+			other := s.local(link.Facet)
+			if (other == nil || other.index > f.index || other.links == nil) && !yield(f, link) {
+				return
+			}
+		}
+	}
+}
+
+// printLinks says what crossed between facets, which clouds charge for.
+func (s *site) printLinks() {
+	for f, link := range s.distinctLinks {
+		if s.Quiet || f.firstInInit == "" {
+			continue
+		}
+		path := link.Path
+		if link.RTT > 0 {
+			path += fmt.Sprintf(", round trip %v", link.RTT.Round(10*time.Microsecond))
+		}
+		if link.Relayed > 0 {
+			path += fmt.Sprintf(", %s sent through the relay", display.Bytes(link.Relayed))
+		}
+		s.console.say("link %s to %s: %s sent, %s received (%s)", f.spec.Name, s.Job.Facets[link.Facet].Name,
+			display.Bytes(link.Sent), display.Bytes(link.Received), path)
+	}
 }

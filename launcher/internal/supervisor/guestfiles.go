@@ -102,7 +102,7 @@ func (f *facet) spawnOnceFilesArrive() {
 }
 
 func (f *facet) sendToGuest(index int) {
-	s, m := f.site, f.site.watchMove("sending", "sent", "to "+f.describeOther(index))
+	s, m := f.site, f.site.watchTransfer("sending", "sent", "to "+f.describeOther(index))
 	f.inBackground(&backgroundTransfer{other: index, inputs: true}, func(ctx context.Context) error {
 		source, _ := s.files.source() // planFiles has checked it
 		pipe, err := f.gatewayAgent.streams.Open(ctx, agent.DialSite{Facet: index, Service: inputsService})
@@ -126,7 +126,7 @@ func (f *facet) takeInputs(theirs filesHello) {
 	transfer.MakeDirs(s.files.dir, slices.DeleteFunc(theirs.OutputDirs, func(dir string) bool {
 		return !slices.ContainsFunc(s.Job.Files.Collect, func(own string) bool { return dir == own || dir == transfer.Folder(own) })
 	}))
-	m := s.watchMove("receiving", "received", "from "+f.describeOther(0))
+	m := s.watchTransfer("receiving", "received", "from "+f.describeOther(0))
 	f.inBackground(&backgroundTransfer{other: 0, inputs: true}, func(ctx context.Context) error {
 		pipe, err := f.gatewayAgent.streams.Open(ctx, agent.AcceptSite{Service: inputsService})
 		if err != nil {
@@ -161,8 +161,8 @@ func (f *facet) moveFiles() {
 		return
 	}
 	// While ranks of this site run, they could overwrite what is collected.
-	quiet := !slices.ContainsFunc(s.facets, func(g *facet) bool { return !g.spec.Optional && g.living > 0 && g.phase < fetching })
-	if f.phase == fetching && !f.files.collected && !f.layout.awaitsFiles && (quiet || f.spec.Optional || f.ending != nil && f.ending.alone) {
+	quiet := !slices.ContainsFunc(s.facets, func(g *facet) bool { return !g.spec.Optional && g.living > 0 && g.phase < collecting })
+	if f.phase == collecting && !f.files.collected && !f.layout.awaitsFiles && (quiet || f.spec.Optional || f.ending != nil && f.ending.alone) {
 		f.files.collected = true
 		f.inBackground(&backgroundTransfer{other: f.index}, func(ctx context.Context) error { return s.collectFromHosts(ctx, f.spec, f.layout) }, f.outputsMoved)
 	}
@@ -247,7 +247,7 @@ func (f *facet) collectFromGuest(index int) {
 }
 
 func (f *facet) giveOutputs() {
-	s, m := f.site, f.site.watchMove("sending", "sent", "to "+f.describeOther(0))
+	s, m := f.site, f.site.watchTransfer("sending", "sent", "to "+f.describeOther(0))
 	f.files.gave = true
 	f.tell(0, notice{OutputsReady: true})
 	f.inBackground(&backgroundTransfer{other: 0}, func(ctx context.Context) error {

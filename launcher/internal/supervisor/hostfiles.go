@@ -63,7 +63,7 @@ func (s *site) sendInputs(ctx context.Context, l *layout, source *transfer.Sourc
 		if err != nil {
 			return h.explain(err)
 		}
-		m := s.watchMove("sending", "sent", "to "+h.label)
+		m := s.watchTransfer("sending", "sent", "to "+h.label)
 		result, err := source.Send(pipe, m.progress)
 		if err != nil {
 			return fmt.Errorf("sending files: %w; another run resumes where this one stopped", h.explain(err))
@@ -115,9 +115,9 @@ func (s *site) collectAfresh(ctx context.Context, f *plan.Facet, name, dir strin
 
 func (s *site) receiveOutputs(pipe *agent.Pipe, from string) (transfer.Result, error) {
 	policy := transfer.Policy{Accept: s.Job.Files.Collect, ClashLabel: "from-" + unsafeInName.ReplaceAllString(from, "_")}
-	return transfer.Receive(pipe, s.files.dir, policy, s.watchMove("collecting", "collected", "from "+from).progress)
+	return transfer.Receive(pipe, s.files.dir, policy, s.watchTransfer("collecting", "collected", "from "+from).progress)
 }
 
 func (s *site) collected(from string, result transfer.Result) error {
-	return s.watchMove("collecting", "collected", "from "+from).finish(result)
+	return s.watchTransfer("collecting", "collected", "from "+from).finish(result)
 }

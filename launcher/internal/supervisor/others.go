@@ -40,8 +40,8 @@ type notice struct {
 	AskStatus bool           `json:"ask_status,omitempty"`
 	Status    *status.Facet  `json:"status,omitempty"`
 	Profile   *profileNotice `json:"profile,omitempty"`
-	AskReport bool           `json:"ask_report,omitempty"`
-	Report    []string       `json:"report,omitempty"`
+	AskWaits  bool           `json:"ask_waits,omitempty"`
+	Waits     []string       `json:"waits,omitempty"`
 	Trace     *traceNotice   `json:"trace,omitempty"`
 	Clock     *clockNotice   `json:"clock,omitempty"`
 }
@@ -246,11 +246,11 @@ func (f *facet) hearNotice(from int, n notice) {
 		f.tellStatus(from)
 	case n.Status != nil:
 		f.hearStatus(from, *n.Status)
-	case n.AskReport:
-		f.ask(reportWait, func(answers *facetReport) { f.tell(from, notice{Report: abridge(f.lines(answers))}) })
-	case n.Report != nil:
-		f.site.printReport(n.Report)
-		f.site.reported(from)
+	case n.AskWaits:
+		f.askWaits(answerLimit, func(answers *waitQuery) { f.tell(from, notice{Waits: abridge(f.lines(answers))}) })
+	case n.Waits != nil:
+		f.site.printWaits(n.Waits)
+		f.site.facetAnswered(from)
 	}
 }
 

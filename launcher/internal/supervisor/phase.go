@@ -9,10 +9,10 @@ import (
 
 // phase is how far a facet has come. It only advances, and may skip.
 //
-//	preparing → prepared → running ─────────────────────────────────────────┐
-//	                │         └─ end → warning → collecting → terminating → killing
-//	                │                                                       │
-//	                └─ end ─→ closing ← fetching ← draining ← no rank left ─┘
+//	preparing → prepared → running ──────────────────────────────────────────┐
+//	                │         └─ end → warning → flushing → terminating → killing
+//	                │                                                        │
+//	                └─ end ─→ closing ← collecting ← draining ← no rank left ┘
 //	                             └→ releasing → closed
 type phase int
 
@@ -21,11 +21,11 @@ const (
 	prepared                 // waiting for the site's other facets
 	running                  // its ranks have been started
 	warning                  // they have been told of a loss, and may say so before they are ended
-	collecting               // they hand over their traces
+	flushing                 // they hand over their traces
 	terminating              // they have been signalled
 	killing                  // they have been killed
 	draining                 // none is left, but other sites may still send their traces
-	fetching                 // its outputs are being collected
+	collecting               // its outputs are being collected
 	closing                  // its agents have been told to end
 	releasing                // provision's down is running
 	closed
@@ -49,10 +49,10 @@ func (f *facet) enter(p phase) {
 	f.phase = p
 	switch p {
 	case warning:
-		f.enterAfter(f.ending.delay, collecting)
-	case collecting:
+		f.enterAfter(f.ending.delay, flushing)
+	case flushing:
 		if f.tracing() || f.profiling() {
-			f.ask(traceWait, func(*facetReport) { f.enter(terminating) })
+			f.askWaits(traceWait, func(*waitQuery) { f.enter(terminating) })
 		} else {
 			f.enter(terminating)
 		}
@@ -62,12 +62,12 @@ func (f *facet) enter(p phase) {
 		f.enterAfter(cmp.Or(f.ending.grace, failureGrace), killing)
 	case killing:
 		f.signal("SIGKILL")
-		f.enterAfter(killWait, fetching)
+		f.enterAfter(killWait, collecting)
 	case draining:
 		f.tellAll(notice{Finished: true})
-		if f.enterAfter(remoteTraceWait, fetching); f.othersUntold() {
+		if f.enterAfter(remoteTraceWait, collecting); f.othersUntold() {
 			f.printCause()
-			f.enterAfter(lastWordWait, fetching)
+			f.enterAfter(earlyFailureWait, collecting)
 		}
 	case closing:
 		f.closeAgents()
@@ -98,8 +98,8 @@ func (f *facet) next() phase {
 	case p == prepared && f.ending != nil:
 		return closing
 	case p == draining && !f.awaitsTrace() && !f.othersUntold():
-		return fetching
-	case p == fetching:
+		return collecting
+	case p == collecting:
 		if f.moveFiles(); f.filesDone() {
 			return closing
 		}

@@ -77,7 +77,10 @@ func (f *facet) hearRank(i int, m control.Message) {
 }
 
 func (f *facet) noteInit(i int) {
-	f.ranks[i].calledInit = true
+	if r := &f.ranks[i]; !r.calledInit {
+		r.calledInit = true
+		f.calledInit++
+	}
 	f.firstInInit = cmp.Or(f.firstInInit, f.self.Describe(i))
 	f.checkSkippedInit()
 }

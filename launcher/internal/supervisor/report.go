@@ -1,212 +1,139 @@
 package supervisor
 
 import (
+	"cmp"
 	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/gompirun/gompi/internal/control"
-	"github.com/gompirun/gompi/launcher/internal/display"
-	"github.com/gompirun/gompi/launcher/internal/gateway"
+	"github.com/gompirun/gompi/internal/wire"
+	"github.com/gompirun/gompi/launcher/internal/report"
 )
 
-const (
-	reportWait       = 2 * time.Second
-	remoteReportWait = reportWait + 2*time.Second
-)
-
-// facetReport asks a facet's ranks what they are waiting for.
-type facetReport struct {
-	answers map[int]control.Waiting
-	silent  map[int]bool
-	then    []func(*facetReport)
+// profileNotice carries a rank's latest profile.
+type profileNotice struct {
+	Rank    wire.Addr        `json:"rank"`
+	Host    string           `json:"host"`
+	Profile *control.Profile `json:"profile"`
 }
 
-// jobReport is a report on the whole job.
-type jobReport struct {
-	owed map[int]bool // by facet
-	then []func()
-}
+func wantsProfile(p *otherFacet) bool { return p.hello != nil && p.hello.WantsProfile }
 
-// report prints what each rank of the job is waiting for.
-func (s *site) report(then func()) {
-	if s.jobReport != nil {
-		s.jobReport.then = append(s.jobReport.then, then)
-		return
-	}
-	current := &jobReport{owed: map[int]bool{}, then: []func(){then}}
-	s.jobReport = current
-	s.console.say("what each rank is waiting for:")
-	first := s.facets[0]
-	for index, p := range first.others {
-		current.owed[index] = s.local(index) != nil || p.linked && !p.lost && !p.finished
-	}
-	for index, owed := range current.owed {
-		if owed && s.local(index) == nil {
-			first.tell(index, notice{AskReport: true})
+func (f *facet) profiling() bool { return f.site.ReportPath != "" || f.anyRequired(wantsProfile) }
+
+// recordProfile sends a rank's profile to every site that wants it.
+func (f *facet) recordProfile(rank int, profile *control.Profile) {
+	n := &profileNotice{Rank: f.self.Addr(rank), Host: f.self.Hosts[rank], Profile: profile}
+	f.site.keepProfile(n)
+	for index := range f.others {
+		if f.site.local(index) == nil && wantsProfile(&f.others[index]) {
+			f.tell(index, notice{Profile: n})
 		}
 	}
-	for _, f := range s.facets {
-		f.ask(reportWait, func(answers *facetReport) {
-			s.printReport(f.lines(answers))
-			s.reported(f.index)
+}
+
+func (s *site) keepProfile(n *profileNotice) {
+	if s.profiles != nil && int(n.Rank.Facet) < len(s.Job.Facets) {
+		s.profiles[n.Rank] = *n
+	}
+}
+
+func (s *site) planReport() error {
+	if s.ReportPath == "" {
+		return nil
+	}
+	s.profiles = map[wire.Addr]profileNotice{}
+	return s.checkWritable("report", s.ReportPath)
+}
+
+func (s *site) writeReport(result failure) error {
+	if s.profiles == nil || s.facets[0].ranks == nil {
+		return nil
+	}
+	r := s.gatherReport()
+	r.Failure = result.text
+	r.Analyze()
+	err := s.writeFile("report", s.ReportPath, func(w io.Writer) error {
+		if strings.EqualFold(filepath.Ext(s.ReportPath), ".json") {
+			return r.WriteJSON(w)
+		}
+		return r.WriteHTML(w)
+	})
+	for _, line := range r.Summary {
+		s.console.say("%s", line)
+	}
+	return err
+}
+
+// reportedRanks lists the required facets' ranks in the order of their world, and then those of optional facets.
+func (s *site) reportedRanks() []profileNotice {
+	var required []profileNotice
+	optional := maps.Clone(s.profiles)
+	for _, facet := range s.facets[0].met {
+		for rank, host := range facet.Hosts {
+			if addr := facet.Addr(rank); !facet.Optional {
+				required = append(required, profileNotice{addr, host, s.profiles[addr].Profile})
+				delete(optional, addr)
+			}
+		}
+	}
+	ranks := slices.Clone(required)
+	for rank, place := range s.facets[0].world {
+		ranks[rank] = required[place]
+	}
+	return append(ranks, slices.SortedFunc(maps.Values(optional), func(a, b profileNotice) int {
+		return cmp.Or(cmp.Compare(a.Rank.Facet, b.Rank.Facet), cmp.Compare(a.Rank.Incarnation, b.Rank.Incarnation), cmp.Compare(a.Rank.Rank, b.Rank.Rank))
+	})...)
+}
+
+func (s *site) gatherReport() *report.Report {
+	ranks := s.reportedRanks()
+	r := &report.Report{Command: s.commandLine(), OneWorld: s.Job.OneWorld || len(s.Job.Facets) == 1}
+	places := map[wire.Addr]int{}
+	for i, n := range ranks {
+		places[n.Rank] = i
+		r.OneWorld = r.OneWorld && !s.Job.Facets[n.Rank.Facet].Optional
+	}
+	for i, n := range ranks {
+		rank := report.Rank{Name: fmt.Sprint("rank ", i), Facet: s.Job.Facets[n.Rank.Facet].Name, Host: n.Host, Missing: n.Profile == nil}
+		if !r.OneWorld {
+			rank.Name = fmt.Sprintf("rank %s:%d", rank.Facet, n.Rank.Rank)
+		}
+		if p := n.Profile; p != nil {
+			rank.Computing, rank.SiteWait = report.Seconds((p.Elapsed - p.InCalls).Seconds()), report.Seconds((p.InCalls - p.LinkWait).Seconds())
+			rank.LinkWait, rank.Calls, rank.Spans = report.Seconds(p.LinkWait.Seconds()), totals(p.Calls), totals(p.Spans)
+			for _, t := range p.Sent {
+				if to, known := places[t.To]; known {
+					rank.Sent = append(rank.Sent, report.Traffic{To: to, Messages: t.Messages, Bytes: t.Bytes})
+				}
+			}
+		}
+		r.Ranks = append(r.Ranks, rank)
+	}
+	for f, link := range s.distinctLinks {
+		r.Links = append(r.Links, report.Link{
+			From: f.spec.Name, To: s.Job.Facets[link.Facet].Name, Path: link.Path, RoundTrip: report.Seconds(link.RTT.Seconds()),
 		})
 	}
-	s.after(remoteReportWait, func() {
-		for index, owed := range current.owed {
-			if owed {
-				s.printReport([]string{first.describeOther(index) + " does not answer"})
-				s.reported(index)
-			}
-		}
-	})
+	return r
 }
 
-// abridge keeps a report within what a notice holds.
-func abridge(lines []string) []string {
-	size := 0
-	for i, line := range lines {
-		if size += len(line); size > maxNoticeText {
-			return append(lines[:i:i], fmt.Sprintf("and %d more lines, which SIGQUIT prints at that site", len(lines)-i))
-		}
+func totals(of []control.Total) []report.Total {
+	var all []report.Total
+	for _, t := range of {
+		all = append(all, report.Total{Name: t.Name, Count: t.Count, Time: report.Seconds(t.Time.Seconds()), LinkWait: report.Seconds(t.LinkWait.Seconds())})
 	}
-	return lines
+	return all
 }
 
-func (s *site) printReport(lines []string) {
-	for _, line := range lines {
-		s.console.say("  %s", line)
+func (s *site) commandLine() string {
+	var commands []string
+	for _, p := range s.Job.Facets[s.Facets[0]].Programs {
+		commands = append(commands, QuoteAll(p.Args))
 	}
-}
-
-func (s *site) reported(index int) {
-	current := s.jobReport
-	if current == nil {
-		return
-	}
-	current.owed[index] = false
-	for _, owed := range current.owed {
-		if owed {
-			return
-		}
-	}
-	s.jobReport = nil
-	for _, then := range current.then {
-		then()
-	}
-}
-
-// ask also makes the ranks send what they have traced.
-func (f *facet) ask(limit time.Duration, then func(*facetReport)) {
-	if f.facetReport != nil {
-		f.facetReport.then = append(f.facetReport.then, then)
-		return
-	}
-	current := &facetReport{answers: map[int]control.Waiting{}, silent: map[int]bool{}, then: []func(*facetReport){then}}
-	f.facetReport = current
-	for i, r := range f.ranks {
-		if r.saidHello && f.welcome != nil && !r.finalized && r.gone == "" {
-			current.silent[i] = true
-			f.tellRank(i, control.Message{Report: true})
-		}
-	}
-	if len(current.silent) == 0 {
-		limit = 0
-	}
-	f.site.after(limit, func() {
-		if f.facetReport == current {
-			f.finishReport()
-		}
-	})
-}
-
-func (f *facet) answered(i int, waiting control.Waiting) {
-	if f.facetReport == nil || !f.facetReport.silent[i] {
-		return
-	}
-	f.facetReport.answers[i] = waiting
-	if delete(f.facetReport.silent, i); len(f.facetReport.silent) == 0 {
-		f.finishReport()
-	}
-}
-
-func (f *facet) finishReport() {
-	done := f.facetReport
-	f.facetReport = nil
-	for _, then := range done.then {
-		then(done)
-	}
-}
-
-const (
-	notStarted = "no rank has started: its hosts are being prepared"
-	notInCall  = "is not in an MPI call"
-)
-
-func (f *facet) lines(done *facetReport) []string {
-	var lines []string
-	if f.ranks == nil {
-		lines = []string{prefix(f.spec) + notStarted}
-	}
-	for i := range f.ranks {
-		for _, state := range f.states(i, done) {
-			lines = append(lines, f.self.Describe(i)+": "+state)
-		}
-	}
-	return lines
-}
-
-func (f *facet) states(i int, s *facetReport) []string {
-	state := notInCall
-	switch r := f.ranks[i]; {
-	case r.gone != "":
-		state = r.gone
-	case len(s.answers[i].Calls) > 0:
-		return s.answers[i].Calls
-	case r.finalized:
-		state = "is past Finalize"
-	case r.finalizing:
-		state = "waits in Finalize for the other ranks"
-	case f.layout.awaitsFiles:
-		state = "has not started: it waits for files from the first facet"
-	case !r.calledInit:
-		state = "has not called Init"
-	case f.welcome == nil:
-		state = "waits in Init for the other facets"
-	case slices.ContainsFunc(f.ranks, func(other rank) bool { return !other.calledInit }):
-		state = "waits in Init for the other ranks"
-	case s.silent[i]:
-		state = "does not answer: it may be stopped, or its host overloaded"
-	}
-	return []string{state}
-}
-
-// distinctLinks yields each link that has closed, from one of its ends.
-func (s *site) distinctLinks(yield func(*facet, gateway.LinkStats) bool) {
-	for _, f := range s.facets {
-		for _, link := range f.links {
-			other := s.local(link.Facet)
-			if (other == nil || other.index > f.index || other.links == nil) && !yield(f, link) {
-				return
-			}
-		}
-	}
-}
-
-// reportLinks says what crossed between facets, which clouds charge for.
-func (s *site) reportLinks() {
-	for f, link := range s.distinctLinks {
-		if s.Quiet || f.firstInInit == "" {
-			continue
-		}
-		path := link.Path
-		if link.RTT > 0 {
-			path += fmt.Sprintf(", round trip %v", link.RTT.Round(10*time.Microsecond))
-		}
-		if link.Relayed > 0 {
-			path += fmt.Sprintf(", %s sent through the relay", display.Bytes(link.Relayed))
-		}
-		s.console.say("link %s to %s: %s sent, %s received (%s)", f.spec.Name, s.Job.Facets[link.Facet].Name,
-			display.Bytes(link.Sent), display.Bytes(link.Received), path)
-	}
+	return strings.Join(commands, " : ")
 }

@@ -24,7 +24,7 @@ func (s *site) signalled(sig syscall.Signal) {
 		s.interrupt(sig)
 	case syscall.SIGQUIT:
 		if !s.DryRun {
-			s.report(func() {})
+			s.showWaits(func() {})
 		}
 	case syscall.SIGTSTP, syscall.SIGSTOP:
 		s.pause(true)

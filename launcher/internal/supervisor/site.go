@@ -50,7 +50,7 @@ type site struct {
 	invitations  []string      // yet to be printed
 	timers       []func() bool // stop those that after has set
 	said         map[string]bool
-	jobReport    *jobReport
+	jobQuery     *jobQuery
 	interrupted  time.Time
 	interruption failure
 	cancelled    bool    // by the user, or by --timeout
@@ -123,8 +123,8 @@ func (s *site) run() failure {
 			}
 		}
 	}
-	s.reportLinks()
-	s.reportExitCodes()
+	s.printLinks()
+	s.printExitCodes()
 	result := s.result()
 	if first := s.facets[0]; first.ranks == nil && first.othersUntold() {
 		s.tellOfEarlyFailure(result)
@@ -206,7 +206,7 @@ func (s *site) timeOut() {
 	timedOut := failure{timeoutCode, fmt.Sprintf("the job timed out after %v", s.Timeout)}
 	s.overdue = timedOut
 	if slices.ContainsFunc(s.facets, func(f *facet) bool { return f.phase < closing }) {
-		s.report(func() { s.endAll(ending{failure: timedOut}) })
+		s.showWaits(func() { s.endAll(ending{failure: timedOut}) })
 	}
 }
 
@@ -224,7 +224,7 @@ func (s *site) sayOnce(text string) {
 	}
 }
 
-func (s *site) reportExitCodes() {
+func (s *site) printExitCodes() {
 	for _, f := range s.facets {
 		for i := 0; s.ReportExitCodes && i < len(f.ranks); i++ {
 			s.console.say("%s %s", f.self.Describe(i), cmp.Or(f.ranks[i].gone, "did not end"))
@@ -270,7 +270,7 @@ func outputFailure(err error) failure {
 	return failure{1, fmt.Sprintf("output is being lost: %v", err)}
 }
 
-// flush waits for the output to be read, unless the user has lost timeout.
+// flush waits for the output to be read, unless the user has forced the end.
 func (s *site) flush(result failure) failure {
 	defer func() {
 		for _, stop := range s.timers {

@@ -48,7 +48,7 @@ func (s *site) surveyJob() []status.Facet {
 			}
 		}
 	})
-	ctx, cancel := context.WithTimeout(context.Background(), remoteReportWait)
+	ctx, cancel := context.WithTimeout(context.Background(), remoteAnswerLimit)
 	defer cancel()
 	facets := make([]status.Facet, len(answers))
 	for index, answer := range answers {
@@ -93,7 +93,7 @@ func (f *facet) survey(then func(status.Facet)) {
 	} else {
 		links <- nil
 	}
-	f.ask(reportWait, func(answers *facetReport) {
+	f.askWaits(answerLimit, func(answers *waitQuery) {
 		facet := f.status(answers)
 		go func() {
 			facet.Links = <-links
@@ -102,7 +102,7 @@ func (f *facet) survey(then func(status.Facet)) {
 	})
 }
 
-func (f *facet) status(answers *facetReport) status.Facet {
+func (f *facet) status(answers *waitQuery) status.Facet {
 	var facet status.Facet
 	if f.ranks == nil {
 		facet.Note = notStarted
@@ -123,7 +123,7 @@ func (f *facet) status(answers *facetReport) status.Facet {
 }
 
 func (s *site) askLinks(h *agentConn) []status.Link {
-	ctx, cancel := context.WithTimeout(context.Background(), reportWait)
+	ctx, cancel := context.WithTimeout(context.Background(), answerLimit)
 	defer cancel()
 	answer, _ := agent.Call[agent.Links](ctx, h.streams, agent.AskLinks{}) // its ranks' silence shows a failure
 	var links []status.Link

@@ -9,18 +9,18 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/transfer"
 )
 
-// move tells the user of one transfer.
-type move struct {
+// transferProgress tells the user of one transfer.
+type transferProgress struct {
 	site             *site
 	doing, done, who string
 	began, said      time.Time
 }
 
-func (s *site) watchMove(doing, done, who string) *move {
-	return &move{site: s, doing: doing, done: done, who: who, began: time.Now(), said: time.Now()}
+func (s *site) watchTransfer(doing, done, who string) *transferProgress {
+	return &transferProgress{site: s, doing: doing, done: done, who: who, began: time.Now(), said: time.Now()}
 }
 
-func (m *move) progress(done, total int64) {
+func (m *transferProgress) progress(done, total int64) {
 	// The lines come less often as a transfer goes on, since they may go to a log.
 	if wait := min(max(2*time.Second, time.Since(m.began)/4), time.Minute); time.Since(m.said) > wait && !m.site.Quiet {
 		m.said = time.Now()
@@ -29,7 +29,7 @@ func (m *move) progress(done, total int64) {
 }
 
 // finish returns an error if a file was not copied that should have been.
-func (m *move) finish(r transfer.Result) error {
+func (m *transferProgress) finish(r transfer.Result) error {
 	say := m.site.console.say
 	if !m.site.Quiet && r.Copied+r.Present > 0 {
 		text := fmt.Sprintf("%s %s (%s) %s", m.done, display.Count(r.Copied, "file"), display.Bytes(r.Bytes), m.who)

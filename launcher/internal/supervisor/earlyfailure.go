@@ -10,9 +10,9 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/gateway"
 )
 
-// lastWordWait is how long a site that has failed tries to meet the others. It
+// earlyFailureWait is how long a site that has failed tries to meet the others. It
 // outlasts the pause between a waiting site's attempts. A site that is not yet there need not be told.
-const lastWordWait = 6 * time.Second
+const earlyFailureWait = 6 * time.Second
 
 // othersUntold reports whether the facet has failed by itself while other sites may be waiting to meet it.
 func (f *facet) othersUntold() bool {
@@ -34,7 +34,7 @@ func (s *site) tellOfEarlyFailure(cause failure) {
 	if s.Invitations != nil || !s.hasOtherSites() { // nobody has been invited yet
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lastWordWait)
+	ctx, cancel := context.WithTimeout(context.Background(), earlyFailureWait)
 	defer cancel()
 	payload, _ := json.Marshal(notice{Abort: &abortNotice{Code: cause.code, Text: cause.text}})
 	gateways := map[int]*gateway.Gateway{}
