@@ -1,11 +1,14 @@
-// Package collectives holds the algorithms of MPI's collective operations, over a Peer
-// that only sends and receives bytes.
+// Package collectives runs gompi's algorithms for MPI's collective operations over any transport.
 //
-// A call enters in runner.go, catalogue.go says which algorithms are correct for it,
-// tuning.go picks among those from facts that all ranks share, and dispatch.go runs the
-// pick. Each algorithm has a file, headed by its cost for p ranks and n bytes, where α is
-// the time of a message and β that of a byte. None relies on sends being buffered.
+// Give each rank a [Peer], which sends and receives bytes, and have all ranks call the same function
+// with the same [Algorithm] and sizes. The result is there when the function returns.
 //
-// Reductions combine in an order fixed by ranks, never by arrival, so that all ranks
-// and all runs get the same bits.
+//	err := collectives.Allreduce(ctx, peer, collectives.Ring, send, recv, sum)
+//
+// Buffers are bytes; [Bytes] and [NewOp] serve slices of numbers. To work in place, pass a
+// reduction or Alltoall one buffer twice, and a gather or scatter the caller's own block of the whole
+// as its share. Reductions combine in an order fixed by ranks, so all ranks and runs get the same bits.
+//
+// Programs that use package mpi need this one only to write an algorithm of their own for a
+// communicator: see mpi.Algorithms.
 package collectives

@@ -1,87 +1,109 @@
 package collectives
 
-import "github.com/gompirun/gompi/internal/reduce"
+import (
+	"context"
+	"sync"
+	"sync/atomic"
 
-// A Handle is a Peer's non-nil name for a transfer in progress. A pointer costs no allocation.
-type Handle = any
+	"github.com/gompirun/gompi/internal/reduce"
+)
 
-// A Peer carries one collective's messages between the ranks of a communicator.
-// Messages of a pair match in the order of the calls, and empty ones count. A message
-// whose length differs from its receive's is an error. No rank sends to itself.
+// A Peer is one rank's connection to the others.
+//
+// Messages from one rank to another must arrive in the order of the calls, and empty ones count.
+// Send and Recv are called from several goroutines at once, but never twice at once for one rank
+// and direction, nor for the caller's own rank. They must return soon after ctx ends.
+//
+// A Peer may also have the method
+//
+//	Place(rank int) (facet, host int)
+//
+// which numbers the site and the machine of any rank. The algorithms then spare the slow paths between them.
 type Peer interface {
-	Send(to int, data []byte) error
-	// Recv may offer pieces to fold, which may be nil, and need not store those that it takes.
-	Recv(from int, data []byte, fold *reduce.Fold) error
-	// SendRecv does both at once. It offers nothing to fold while it still needs out.
-	SendRecv(to int, out []byte, from int, in []byte, fold *reduce.Fold) error
-	Isend(to int, data []byte) Handle
-	Irecv(from int, data []byte) Handle
-	// Wait is called once for each handle, unless the collective fails first.
-	Wait(h Handle) error
+	Rank() int // from 0 to Size()-1
+	Size() int
+	// Send returns once data may be changed. It may wait for the matching Recv.
+	Send(ctx context.Context, to int, data []byte) error
+	// Recv fills data with the next message from a rank. It should fail if that has another length.
+	Recv(ctx context.Context, from int, data []byte) error
 }
 
-// The transfers below address members of a team. After the first failure they do nothing,
-// so algorithms run to their end unencumbered and the error is reported once, by finish.
-
-func (r *Runner) send(t *team, to int, data []byte) {
-	if r.err == nil {
-		r.err = r.peer.Send(t.rank(to), data)
-	}
+// SendRecv sends out and receives in at the same time, so that ranks which all send first do not wait for each other.
+func SendRecv(ctx context.Context, p Peer, to int, out []byte, from int, in []byte) error {
+	t := newTransport(ctx, p, 2)
+	t.StartSend(0, to, out)
+	t.StartRecv(1, from, in, nil)
+	t.running.Wait()
+	return t.close()
 }
 
-func (r *Runner) recv(t *team, from int, data []byte) {
-	if r.err == nil {
-		r.err = r.peer.Recv(t.rank(from), data, nil)
-	}
+// transport is the schedule.Transport over a Peer. Each transfer has a goroutine, which
+// waits for the one before it with the same rank and direction. The first failure cancels the rest.
+type transport struct {
+	peer    Peer
+	ctx     context.Context
+	cancel  context.CancelCauseFunc
+	running sync.WaitGroup
+	slots   []chan struct{} // each is closed when its transfer is over
+	latest  map[lane]chan struct{}
+	failed  atomic.Bool
 }
 
-func (r *Runner) sendRecv(t *team, to int, out []byte, from int, in []byte) {
-	if r.err == nil {
-		r.err = r.peer.SendRecv(t.rank(to), out, t.rank(from), in, nil)
-	}
+type lane struct {
+	rank    int
+	sending bool
 }
 
-func (r *Runner) isend(t *team, to int, data []byte) Handle {
-	if r.err != nil {
-		return nil
-	}
-	return r.peer.Isend(t.rank(to), data)
+func newTransport(ctx context.Context, p Peer, slots int) *transport {
+	t := &transport{peer: p, slots: make([]chan struct{}, slots), latest: map[lane]chan struct{}{}}
+	t.ctx, t.cancel = context.WithCancelCause(ctx)
+	return t
 }
 
-func (r *Runner) irecv(t *team, from int, data []byte) Handle {
-	if r.err != nil {
-		return nil
-	}
-	return r.peer.Irecv(t.rank(from), data)
+func (t *transport) StartSend(slot, to int, data []byte) {
+	t.start(slot, lane{to, true}, func() error { return t.peer.Send(t.ctx, to, data) })
 }
 
-// wait completes and clears the handles that are not nil.
-func (r *Runner) wait(handles ...Handle) {
-	for i, h := range handles {
-		if h != nil && r.err == nil {
-			r.err = r.peer.Wait(h)
+func (t *transport) StartRecv(slot, from int, data []byte, _ *reduce.Fold) {
+	t.start(slot, lane{from, false}, func() error { return t.peer.Recv(t.ctx, from, data) })
+}
+
+func (t *transport) start(slot int, l lane, transfer func() error) {
+	before, over := t.latest[l], make(chan struct{})
+	t.slots[slot], t.latest[l] = over, over
+	t.running.Go(func() {
+		defer close(over)
+		if before != nil {
+			<-before
 		}
-		handles[i] = nil
-	}
+		err := context.Cause(t.ctx)
+		if err == nil {
+			err = transfer()
+		}
+		if err != nil {
+			t.cancel(err)
+			t.failed.Store(true)
+		}
+	})
 }
 
-// pipeline runs count steps with at most depth of them unfinished. begin(i) starts up to
-// width transfers and stores their handles; end(i), unless nil, runs once they are complete.
-func (r *Runner) pipeline(count, depth, width int, begin func(i int, handles []Handle), end func(i int)) {
-	defer r.release(r.mark())
-	depth = min(depth, count)
-	handles := r.handles.take(depth * width)
-	clear(handles)
-	for i := 0; i < count+depth && r.err == nil; i++ {
-		slot := handles[i%depth*width:][:width]
-		if i >= depth {
-			r.wait(slot...)
-			if end != nil {
-				end(i - depth)
-			}
-		}
-		if i < count {
-			begin(i, slot)
-		}
+func (t *transport) Finish(slot int) (done bool, err error) {
+	<-t.slots[slot]
+	return true, t.err()
+}
+
+// err returns the first failure of a transfer.
+func (t *transport) err() error {
+	if t.failed.Load() {
+		return context.Cause(t.ctx)
 	}
+	return nil
+}
+
+// close returns once no transfer touches its buffer any more.
+func (t *transport) close() error {
+	err := t.err()
+	t.cancel(err)
+	t.running.Wait()
+	return err
 }

@@ -49,8 +49,14 @@ func (c *Comm) WithContext(ctx context.Context) *Comm { return (*Comm)(c.core().
 // not reported as stalls. With AnySource they are not failed by a rank's death.
 func (c *Comm) Idle() *Comm { return (*Comm)(c.core().Idle()) }
 
-// Dup returns a new communicator with c's groups. It is collective.
+// Dup returns a new communicator with c's groups, neighbours and algorithms. It is collective.
 func (c *Comm) Dup() (*Comm, error) { return newComm(c.core().Dup()) }
+
+// Idup starts a Dup. The new communicator may be used once the request has succeeded.
+func (c *Comm) Idup() (*Comm, Request) {
+	made, r := c.core().Idup()
+	return (*Comm)(made), Request(r)
+}
 
 // Split returns a communicator of the ranks that pass the same color, ordered
 // by key and then by rank. It is collective. A color is not negative, except

@@ -16,6 +16,9 @@ func (c *Comm) Revoke() { c.core().Revoke() }
 // them call it, and all get the same group even if ranks die meanwhile. One that
 // dies late in the call may still be a member, and fails the calls that involve it.
 // If a rank's context ends first, the others get a communicator that it revokes.
+//
+// A job goes on only where its first facet is. At a rank that has lost that facet as a whole,
+// as when the link is cut for good, Shrink and Agree fail with [ErrProcFailed].
 func (c *Comm) Shrink() (*Comm, error) { return newComm(c.core().Shrink()) }
 
 // Agree reports whether every living rank of c, in both groups, passed true. All

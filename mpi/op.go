@@ -44,3 +44,8 @@ type Pair[T any] struct {
 func NewOp[T any](f func(in, inout []T), commutative bool) Op {
 	return Op(comm.TypedOp(f, commutative))
 }
+
+// ReduceLocal sets inout to in op inout, element by element. It involves no other rank.
+func ReduceLocal(in, inout Buffer, op Op) error {
+	return comm.ReduceLocal(in.desc(), inout.desc(), op.core())
+}

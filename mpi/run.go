@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gompirun/gompi/collectives"
+	"github.com/gompirun/gompi/internal/algorithm"
 	"github.com/gompirun/gompi/internal/boot"
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/control"
@@ -23,7 +23,7 @@ import (
 func Run(ctx context.Context, n int, rank func(*World) error, opts ...Option) error {
 	cfg := configure(opts)
 	job, err := cfg.job(n)
-	choices, badChoices := collectives.ChoicesFromEnvironment()
+	choices, badChoices := algorithm.ChoicesFromEnvironment()
 	if err = cmp.Or(err, badChoices); err != nil {
 		return mpierr.In(mpierr.New(ErrArg, "%w", err), "Run", "")
 	}

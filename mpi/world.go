@@ -6,7 +6,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/gompirun/gompi/collectives"
+	"github.com/gompirun/gompi/internal/algorithm"
 	"github.com/gompirun/gompi/internal/boot"
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/mpierr"
@@ -50,7 +50,7 @@ func Init(ctx context.Context, opts ...Option) (*World, error) {
 	if cfg.facets != nil || cfg.oneWorld {
 		return nil, mpierr.In(mpierr.New(ErrArg, "WithFacets and WithOneWorld are for Run; gompirun lays out a job of processes"), call, "")
 	}
-	choices, err := collectives.ChoicesFromEnvironment()
+	choices, err := algorithm.ChoicesFromEnvironment()
 	if err != nil {
 		return nil, mpierr.In(mpierr.New(ErrArg, "%w", err), call, "")
 	}

@@ -2,35 +2,38 @@ package comm
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"time"
 
-	"github.com/gompirun/gompi/collectives"
+	"github.com/gompirun/gompi/internal/algorithm"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/internal/reduce"
+	"github.com/gompirun/gompi/internal/schedule"
+	"github.com/gompirun/gompi/internal/staging"
 )
 
-// Call is one collective in progress. Begin makes one, one of its methods runs
-// the collective, and End takes that method's error.
+// Call is one collective in progress. Begin makes one, one of its methods runs the collective, and
+// End takes that method's error. Calls are reused, and with them their schedules and scratch memory.
 type Call struct {
 	*shared
-	staging
-	runner *collectives.Runner // over the caller's own group
+	usual bool // it is shared.usualCall
 
-	ctx       context.Context
-	name      string
-	tag       int // the sequence number
-	stamp     stamp
-	begin     int64
-	usual     bool        // it is shared.usualCall
-	usable    bool        // the communicator had not been freed
-	started   bool        // other ranks may have heard from it
-	unaudited bool        // collectives with a root have run since the last audit
-	peerDied  bool        // every member is going to learn so from the engine
-	transfers []*transfer // not yet waited for
+	ctx     context.Context
+	name    string
+	tag     int // the sequence number
+	stamp   stamp
+	begin   int64
+	usable  bool // the communicator had not been freed
+	started bool // other ranks may have heard from it
 
+	buffers       staging.Area
 	lastReduction checkedReduction
+	unaudited     bool // collectives with a root have run since the last audit
+
+	arguments algorithm.Call
+	planner   *algorithm.Planner
+	runner    schedule.Runner
+	transport transport
+	later     *nonblocking // nil until the first non-blocking use
 }
 
 // Begin takes the next place in c's order of collectives.
@@ -52,29 +55,35 @@ func (s *shared) anotherCall() *Call {
 	if k, ok := s.otherCalls.Get().(*Call); ok {
 		return k
 	}
-	s.topologyOnce.Do(func() {
-		var place func(rank int) (facet, host int)
-		if sites := s.rt.sitesOf(s.local); sites != nil {
-			place = func(rank int) (facet, host int) { return int(sites[rank].facet), int(sites[rank].host) }
-		}
-		s.topology = collectives.NewTopology(s.rank, s.size, place)
-	})
-	k := &Call{shared: s}
-	k.runner = collectives.NewRunner((*groupPeer)(k), s.topology, s.rt.layout.choices)
+	var remote algorithm.Remote
+	if s.inter {
+		remote = algorithm.Remote{Size: s.remoteSize, Base: s.remoteBase, LocalBase: s.localBase}
+	}
+	k := &Call{shared: s, planner: algorithm.NewPlanner(s.rt.layoutOf(s.local), s.rank, remote, s.choices)}
+	k.transport.call = k
 	return k
 }
 
-// Start runs a collective on a goroutine.
-func (c *Comm) Start(kind Kind, run func(*Call) error) Request {
-	k := c.Begin(kind)
-	k.name = kindNames[kind].nonblocking
-	done := c.engine.NewRequest(k.name)
-	if k.usable {
-		c.background(func() { done.Complete(k.End(run(k))) })
-	} else {
-		done.Complete(k.End(errFreed))
+// run runs the collective that the program asked for or, in a non-blocking call, readies it.
+// Blocks of unequal sizes have been described in k.arguments.
+func (k *Call) run(op algorithm.Op, root int, in, out []byte, kernel *reduce.Kernel) error {
+	if err := k.ready(); err != nil {
+		return err
 	}
-	return Request{transfer: done, comm: c}
+	if k.supplied != nil {
+		if own := k.supplied.bind(k, op, root, in, out, kernel); own != nil {
+			return k.runSupplied(own)
+		}
+	}
+	return k.runSchedule(op, root, in, out, kernel)
+}
+
+// runOwn is run for the library's own exchanges, which use no algorithm that the program supplied.
+func (k *Call) runOwn(op algorithm.Op, root int, in, out []byte, kernel *reduce.Kernel) error {
+	if err := k.ready(); err != nil {
+		return err
+	}
+	return k.runSchedule(op, root, in, out, kernel)
 }
 
 // ready is the last step before a collective's first message.
@@ -82,22 +91,28 @@ func (k *Call) ready() error {
 	if !k.usable {
 		return errFreed
 	}
-	if k.err != nil {
-		return k.err
+	if err := k.buffers.Err(); err != nil {
+		return err
 	}
 	k.started = true
-	if k.size == 1 && !k.inter {
-		return k.checkAlone()
+	if k.size == 1 && !k.inter { // no message is going to show whether the communicator still works
+		return k.context.Obstacle(engine.Collective)
 	}
 	return nil
 }
 
-// checkAlone finds out, for a collective that sends nothing, whether the communicator
-// still works. Unlike a probe, a cancelled receive never yields the core.
-func (k *Call) checkAlone() error {
-	t := k.irecv(k.self(), nil)
-	t.request.Cancel()
-	return k.wait(t)
+func (k *Call) runSchedule(op algorithm.Op, root int, in, out []byte, kernel *reduce.Kernel) error {
+	a := &k.arguments
+	a.Describe(op, root, in, out, kernel)
+	steps := k.planner.Plan(a)
+	a.Forget()
+	k.runner.Load(steps, in, out, kernel)
+	k.transport.reserve(steps.Slots())
+	if k.transport.task != nil {
+		return nil
+	}
+	_, err := k.runner.Advance(&k.transport, &k.transport)
+	return err
 }
 
 // End finishes the call. It makes sure that a failure here leaves no other rank waiting.
@@ -110,20 +125,27 @@ func (k *Call) End(err error) error {
 	if err != nil {
 		return k.abandon(err)
 	}
-	if len(k.stages) > 0 {
-		if err = k.store(); err != nil {
+	if !k.buffers.Empty() {
+		if err = k.buffers.Store(); err != nil {
 			err = k.fail(k.name, err)
 		}
-		k.staging.release()
+		k.buffers.Release()
 	}
-	k.trace.Call(k.name, k.begin)
-	k.ctx, k.started = nil, false
+	k.endTrace()
+	k.ctx, k.started, k.transport.task = nil, false, nil
 	if k.usual {
 		k.usualCallTaken.Store(false)
 	} else {
 		k.otherCalls.Put(k)
 	}
 	return err
+}
+
+// endTrace records a blocking call. A non-blocking one has been recorded by Start.
+func (k *Call) endTrace() {
+	if k.transport.task == nil {
+		k.trace.Call(k.name, k.begin)
+	}
 }
 
 // audit looks for a message that an earlier collective left behind. Ranks that
@@ -139,94 +161,4 @@ func (k *Call) audit() error {
 		return nil
 	}
 	return mpierr.New(mpierr.NotSame, "earlier, %v called %v, and %v did not", oldest.Peer, stamp(oldest.Stamp), k.peer(k.self()))
-}
-
-func (k *Call) abandon(err error) error {
-	e := k.fail(k.name, k.explain(k.findCause(err)))
-	switch {
-	case !k.usable:
-	case !k.started:
-		k.refuse(e)
-	case !k.peerDied:
-		k.revokeAfter(e)
-	}
-	for _, t := range k.transfers {
-		t.request.Abandon(e)
-		t.request.Free()
-	}
-	k.staging.release()
-	k.trace.Call(k.name, k.begin)
-	if k.usual { // a call that failed is not reused
-		k.usualCall = nil
-		k.usualCallTaken.Store(false)
-	}
-	return e
-}
-
-// causePatience is how long a rank whose peer has walked out of a transfer waits to hear why.
-const causePatience = 2 * time.Second
-
-// findCause trades the news that a peer gave up a transfer for the revocation or
-// death that made it do so, which is close behind. If neither comes, it revokes.
-func (k *Call) findCause(err error) error {
-	gaveUp, ok := errors.AsType[*engine.RevokedError](err)
-	if !ok || !k.started {
-		return err
-	}
-	for _, t := range slices.Clone(k.transfers) {
-		if done, _ := t.request.Peek(k.ctx, false, &engine.Status{}); done {
-			if seenHere := k.wait(t); seenHere != nil && classify(seenHere).Class != mpierr.Revoked {
-				return seenHere
-			}
-		}
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), causePatience)
-	defer cancel()
-	silence := k.expectation(k.name, engine.Collective, k.self(), k.tag, nil)
-	silence.Stamp = uint64(k.stamp)
-	if cause := k.engine.Recv(ctx, &silence, &engine.Status{}); ctx.Err() == nil {
-		return k.note(cause)
-	}
-	k.revoke(gaveUp.Cause)
-	return err
-}
-
-// explain puts a clash of stamps into words.
-func (k *Call) explain(err error) error {
-	clash, ok := errors.AsType[*engine.StampError](err)
-	if !ok {
-		return err
-	}
-	theirs, ours := stamp(clash.Theirs), stamp(clash.Ours)
-	e := mpierr.New(mpierr.NotSame, "%v called %v, and %v called %v", clash.From, theirs, k.peer(k.self()), ours)
-	e.Peer, e.Sent, e.Room = k.remote.rankOf(clash.From.Addr()), theirs.size(), ours.size()
-	return e
-}
-
-// refuse tells every member that this rank will not take part in the collective.
-// If all refuse, as when all pass the same bad root, the communicator is unharmed.
-// Otherwise the stamps clash, here or at a rank that waits, and that revokes it.
-func (k *Call) refuse(why *mpierr.Error) {
-	s, name, tag := k.shared, k.name, k.tag
-	for member := range s.members.size() {
-		if member != s.self() {
-			notice := s.envelope(name, engine.Collective, member, tag, nil)
-			s.engine.Isend(&notice).Free()
-		}
-	}
-	s.background(func() {
-		for member := range s.members.size() {
-			if member == s.self() {
-				continue
-			}
-			notice := s.expectation(name, engine.Collective, member, tag, nil)
-			notice.Idle = true
-			if err := s.engine.Recv(nil, &notice, &engine.Status{}); err != nil { //nolint:staticcheck // the engine takes nil for no context
-				if _, clash := errors.AsType[*engine.StampError](err); clash {
-					s.revokeAfter(why)
-				}
-				return
-			}
-		}
-	})
 }

@@ -3,11 +3,10 @@ package comm
 import (
 	"context"
 	"math"
-	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/gompirun/gompi/collectives"
+	"github.com/gompirun/gompi/internal/algorithm"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/match"
 	"github.com/gompirun/gompi/internal/mpierr"
@@ -43,9 +42,8 @@ type shared struct {
 	rt      *Runtime
 
 	rank, size, remoteSize int
-	localBase, remoteBase  int      // the member that is rank 0 of each group
-	ids                    []uint64 // each member's context; nil if all equal id
-	id                     uint64
+	localBase, remoteBase  int    // the member that is rank 0 of each group
+	id                     uint64 // of the context, on every member
 	firstPeers             peerChunk
 	peers                  []atomic.Pointer[peerChunk] // the first is firstPeers
 	freed                  atomic.Bool
@@ -56,9 +54,9 @@ type shared struct {
 	name                   string
 	origin                 string // the name of its first ancestor
 
-	sequence   atomic.Uint32 // counts collectives
-	agreements atomic.Uint32 // counts Agree and Shrink
-	holds      atomic.Int32  // the owner, and work on goroutines
+	sequence   atomic.Uint64 // counts collectives
+	agreements atomic.Uint64 // counts Agree and Shrink
+	holds      atomic.Int32  // the owner, and work that is under way
 
 	usualCall      *Call // for whoever sets usualCallTaken
 	usualCallTaken atomic.Bool
@@ -66,8 +64,9 @@ type shared struct {
 
 	announcement sync.Once // of a revocation
 
-	topologyOnce sync.Once
-	topology     *collectives.Topology
+	topology *Topology // nil if it has none
+	choices  algorithm.Choices
+	supplied *Algorithms // nil unless the program has supplied some
 
 	mu           sync.Mutex
 	acknowledged []int // failed members that Failed has reported
@@ -79,11 +78,11 @@ const peersPerChunk = 32
 type peerChunk [peersPerChunk]atomic.Pointer[engine.Peer]
 
 // newComm makes an intracommunicator of first, or an intercommunicator if there is
-// a second group. ids follows their order, and is nil for a well-known context.
-func (rt *Runtime) newComm(name, origin string, own *engine.Context, ids []uint64, first, second *roster) *Comm {
+// a second group.
+func (rt *Runtime) newComm(name, origin string, own *engine.Context, first, second *roster) *Comm {
 	s := &shared{
 		engine: rt.rank.Engine, context: own, trace: rt.rank.Trace, rt: rt, id: own.ID(),
-		members: first, local: first, remote: first, name: name, origin: origin,
+		members: first, local: first, remote: first, name: name, origin: origin, choices: rt.layout.choices,
 	}
 	if second != nil {
 		s.inter, s.members = true, join(first, second)
@@ -94,9 +93,6 @@ func (rt *Runtime) newComm(name, origin string, own *engine.Context, ids []uint6
 		}
 	}
 	s.rank, s.size, s.remoteSize = s.local.rankOf(rt.self), s.local.size(), s.remote.size()
-	if slices.ContainsFunc(ids, func(id uint64) bool { return id != s.id }) {
-		s.ids = ids
-	}
 	s.peers = make([]atomic.Pointer[peerChunk], (s.members.size()+peersPerChunk-1)/peersPerChunk)
 	s.peers[0].Store(&s.firstPeers)
 	s.holds.Store(1)
@@ -105,8 +101,8 @@ func (rt *Runtime) newComm(name, origin string, own *engine.Context, ids []uint6
 }
 
 // derive makes a communicator that call has built from c.
-func (c *Comm) derive(call string, own *engine.Context, ids []uint64, first, second *roster) *Comm {
-	return c.rt.newComm("a "+call+" of "+c.origin, c.origin, own, ids, first, second)
+func (c *Comm) derive(call string, own *engine.Context, first, second *roster) *Comm {
+	return c.rt.newComm("a "+call+" of "+c.origin, c.origin, own, first, second)
 }
 
 func (s *shared) peer(member int) *engine.Peer {
@@ -126,18 +122,10 @@ func (s *shared) cachedPeer(member int) *engine.Peer {
 	return nil
 }
 
-// expressPeer returns the peer for the engine's express calls, or nil if a call to it needs the full ones.
-func (c *Comm) expressPeer(rank, tag int) *engine.Peer {
-	if c.trace != nil || !c.canSend(rank, tag) {
-		return nil
-	}
-	return c.cachedPeer(c.remoteBase + rank)
-}
-
 func keyOf(source, tag int) match.Key { return match.Key{Source: int32(source), Tag: int32(tag)} }
 
 func (s *shared) findPeer(member int) *engine.Peer {
-	p := s.engine.Peer(s.members.addrs[member])
+	p := s.engine.Peer(s.members.addr(member))
 	slot := &s.peers[member/peersPerChunk]
 	if slot.Load() == nil {
 		slot.CompareAndSwap(nil, new(peerChunk))
@@ -146,12 +134,8 @@ func (s *shared) findPeer(member int) *engine.Peer {
 	return p
 }
 
-func (s *shared) idOf(member int) uint64 {
-	if s.ids == nil {
-		return s.id
-	}
-	return s.ids[member]
-}
+// idOf returns the id of a member's context.
+func (s *shared) idOf(int) uint64 { return s.id }
 
 func (s *shared) self() int { return s.localBase + s.rank }
 

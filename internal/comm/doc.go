@@ -1,8 +1,8 @@
-// Package comm is package mpi without the types: communicators, groups,
-// requests, windows and agreement, built on the engine and the collectives.
+// Package comm is package mpi without the types: communicators, groups, topologies and
+// requests, built on the engine.
 //
-// A message goes from Comm.Send in send.go straight to the engine, and comes out
-// of Comm.Recv in recv.go. A collective is a Call (call.go), which checks and
-// stages its buffers (collective.go, reduction.go) and then serves the algorithm
-// as its view of the other ranks (peer.go).
+// A message goes from Comm.Send in send.go straight to the engine, and comes out of Comm.Recv
+// in recv.go. A collective is a Call (call.go). It checks and stages its buffers (collective.go,
+// reduction.go, neighbor.go), has package algorithm plan a schedule, and runs that over the
+// engine (transport.go), at once or as a task (nonblocking.go).
 package comm

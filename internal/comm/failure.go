@@ -2,7 +2,9 @@ package comm
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/gompirun/gompi/internal/agreement"
 	"github.com/gompirun/gompi/internal/mpierr"
 )
 
@@ -21,41 +23,58 @@ func (s *shared) revokeAfter(e *mpierr.Error) {
 }
 
 func (s *shared) revoke(cause string) {
-	s.announcement.Do(func() {
-		s.context.Revoke(cause)
-		for member := range s.members.size() {
-			s.sendRevocation(member, cause)
-		}
-	})
+	s.context.Revoke(cause)
+	s.forwardRevocation(cause)
 }
 
-// forwardRevocation covers for a rank that dies while it tells the others. Every member
-// tells those nearby, those at each power of two from itself, and those that it talks to.
+// forwardRevocation spreads a revocation, in a logarithmic number of steps and round any dead members.
+// Each member tells those nearby, the first living one at each power of two from itself, and those that it talks to.
 //
 // It also runs before any call reports the revocation. A program may finalize
 // next, and its peers must hear of the revocation before they hear its goodbye.
 func (s *shared) forwardRevocation(cause string) {
-	const nearby = 8
+	const nearby = 16
 	s.announcement.Do(func() {
-		n := s.members.size()
-		for distance := 1; distance < n; distance++ {
+		n, dead := s.members.size(), s.deadMembers()
+		targets := s.contactedMembers()
+		for distance, step := 1, 1; distance < n; distance += step {
 			member := (s.self() + distance) % n
-			if distance < nearby || distance&(distance-1) == 0 || s.cachedPeer(member) != nil {
-				s.sendRevocation(member, cause)
+			for member != s.self() && dead.Has(member) {
+				member = (member + 1) % n
+			}
+			if targets = append(targets, member); distance >= nearby {
+				step = distance
+			}
+		}
+		slices.Sort(targets)
+		for _, member := range slices.Compact(targets) {
+			if member != s.self() && !dead.Has(member) {
+				s.engine.SendRevoke(s.peer(member), s.id, cause)
 			}
 		}
 	})
 }
 
-func (s *shared) sendRevocation(member int, cause string) {
-	if member != s.self() && !s.dead(member) {
-		s.engine.SendRevoke(s.peer(member), s.idOf(member), cause)
+func (s *shared) contactedMembers() (members []int) {
+	for i := range s.peers {
+		for j := 0; j < peersPerChunk && s.peers[i].Load() != nil; j++ {
+			if member := i*peersPerChunk + j; s.cachedPeer(member) != nil {
+				members = append(members, member)
+			}
+		}
 	}
+	return members
 }
 
-func (s *shared) dead(member int) bool {
-	err := s.engine.Failure(s.members.addrs[member])
-	return err != nil && classify(err).Class == mpierr.ProcFailed
+// deadMembers returns the members that are known to be dead.
+func (s *shared) deadMembers() (dead agreement.Set) {
+	for _, a := range s.engine.Dead() {
+		if member := s.members.rankOf(a); member != Undefined {
+			dead = append(dead, member)
+		}
+	}
+	slices.Sort(dead)
+	return dead
 }
 
 // Failed returns the ranks, of the group that c's calls address, that are known to be dead, and acknowledges every death.
@@ -64,13 +83,9 @@ func (c *Comm) Failed() []int {
 	defer c.mu.Unlock()
 	// In this order, a death in between is reported twice rather than never.
 	c.context.AcknowledgeFailures()
-	c.acknowledged = nil
+	c.acknowledged = c.deadMembers()
 	var ranks []int
-	for member := range c.members.size() {
-		if !c.dead(member) {
-			continue
-		}
-		c.acknowledged = append(c.acknowledged, member)
+	for _, member := range c.acknowledged {
 		if rank := member - c.remoteBase; rank >= 0 && rank < c.remoteSize {
 			ranks = append(ranks, rank)
 		}

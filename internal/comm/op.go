@@ -8,6 +8,7 @@ import (
 	"github.com/gompirun/gompi/internal/datatype"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/reduce"
+	"github.com/gompirun/gompi/internal/staging"
 )
 
 // Op is a reduction operation. The zero Op is invalid.
@@ -85,20 +86,20 @@ func (op Op) kernel(b buffer.Desc) (*reduce.Kernel, error) {
 	if err != nil {
 		return nil, mpierr.New(mpierr.Op, "%w", err)
 	}
-	return kernel, nil
+	return b.Folding(op.def.builtin, kernel), nil
 }
 
 // ReduceLocal sets inout to in op inout.
 func ReduceLocal(in, inout buffer.Desc, op Op) error {
-	var s staging
-	defer s.release()
+	var s staging.Area
+	defer s.Release()
 	kernel, err := checkReduction(in, inout, op)
 	if err == nil {
-		left, right := s.read(in), s.update(inout)
-		if s.err == nil && len(right) > 0 {
-			kernel.Apply(right, left, right)
+		left, right := s.Read(in), s.Update(inout)
+		if s.Err() == nil && len(right) > 0 {
+			kernel.Apply(right, s.Apart(left, right), right)
 		}
-		err = s.store()
+		err = s.Store()
 	}
 	if err != nil {
 		return mpierr.In(classify(err), "ReduceLocal", "")

@@ -3,7 +3,9 @@ package comm
 import (
 	"sync"
 
+	"github.com/gompirun/gompi/internal/algorithm"
 	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/placement"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -25,11 +27,9 @@ type facet struct {
 }
 
 func newFacet(f control.Facet) *facet {
-	addrs := make([]wire.Addr, len(f.Hosts))
-	for rank := range addrs {
-		addrs[rank] = f.Addr(rank)
-	}
-	return &facet{Facet: f, ranks: &roster{addrs: addrs}, localRanks: sync.OnceValue(func() []int {
+	ranks := new(roster)
+	ranks.addRun(f.Addr(0), len(f.Hosts), 1)
+	return &facet{Facet: f, ranks: ranks, localRanks: sync.OnceValue(func() []int {
 		local, seen := make([]int, len(f.Hosts)), map[string]int{}
 		for rank, host := range f.Hosts {
 			local[rank] = seen[host]
@@ -74,35 +74,40 @@ func (rt *Runtime) placeOf(a wire.Addr) Place {
 // Place says where this rank runs.
 func (rt *Runtime) Place() Place { return rt.placeOf(rt.self) }
 
-// sitesOf returns the site of each of r's ranks, or nil if they share one host.
-func (rt *Runtime) sitesOf(r *roster) []site {
-	r.sitesOnce.Do(func() {
-		type hostKey struct {
-			facet *facet
-			name  string
+// slots numbers the facet and the host of each of r's ranks.
+// Numbers go by first appearance, and no two hosts share one.
+func (rt *Runtime) slots(r *roster) []placement.Slot {
+	type host struct {
+		facet *facet
+		name  string
+	}
+	slots := make([]placement.Slot, r.size())
+	facets, hosts := map[*facet]int{}, map[host]int{}
+	var previous host
+	for i, a := range r.all() {
+		f := rt.facetOf(a)
+		h := host{f, f.Hosts[a.Rank]}
+		if h == previous {
+			slots[i] = slots[i-1]
+			continue
 		}
-		sites := make([]site, r.size())
-		known := map[hostKey]site{}
-		firstOfFacet := map[*facet]int32{}
-		var previous hostKey
-		for i, a := range r.addrs {
-			f := rt.facetOf(a)
-			key := hostKey{f, f.Hosts[a.Rank]}
-			if key == previous {
-				sites[i] = sites[i-1]
-				continue
-			}
-			if _, ok := firstOfFacet[f]; !ok {
-				firstOfFacet[f] = int32(i)
-			}
-			if _, ok := known[key]; !ok {
-				known[key] = site{facet: firstOfFacet[f], host: int32(i)}
-			}
-			sites[i], previous = known[key], key
-		}
-		if len(known) > 1 {
-			r.sites = sites
-		}
+		slots[i], previous = placement.Slot{Facet: numberOf(facets, f), Host: numberOf(hosts, h)}, h
+	}
+	return slots
+}
+
+func numberOf[K comparable](numbers map[K]int, key K) int {
+	if _, ok := numbers[key]; !ok {
+		numbers[key] = len(numbers)
+	}
+	return numbers[key]
+}
+
+// layoutOf returns which of r's ranks are close to each other.
+func (rt *Runtime) layoutOf(r *roster) *algorithm.Layout {
+	r.layoutOnce.Do(func() {
+		slots := rt.slots(r)
+		r.layout = algorithm.NewLayout(r.size(), func(rank int) (facet, host int) { return slots[rank].Facet, slots[rank].Host })
 	})
-	return r.sites
+	return r.layout
 }

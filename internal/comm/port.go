@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gompirun/gompi/internal/mpierr"
-	"github.com/gompirun/gompi/internal/wire"
 )
 
 type portLayout struct {
@@ -16,13 +15,11 @@ type portLayout struct {
 }
 
 func (l *Layout) newPort(context uint32, facets []int) *portLayout {
-	p := &portLayout{context: context, facets: facets, starts: []int{0}}
-	var addrs []wire.Addr
+	p := &portLayout{context: context, facets: facets, starts: []int{0}, ranks: new(roster)}
 	for _, f := range facets {
-		addrs = append(addrs, l.facets[f].ranks.addrs...)
-		p.starts = append(p.starts, len(addrs))
+		p.ranks.addRange(l.facets[f].ranks, 0, l.facets[f].ranks.size())
+		p.starts = append(p.starts, p.ranks.size())
 	}
-	p.ranks = &roster{addrs: addrs}
 	return p
 }
 
@@ -63,5 +60,5 @@ func (c *Comm) Intercomm(other int) (*Comm, error) {
 	}
 	low, high := min(own, other), max(own, other)
 	ranksOf := func(facet int) *roster { return c.rt.layout.facets[c.port.facets[facet]].ranks }
-	return meeting{c: c, call: call, purpose: forFacets, tag: low*c.FacetCount() + high}.found(ranksOf(low), ranksOf(high))
+	return c.meeting(call, forFacets, low*c.FacetCount()+high).create(ranksOf(low), ranksOf(high))
 }

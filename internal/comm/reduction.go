@@ -3,9 +3,11 @@ package comm
 import (
 	"cmp"
 
+	"github.com/gompirun/gompi/internal/algorithm"
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/reduce"
+	"github.com/gompirun/gompi/internal/staging"
 )
 
 // checkReduction returns the kernel that reduces send into recv, which must be its like.
@@ -49,47 +51,33 @@ type checkedReduction struct {
 	stamp  stamp
 }
 
-// prepare readies a reduction whose result has the shape of its input.
-func (k *Call) prepare(send, recv buffer.Desc, op Op) (in, out []byte, kernel *reduce.Kernel, err error) {
-	in, direct := send.Direct()
-	out, _ = recv.Direct()
-	if last := &k.lastReduction; direct && op == last.op && last.kernel != nil && send.Like(last.shape) && recv.Like(last.shape) &&
-		(send.Same(recv) || !overlap(in, out)) {
-		k.stamp |= last.stamp
-		return in, out, last.kernel, k.ready()
+// checkOnce checks a reduction of send into its like, and stamps the call.
+func (k *Call) checkOnce(send, recv buffer.Desc, op Op) (*reduce.Kernel, error) {
+	last := &k.lastReduction
+	if op != last.op || last.kernel == nil || !send.Like(last.shape) || !recv.Like(last.shape) {
+		kernel, err := checkReduction(send, recv, op)
+		if err != nil {
+			return nil, err
+		}
+		*last = checkedReduction{send.At(nil), op, kernel, k.reducing(send, op)}
 	}
-	if kernel, err = checkReduction(send, recv, op); err != nil {
-		return nil, nil, nil, err
-	}
-	k.lastReduction = checkedReduction{send.At(nil), op, kernel, k.reducing(send, op)}
-	k.stamp |= k.lastReduction.stamp
-	in, out = k.transform(send, recv)
-	return in, out, kernel, k.ready()
+	k.stamp |= last.stamp
+	return last.kernel, nil
 }
 
-// prepareInput readies a reduction that gives the caller no result.
-func (k *Call) prepareInput(send buffer.Desc, op Op) (in []byte, kernel *reduce.Kernel, err error) {
-	if kernel, err = checkReduction(send, send, op); err != nil {
-		return nil, nil, err
+// reduceInto runs a reduction whose result has the shape of its input.
+func (k *Call) reduceInto(collective algorithm.Op, root int, send, recv buffer.Desc, op Op) error {
+	kernel, err := k.checkOnce(send, recv, op)
+	if err != nil {
+		return err
 	}
-	k.stamp |= k.reducing(send, op)
-	in = k.read(send)
-	return in, kernel, k.ready()
+	in, out := k.buffers.Transform(send, recv)
+	return k.run(collective, root, in, out, kernel)
 }
 
 // Allreduce combines all ranks' send into every recv.
 func (k *Call) Allreduce(send, recv buffer.Desc, op Op) error {
-	in, out, kernel, err := k.prepare(send, recv, op)
-	switch {
-	case err != nil:
-		return err
-	case !k.inter:
-		return k.runner.Allreduce(in, out, kernel)
-	}
-	if err := k.reduceAcross(in, out, kernel); err != nil {
-		return err
-	}
-	return k.runner.Bcast(out, 0)
+	return k.reduceInto(algorithm.Allreduce, 0, send, recv, op)
 }
 
 // Reduce combines all ranks' send into the root's recv.
@@ -99,33 +87,20 @@ func (k *Call) Reduce(send, recv buffer.Desc, op Op, root int) error {
 	case err != nil:
 		return err
 	case role.root && role.member:
-		in, out, kernel, err := k.prepare(send, recv, op)
-		if err != nil {
-			return err
-		}
-		return k.runner.Reduce(in, out, kernel, root)
+		return k.reduceInto(algorithm.Reduce, root, send, recv, op)
 	case role.root:
-		k.keep(recv.Err())
-		out := k.write(recv)
-		if err := k.ready(); err != nil {
+		if err := recv.Err(); err != nil {
 			return err
 		}
-		return k.recv(k.remoteBase, out)
+		return k.run(algorithm.Reduce, role.rootRank, nil, k.buffers.Write(recv), nil)
 	case !role.member:
 		return k.idle()
 	}
-	in, kernel, err := k.prepareInput(send, op)
-	switch {
-	case err != nil:
-		return err
-	case !k.inter:
-		return k.runner.Reduce(in, nil, kernel, root)
-	}
-	total, err := k.reduceAtLeader(in, kernel)
-	if err != nil || k.rank != 0 {
+	kernel, err := k.checkOnce(send, send, op)
+	if err != nil {
 		return err
 	}
-	return k.send(k.remoteBase+root, total)
+	return k.run(algorithm.Reduce, root, k.buffers.Read(send), nil, kernel)
 }
 
 // Scan combines the send of ranks up to and including the caller.
@@ -133,11 +108,7 @@ func (k *Call) Scan(send, recv buffer.Desc, op Op) error {
 	if k.inter {
 		return errNeedIntra
 	}
-	in, out, kernel, err := k.prepare(send, recv, op)
-	if err != nil {
-		return err
-	}
-	return k.runner.Scan(in, out, kernel)
+	return k.reduceInto(algorithm.Scan, 0, send, recv, op)
 }
 
 // Exscan combines the send of ranks before the caller.
@@ -145,18 +116,14 @@ func (k *Call) Exscan(send, recv buffer.Desc, op Op) error {
 	if k.inter {
 		return errNeedIntra
 	}
-	if k.rank == 0 {
-		in, kernel, err := k.prepareInput(send, op)
-		if err != nil {
-			return err
-		}
-		return k.runner.Exscan(in, k.scratch(len(in)), kernel)
+	if k.rank > 0 {
+		return k.reduceInto(algorithm.Exscan, 0, send, recv, op)
 	}
-	in, out, kernel, err := k.prepare(send, recv, op)
+	kernel, err := k.checkOnce(send, send, op)
 	if err != nil {
 		return err
 	}
-	return k.runner.Exscan(in, out, kernel)
+	return k.run(algorithm.Exscan, 0, k.buffers.Read(send), k.buffers.Scratch(send.Size()), kernel)
 }
 
 // ReduceScatterBlock combines all ranks' send and hands out equal shares of the result.
@@ -164,58 +131,49 @@ func (k *Call) ReduceScatterBlock(send, recv buffer.Desc, op Op) error {
 	if send.Count()%k.size != 0 {
 		return mpierr.New(mpierr.Count, "the %d items of send do not divide among %d ranks", send.Count(), k.size)
 	}
-	in, out, kernel, err := k.prepareShare(send, recv, send.Count()/k.size, op)
-	switch {
-	case err != nil:
-		return err
-	case k.inter:
-		return k.interReduceScatter(in, out, equalBlocks(in, k.size).Counts, kernel)
-	}
-	return k.runner.ReduceScatterBlock(in, out, kernel)
+	return k.reduceShare(send, recv, send.Count()/k.size, op)
 }
 
 // ReduceScatter combines all ranks' send and gives rank i the next counts[i] items of the result.
 func (k *Call) ReduceScatter(send, recv buffer.Desc, counts []int, op Op) error {
-	shares := send.Split(counts, nil)
-	if err := shares.Check(k.size); err != nil {
+	if err := send.Err(); err != nil {
 		return err
+	}
+	if len(counts) != k.size {
+		return mpierr.New(mpierr.Count, "%d blocks for %d ranks", len(counts), k.size)
+	}
+	item, sizes := send.Size()/max(send.Count(), 1), &k.arguments.RecvBlocks.Sizes
+	for i, count := range counts {
+		if count < 0 || count > send.Count() {
+			return mpierr.New(mpierr.Count, "block %d has %d items, and send has %d", i, count, send.Count())
+		}
+		*sizes = append(*sizes, count*item)
 	}
 	if sum(counts) != send.Count() {
 		return mpierr.New(mpierr.Count, "the counts add up to %d, and send has %d items", sum(counts), send.Count())
 	}
-	sizes := make([]int, k.size)
-	for i := range sizes {
-		sizes[i] = shares.Part(i).Size()
-	}
-	in, out, kernel, err := k.prepareShare(send, recv, counts[k.rank], op)
-	switch {
-	case err != nil:
-		return err
-	case k.inter:
-		return k.interReduceScatter(in, out, sizes, kernel)
-	}
-	return k.runner.ReduceScatter(in, out, sizes, kernel)
+	return k.reduceShare(send, recv, counts[k.rank], op)
 }
 
-// prepareShare readies a reduction that gives the caller count items. In place, they go to the start of the buffer.
-func (k *Call) prepareShare(send, recv buffer.Desc, count int, op Op) (in, out []byte, kernel *reduce.Kernel, err error) {
+// reduceShare runs a reduction that gives the caller count items. In place, they go to the start of the buffer.
+func (k *Call) reduceShare(send, recv buffer.Desc, count int, op Op) error {
 	if err := checkElements(send, recv); err != nil {
-		return nil, nil, nil, err
+		return err
 	}
 	share := send.Sub(0, count)
 	if send.Same(recv) {
 		recv = share
 	}
 	if recv.Size() != share.Size() {
-		return nil, nil, nil, unlikeSizes("recv", recv.Size(), share.Size())
+		return unlikeSizes("recv", recv.Size(), share.Size())
 	}
-	if kernel, err = op.kernel(send); err != nil {
-		return nil, nil, nil, err
+	kernel, err := k.checkOnce(send, send, op)
+	if err != nil {
+		return err
 	}
-	k.stamp |= k.reducing(send, op)
-	in, out = k.read(send), k.write(recv)
-	if len(in) > 0 && len(out) > 0 && &in[0] != &out[0] {
-		in = k.apart(in, out)
+	in, out := k.buffers.Read(send), k.buffers.Write(recv)
+	if staging.Overlap(in, out) && &in[0] != &out[0] {
+		in = k.buffers.Apart(in, out)
 	}
-	return in, out, kernel, k.ready()
+	return k.run(algorithm.ReduceScatter, 0, in, out, kernel)
 }

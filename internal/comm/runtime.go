@@ -12,17 +12,19 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gompirun/gompi/collectives"
+	"github.com/gompirun/gompi/internal/algorithm"
 	"github.com/gompirun/gompi/internal/boot"
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-// Communicators that every member can derive from the job need no exchange of context ids.
+// Communicators that every member can derive from the job have well-known contexts, as do the library's own messages.
 const (
 	worldContext = iota
 	selfContext
+	meetingContext // for groups that share no communicator
+	agreementContext
 	firstPortContext
 	joinedContexts = 1 << 31 // plus an optional facet's index and incarnation
 )
@@ -33,13 +35,13 @@ const allPort = "all"
 type Layout struct {
 	facets   []*facet
 	ports    map[string]*portLayout
-	oneWorld bool
-	choices  collectives.Choices
+	oneWorld *roster // nil if each facet has a world of its own
+	choices  algorithm.Choices
 }
 
 // NewLayout derives the worlds and ports of job.
-func NewLayout(job control.Job, choices collectives.Choices) *Layout {
-	l := &Layout{ports: map[string]*portLayout{}, oneWorld: job.OneWorld, choices: choices}
+func NewLayout(job control.Job, choices algorithm.Choices) *Layout {
+	l := &Layout{ports: map[string]*portLayout{}, choices: choices}
 	var required []int
 	for i, f := range job.Facets {
 		l.facets = append(l.facets, newFacet(f))
@@ -51,6 +53,12 @@ func NewLayout(job control.Job, choices collectives.Choices) *Layout {
 	maps.Copy(ports, job.Ports)
 	for i, name := range slices.Sorted(maps.Keys(ports)) {
 		l.ports[name] = l.newPort(firstPortContext+uint32(i), ports[name])
+	}
+	if job.OneWorld {
+		l.oneWorld = l.ports[allPort].ranks
+		if job.World != nil {
+			l.oneWorld = l.oneWorld.pick(job.World)
+		}
 	}
 	return l
 }
@@ -65,6 +73,7 @@ type Runtime struct {
 	killed     atomic.Bool
 	finalized  atomic.Bool
 	host       *Host
+	agreements agreementService
 
 	mu       sync.Mutex
 	alone    *Comm
@@ -89,15 +98,15 @@ func NewRuntime(rank *boot.Rank, layout *Layout, host *Host) *Runtime {
 		own = rt.learn(description)
 	}
 	members := own.ranks
-	if layout.oneWorld && !own.Optional {
-		members = layout.ports[allPort].ranks
+	if layout.oneWorld != nil && !own.Optional {
+		members = layout.oneWorld
 	}
 	rt.world = rt.predefined("world", worldContext, members)
 	return rt
 }
 
 func (rt *Runtime) predefined(name string, context uint32, members *roster) *Comm {
-	c := rt.newComm(name, name, rt.rank.Engine.WellKnownContext(context), nil, members, nil)
+	c := rt.newComm(name, name, rt.rank.Engine.WellKnownContext(context), members, nil)
 	c.predefined = true
 	return c
 }
@@ -110,7 +119,7 @@ func (rt *Runtime) Self() *Comm {
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
 	if rt.alone == nil {
-		rt.alone = rt.predefined("self", selfContext, &roster{addrs: []wire.Addr{rt.self}})
+		rt.alone = rt.predefined("self", selfContext, rosterOf(rt.self))
 	}
 	return rt.alone
 }
@@ -160,7 +169,7 @@ func (rt *Runtime) NextFacet(ctx context.Context) (*Comm, error) {
 	}
 	name := "the intercommunicator of facet " + joiner.Name
 	id := joinedContexts | uint32(joiner.Index)<<16 | uint32(joiner.Incarnation)
-	return rt.newComm(name, name, rt.rank.Engine.WellKnownContext(id), nil, rt.layout.ports[allPort].ranks, joiner.ranks), nil
+	return rt.newComm(name, name, rt.rank.Engine.WellKnownContext(id), rt.layout.ports[allPort].ranks, joiner.ranks), nil
 }
 
 // Finalize leaves the job.

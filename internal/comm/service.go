@@ -94,10 +94,10 @@ func (c *Comm) RanksOf(g Group) ([]int, error) {
 
 // Death returns the error of a rank that is known dead, or nil.
 func (c *Comm) Death(rank int) error {
-	if !c.dead(rank) {
-		return nil
+	if err := c.engine.Failure(c.members.addr(rank)); err != nil && classify(err).Class == mpierr.ProcFailed {
+		return err
 	}
-	return c.engine.Failure(c.Addr(rank))
+	return nil
 }
 
 // FailAt turns err into the error of a call on c, at a rank that may be Undefined.

@@ -33,7 +33,16 @@ const (
 	create
 	merge
 	createIntercomm
-	newWindow
+	NeighborAllgather
+	NeighborAllgatherv
+	NeighborAlltoall
+	NeighborAlltoallv
+	cart
+	cartSub
+	grid
+	graph
+	distGraph
+	dupWithAlgorithms
 )
 
 var kindNames = [1 << kindBits]struct{ blocking, nonblocking string }{
@@ -54,12 +63,21 @@ var kindNames = [1 << kindBits]struct{ blocking, nonblocking string }{
 	ReduceScatter:      {"ReduceScatter", "IreduceScatter"},
 	Scan:               {"Scan", "Iscan"},
 	Exscan:             {"Exscan", "Iexscan"},
-	dup:                {blocking: "Dup"},
+	dup:                {"Dup", "Idup"},
 	split:              {blocking: "Split"},
 	create:             {blocking: "Create"},
 	merge:              {blocking: "Merge"},
 	createIntercomm:    {blocking: "CreateIntercomm"},
-	newWindow:          {blocking: "NewWindow"},
+	NeighborAllgather:  {"NeighborAllgather", "IneighborAllgather"},
+	NeighborAllgatherv: {"NeighborAllgatherv", "IneighborAllgatherv"},
+	NeighborAlltoall:   {"NeighborAlltoall", "IneighborAlltoall"},
+	NeighborAlltoallv:  {"NeighborAlltoallv", "IneighborAlltoallv"},
+	cart:               {blocking: "Cart"},
+	cartSub:            {blocking: "Sub"},
+	grid:               {blocking: "Grid"},
+	graph:              {blocking: "Graph"},
+	distGraph:          {blocking: "DistGraph"},
+	dupWithAlgorithms:  {blocking: "DupWithAlgorithms"},
 }
 
 // A stamp is on every message of a collective and sums up the arguments that all
@@ -68,7 +86,7 @@ var kindNames = [1 << kindBits]struct{ blocking, nonblocking string }{
 type stamp uint64
 
 const (
-	kindBits    = 5
+	kindBits    = 6
 	opBits      = 4
 	elementBits = 5
 	rootBits    = 16

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gompirun/gompi/collectives"
+	"github.com/gompirun/gompi/internal/algorithm"
 	"github.com/gompirun/gompi/mpi"
 	"github.com/gompirun/gompi/test/testkit"
 )
@@ -160,12 +160,12 @@ func TestRulesWithNothingEager(t *testing.T) { testRuns(t, matrix(2, "", "GOMPI_
 func TestEveryAlgorithm(t *testing.T) {
 	var turns [][]string
 	forced := map[string]int{}
-	for _, algorithm := range collectives.Algorithms() {
-		collective, _, _ := strings.Cut(algorithm, "=")
+	for _, setting := range algorithm.Settings() {
+		collective, _, _ := strings.Cut(setting, "=")
 		if forced[collective] == len(turns) {
 			turns = append(turns, nil)
 		}
-		turns[forced[collective]] = append(turns[forced[collective]], algorithm)
+		turns[forced[collective]] = append(turns[forced[collective]], setting)
 		forced[collective]++
 	}
 	var runs []run

@@ -1,0 +1,116 @@
+package algorithm
+
+import "math/bits"
+
+// Sizes of pieces and windows. They are variables so that tests reach many pieces with little data.
+var (
+	// cacheSegment is the piece that is reduced while it is still in the second-level cache.
+	cacheSegment = 256 << 10
+	// An allreduce waits for each piece that it swaps. Through shared memory, pieces that are sent
+	// eagerly, and so reduced from the ring, beat longer ones; over TCP, long ones win.
+	memorySwap, networkSwap = 32 << 10, 1 << 20
+	// linkSegment is the piece that crosses between facets, and linkDepth of them are in
+	// flight: 16 MiB, which fills a round trip of 50 ms at 2.5 Gbit/s.
+	linkSegment = 256 << 10
+	linkDepth   = 64
+	// fanWindow is how many ranks one rank has transfers with at once.
+	fanWindow = 64
+)
+
+const (
+	chainDepth = 4  // pieces in flight on each hop of a chain
+	farWindows = 16 // windows that an alltoall opens at once across facets, where each wait costs a crossing
+
+	smallReduction  = 16 << 10 // up to here an allreduce costs messages rather than bytes
+	mediumReduction = 64 << 10 // and up to here, halving must save bytes to be worth its extra rounds
+	smallBlock      = 8 << 10  // likewise for each rank's block of a gather or scatter
+	tinyBlock       = 256      // and of an alltoall
+)
+
+// fastest picks among the algorithms whose preconditions hold.
+func (c situation) fastest() algorithm {
+	if c.crowded && c.suitsStar() {
+		return star
+	}
+	acrossFacets := c.facts&manyFacets != 0
+	if acrossFacets {
+		switch {
+		case c.op == Alltoall && (c.ranks <= fanWindow || c.bytes > smallBlock*c.ranks):
+			return pairwise
+		case c.allows(byFacets):
+			return byFacets
+		case c.allows(viaGather):
+			return viaGather
+		}
+	}
+	if c.allows(byHosts) && (c.op != Allreduce || !c.fillsRing()) {
+		return byHosts
+	}
+	switch c.op {
+	case Barrier:
+		return dissemination
+	case Bcast, Reduce:
+		if c.fillsChain() && !acrossFacets {
+			return chain
+		}
+		return tree
+	case Allreduce:
+		switch {
+		case c.bytes <= smallReduction, !c.halvingSavesBytes() && c.bytes <= min(mediumReduction, c.piece):
+			return doubling
+		case c.fillsRing() && (c.facts&manyHosts != 0 || c.ranks&(c.ranks-1) != 0):
+			return ring
+		}
+		return halving
+	case Scan:
+		if c.fillsChain() {
+			return chain
+		}
+		return doubling
+	case Gather, Scatter:
+		if acrossFacets || c.ranks <= 8 || c.bytes > smallBlock*c.ranks {
+			return linear
+		}
+		return tree
+	case Allgather:
+		if c.bytes <= smallBlock*c.ranks {
+			return bruck
+		}
+		return ring
+	case Alltoall:
+		if c.ranks >= 16 && c.bytes <= tinyBlock*c.ranks && !acrossFacets {
+			return bruck
+		}
+		return pairwise
+	default:
+		if c.ranks > 2 && c.bytes <= max(smallReduction, tinyBlock*c.ranks) { // fewer rounds, for more bytes
+			return viaAllreduce
+		}
+		return pairwise
+	}
+}
+
+// swapSegment returns the bytes for each rank in one piece of a large allreduce.
+func (b *builder) swapSegment(t *team) int {
+	if t.spread || b.choices.tcpOnly {
+		return networkSwap
+	}
+	return memorySwap
+}
+
+// halvingSavesBytes compares the bytes that a rank sends: n log p in doubling, and 2n (p-1)/p in halving.
+func (c situation) halvingSavesBytes() bool {
+	rounds := bits.Len(uint(c.ranks)) - 1
+	return rounds<<rounds > 2*(1<<rounds-1)
+}
+
+// suitsStar reports whether one rank can serve all the others in less time than they take to switch.
+func (c situation) suitsStar() bool {
+	return c.allows(star) && c.ranks > 2 && c.ranks <= fanWindow && c.bytes <= tinyBlock
+}
+
+// fillsChain reports whether there are enough pieces to keep every hop of a chain busy.
+func (c situation) fillsChain() bool { return c.ranks > 2 && c.bytes >= c.ranks*cacheSegment }
+
+// fillsRing reports whether each of a ring's many steps moves enough to be worth a message.
+func (c situation) fillsRing() bool { return c.allows(ring) && c.bytes >= c.ranks*(64<<10) }

@@ -1,0 +1,59 @@
+package schedule
+
+// Nobody is the rank at the far end of the missing half of an exchange.
+const Nobody = -1
+
+// A Schedule is the steps of one rank in one collective.
+type Schedule struct {
+	steps   []step
+	scratch int // bytes
+	slots   int // transfers that may be under way at once
+}
+
+// Len returns the number of steps.
+func (s *Schedule) Len() int { return len(s.steps) }
+
+// Slots returns one more than the highest slot that a Transport is asked to use.
+func (s *Schedule) Slots() int { return s.slots }
+
+type action uint8
+
+const (
+	exchange       action = iota // send out and receive in, either of which may be missing, and wait
+	exchangeReduce               // likewise, and reduce in and mine into result
+	startSend                    // of out, in slot
+	startRecv                    // of in, in slot
+	wait                         // for slot
+	copyBytes                    // mine to result
+	copyStrided                  // likewise, block by block
+	reduceLocal                  // mine and in into result
+)
+
+type step struct {
+	action    action
+	mineFirst bool // mine is the left operand
+	streams   bool // in may be reduced as it arrives, since result is not being sent
+	slot      int32
+	to, from  int32
+
+	out, in, mine, result Span
+	strides               *strides
+}
+
+type strides struct{ dst, src, count, size int }
+
+func (s *strides) copy(dst, src []byte) {
+	for i := range s.count {
+		copy(dst[i*s.dst:][:s.size], src[i*s.src:])
+	}
+}
+
+// A Handle names a transfer that has been started. The zero Handle names none.
+type Handle int32
+
+// A Runner splits an exchange into transfers in these slots if its Transport cannot wait.
+const (
+	exchangeSendSlot = iota
+	exchangeRecvSlot
+	firstHandle
+)
