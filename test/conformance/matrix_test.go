@@ -19,6 +19,9 @@ import (
 // envProgram makes the test binary a rank. It holds the name of one of the programs, or else a prefix of rules.
 const envProgram = "GOMPI_CONFORMANCE"
 
+// envMixed tells a rank that others run under an emulator, and share no memory with it.
+const envMixed = "GOMPI_CONFORMANCE_MIXED"
+
 const patience = 5 * time.Minute
 
 func TestMain(m *testing.M) {
@@ -202,7 +205,7 @@ func TestMixedArchitectures(t *testing.T) {
 		}
 		commands = append(commands, fmt.Sprintf("'%s' '%s'", emulator, binary))
 	}
-	script := fmt.Sprintf("#!/bin/sh\ncase $((PMI_RANK %% %d)) in\n", len(commands))
+	script := fmt.Sprintf("#!/bin/sh\nexport %s=1\ncase $((PMI_RANK %% %d)) in\n", envMixed, len(commands))
 	for i, command := range commands {
 		script += fmt.Sprintf("%d) exec %s;;\n", i, command)
 	}
