@@ -45,3 +45,23 @@ func TestAccessToASurvivorThatHasFreedItsWindowFails(t *testing.T) {
 		}
 	}, mpi.WithSurvival())
 }
+
+func BenchmarkOwnWindow(b *testing.B) {
+	one := []int64{1}
+	for name, access := range map[string]func(*mpi.Window[int64]) error{
+		"Put":        func(win *mpi.Window[int64]) error { return win.Put(one, 0, 0) },
+		"Accumulate": func(win *mpi.Window[int64]) error { return win.Accumulate(one, 0, 0, mpi.Sum) },
+		"FetchAndOp": func(win *mpi.Window[int64]) error { return errorOf(win.FetchAndOp(1, 0, 0, mpi.Sum)) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			must(mpi.Run(b.Context(), 1, func(w *mpi.World) error {
+				win := get(mpi.AllocateWindow[int64](w.Comm, 1))
+				for b.Loop() {
+					must(access(win))
+					must(win.Flush(0))
+				}
+				return win.Free()
+			}))
+		})
+	}
+}

@@ -100,14 +100,14 @@ func (b *bench) datatypes() {
 }
 
 func (b *bench) windows() {
-	win := must(mpi.NewWindow(b.Comm, make([]float64, maxBytes/8)))
+	win := must(mpi.AllocateWindow[float64](b.Comm, maxBytes/8))
 	check(win.LockAll())
 	b.sized("rma.put", func(n int) { check(win.Put(b.out[:n/8], b.next, 0)); check(win.Flush(b.next)) })
 	b.sized("rma.get", func(n int) { check(win.Get(b.in[:n/8], b.next, 0)); check(win.Flush(b.next)) })
 	b.sized("rma.accumulate", func(n int) { check(win.Accumulate(b.out[:n/8], b.next, 0, mpi.Sum)); check(win.Flush(b.next)) })
 	check(win.UnlockAll())
 
-	counters := must(mpi.NewWindow(b.Comm, make([]int64, 1)))
+	counters := must(mpi.AllocateWindow[int64](b.Comm, 1))
 	check(counters.LockAll())
 	b.report("rma.counter", 8, func(int) { must(counters.FetchAndOp(1, b.next, 0, mpi.Sum)); check(counters.Flush(b.next)) })
 	check(counters.UnlockAll())

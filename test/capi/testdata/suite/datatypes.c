@@ -175,3 +175,64 @@ TEST(packing) {
   CHECK(ints[0] == left && ints[1] == 5 && real == 2.5);
   MPI_Type_free(&type);
 }
+
+TEST(distributed_arrays) {
+  MPI_Datatype type;
+  int ways[2] = {MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC}, blocks[2] = {MPI_DISTRIBUTE_DFLT_DARG, 2};
+  F(Type_create_darray)(4, 2, 2, (Count[]){3, 5}, ways, blocks, (int[]){2, 2}, MPI_ORDER_C, MPI_INT, &type);
+  PICKS(DARRAY, 15, 10, 11, 14);
+  F(Type_create_darray)(4, 1, 2, (Count[]){3, 5}, ways, blocks, (int[]){2, 2}, MPI_ORDER_FORTRAN, MPI_INT, &type);
+  PICKS(DARRAY, 15, 6, 7, 9, 10);
+}
+
+TEST(types_without_names) {
+  MPI_Datatype type, again;
+  int bytes, ints, unused, combiner, arguments[2];
+  MPI_Type_create_f90_real(10, MPI_UNDEFINED, &type), MPI_Type_create_f90_real(10, MPI_UNDEFINED, &again);
+  MPI_Type_size(type, &bytes);
+  MPI_Type_get_envelope(type, &ints, &unused, &unused, &combiner);
+  MPI_Type_get_contents(type, 2, 0, 0, arguments, NULL, NULL);
+  CHECK(type == again && bytes == 8 && combiner == MPI_COMBINER_F90_REAL && ints == 2 && arguments[0] == 10);
+  double sum = 1;
+  MPI_Allreduce(MPI_IN_PLACE, &sum, 1, type, MPI_SUM, WORLD);
+  CHECK(sum == size);
+  MPI_Type_create_f90_complex(6, 30, &type), MPI_Type_size(type, &bytes);
+  CHECK(bytes == 8);
+  MPI_Type_create_f90_integer(4, &type), MPI_Type_size(type, &bytes);
+  CHECK(bytes == 2);
+#if MPI_VERSION >= 5
+  MPI_Type_get_value_index(MPI_DOUBLE, MPI_INT, &type);
+  CHECK(type == MPI_DOUBLE_INT);
+#endif
+}
+
+TEST(struct_with_a_long_double) {
+  struct record { struct { long double value; int index; } best; int id; } out[2] = {{{1, 2}, 3}, {{4, 5}, 6}}, in[2] = {0};
+  MPI_Datatype type;
+  MPI_Aint lb, extent;
+  MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, offsetof(struct record, id)}, (MPI_Datatype[]){MPI_LONG_DOUBLE_INT, MPI_INT}, &type);
+  MPI_Type_commit(&type);
+  MPI_Type_get_extent(type, &lb, &extent);
+  MPI_Sendrecv(out, 2, type, right, 0, in, 2, type, left, 0, WORLD, MPI_STATUS_IGNORE);
+  CHECK(extent == sizeof *out && in[1].best.value == 4 && in[1].id == 6);
+  MPI_Type_free(&type);
+}
+
+TEST(external32) {
+  short shorts[3] = {0x0102, -1, 0x0304}, back[3] = {0};
+  double one = 1, number;
+  unsigned char packed[12];
+  Bytes bytes, position = 0;
+  MPI_Datatype ends;
+  MPI_Type_vector(2, 1, 2, MPI_SHORT, &ends), MPI_Type_commit(&ends);
+  F(Pack_external_size)("external32", 3, MPI_LONG, &bytes);
+  CHECK(bytes == 12);
+  F(Pack_external)("external32", shorts, 1, ends, packed, sizeof packed, &position);
+  F(Pack_external)("external32", &one, 1, MPI_DOUBLE, packed, sizeof packed, &position);
+  CHECK(position == 12 && !memcmp(packed, "\1\2\3\4\x3f\xf0\0\0\0\0\0", 12));
+  position = 0;
+  F(Unpack_external)("external32", packed, sizeof packed, &position, back, 1, ends);
+  F(Unpack_external)("external32", packed, sizeof packed, &position, &number, 1, MPI_DOUBLE);
+  CHECK(back[0] == 0x0102 && back[1] == 0 && back[2] == 0x0304 && number == 1);
+  MPI_Type_free(&ends);
+}

@@ -67,3 +67,136 @@ TEST(locks_and_atomics) {
   MPI_Win_unlock_all(win);
   MPI_Win_free(&win);
 }
+
+static int flavor_of(MPI_Win win) {
+  int *flavor, flag;
+  MPI_Win_get_attr(win, MPI_WIN_CREATE_FLAVOR, &flavor, &flag);
+  return flag ? *flavor : -1;
+}
+
+static MPI_Group group_of(int member) {
+  MPI_Group world, one;
+  MPI_Comm_group(WORLD, &world);
+  MPI_Group_incl(world, 1, &member, &one);
+  MPI_Group_free(&world);
+  return one;
+}
+
+TEST(post_start_complete_wait) {
+  int cell, done = 0;
+  MPI_Win win;
+  MPI_Group origin = group_of(left), target = group_of(right);
+  MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, WORLD, &win);
+  for (int round = 0; round < 3; round++) {
+    int assertion = round == 2 ? MPI_MODE_NOCHECK : 0;
+    cell = 100 * round;
+    MPI_Win_post(origin, assertion, win);
+    if (assertion) MPI_Barrier(WORLD);
+    MPI_Win_start(target, assertion, win);
+    MPI_Accumulate(&rank, 1, MPI_INT, right, 0, 1, MPI_INT, MPI_SUM, win);
+    MPI_Win_complete(win);
+    if (round) MPI_Win_wait(win);
+    while (!done) MPI_Win_test(win, &done);
+    CHECK(cell == 100 * round + left);
+  }
+  MPI_Group_free(&origin), MPI_Group_free(&target);
+  MPI_Win_free(&win);
+}
+
+TEST(shared_windows) {
+  MPI_Comm host;
+  MPI_Win win;
+  MPI_Aint bytes;
+  Displ unit;
+  int me, ranks, *mine, *theirs, *first;
+  MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+  MPI_Comm_rank(host, &me), MPI_Comm_size(host, &ranks);
+  F(Win_allocate_shared)(me * sizeof(int), sizeof(int), MPI_INFO_NULL, host, &mine, &win);
+  CHECK(flavor_of(win) == MPI_WIN_FLAVOR_SHARED);
+  MPI_Win_lock_all(MPI_MODE_NOCHECK, win);
+  for (int i = 0; i < me; i++) mine[i] = me;
+  MPI_Win_sync(win), MPI_Barrier(host), MPI_Win_sync(win);
+  F(Win_shared_query)(win, MPI_PROC_NULL, &bytes, &unit, &first);
+  CHECK(bytes == (ranks > 1) * sizeof(int));
+  for (int other = 1; other < ranks; other++) {
+    F(Win_shared_query)(win, other, &bytes, &unit, &theirs);
+    CHECK(bytes == other * sizeof(int) && unit == sizeof(int) && theirs[other - 1] == other);
+    CHECK(theirs == first + other * (other - 1) / 2);
+  }
+  MPI_Win_unlock_all(win);
+  MPI_Win_free(&win);
+  MPI_Comm_free(&host);
+}
+
+TEST(dynamic_windows) {
+  static int near[2];
+  int *far = calloc(2, sizeof(int)), pair[2] = {rank, rank + 10}, got;
+  MPI_Aint own[2], theirs[2];
+  MPI_Datatype both;
+  MPI_Win win;
+  MPI_Win_create_dynamic(MPI_INFO_NULL, WORLD, &win);
+  CHECK(flavor_of(win) == MPI_WIN_FLAVOR_DYNAMIC);
+  MPI_Win_attach(win, near, sizeof near), MPI_Win_attach(win, far, 2 * sizeof(int));
+  MPI_Get_address(&near[1], &own[0]), MPI_Get_address(&far[1], &own[1]);
+  MPI_Sendrecv(own, 2, MPI_AINT, left, 0, theirs, 2, MPI_AINT, right, 0, WORLD, MPI_STATUS_IGNORE);
+  MPI_Type_create_hindexed_block(2, 1, theirs, MPI_INT, &both);
+  MPI_Type_commit(&both);
+  MPI_Win_lock(MPI_LOCK_EXCLUSIVE, right, 0, win);
+  MPI_Put(&pair[0], 1, MPI_INT, right, theirs[0], 1, MPI_INT, win);
+  MPI_Put(&pair[1], 1, MPI_INT, right, theirs[1], 1, MPI_INT, win);
+  MPI_Win_flush(right, win);
+#ifndef OPEN_MPI // which takes only accesses within one region
+  MPI_Put(pair, 2, MPI_INT, right, 0, 1, both, win);
+  MPI_Win_flush(right, win);
+#endif
+  MPI_Fetch_and_op(&size, &got, MPI_INT, right, theirs[1], MPI_SUM, win);
+  MPI_Win_unlock(right, win);
+  MPI_Barrier(WORLD);
+  CHECK(got == rank + 10 && near[1] == left && far[0] == 0 && far[1] == left + 10 + size);
+  MPI_Type_free(&both);
+  MPI_Win_detach(win, near), MPI_Win_detach(win, far);
+  MPI_Win_free(&win);
+  free(far);
+}
+
+TEST(accesses_of_unequal_lengths_and_wide_numbers) {
+  struct { int cells[4]; long double total; struct { double value; int index; } best; } own = {.best = {-1, -1}};
+  int two[2] = {7, 8}, back[4] = {0, 0, -1, -1};
+  long double half = 0.5L;
+  struct { double value; int index; } bid = {rank / 2, rank};
+  MPI_Win win;
+  MPI_Win_create(&own, sizeof own, 1, MPI_INFO_NULL, WORLD, &win);
+  MPI_Win_fence(0, win);
+  MPI_Put(two, 2, MPI_INT, right, 0, 4, MPI_INT, win);
+  MPI_Accumulate(&half, 1, MPI_LONG_DOUBLE, 0, (char *)&own.total - (char *)&own, 1, MPI_LONG_DOUBLE, MPI_SUM, win);
+  MPI_Accumulate(&bid, 1, MPI_DOUBLE_INT, 0, (char *)&own.best - (char *)&own, 1, MPI_DOUBLE_INT, MPI_MAXLOC, win);
+  MPI_Win_fence(0, win);
+  MPI_Get(back, 4, MPI_INT, right, 0, 2, MPI_INT, win);
+  MPI_Win_fence(MPI_MODE_NOSUCCEED, win);
+  CHECK(own.cells[1] == 8 && own.cells[2] == 0 && back[1] == 8 && back[2] == -1);
+  if (rank == 0) CHECK(own.total == half * size && own.best.index == (size - 1) / 2 * 2);
+  MPI_Win_free(&win);
+}
+
+#if defined(MPICH) && MPI_VERSION >= 5
+TEST(misuse_of_windows) {
+  double cell = 0, zero = 0, old;
+  MPI_Win win;
+  MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, WORLD, &win);
+  MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Put(&zero, 1, MPI_DOUBLE, right, 0, 1, MPI_DOUBLE, win));
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_unlock(right, win));
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_unlock_all(win));
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_flush(right, win));
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_complete(win));
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_wait(win));
+  FAILS(MPI_ERR_RMA_FLAVOR, MPI_Win_attach(win, &old, sizeof old));
+  MPI_Win_lock(MPI_LOCK_SHARED, right, 0, win);
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_lock(MPI_LOCK_SHARED, right, 0, win));
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_lock_all(0, win));
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_fence(0, win));
+  FAILS(MPI_ERR_TYPE, MPI_Compare_and_swap(&zero, &zero, &old, MPI_DOUBLE, right, 0, win));
+  FAILS(MPI_ERR_RMA_SYNC, MPI_Win_free(&win));
+  CHECK(MPI_Win_unlock(right, win) == MPI_SUCCESS && MPI_Win_free(&win) == MPI_SUCCESS);
+}
+#endif

@@ -1,0 +1,130 @@
+// Builds random datatypes and file views from seeds, and prints a digest of what each does.
+// Every correct MPI prints the same. Usage: seeded FILE FIRST_SEED SEEDS
+#include <mpi.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WORLD MPI_COMM_WORLD
+enum { MAX_BLOCKS = 5 };
+
+static int rank, size;
+static uint64_t state;
+
+static int below(int n) {
+  state = state * 6364136223846793005u + 1442695040888963407u;
+  return (state >> 33) % n;
+}
+
+static uint64_t digest(const void *data, size_t bytes) {
+  uint64_t sum = 14695981039346656037u;
+  for (size_t i = 0; i < bytes; i++) sum = (sum ^ ((const unsigned char *)data)[i]) * 1099511628211u;
+  return sum;
+}
+
+static unsigned char *noise(size_t bytes) {
+  unsigned char *data = malloc(bytes + 1);
+  for (size_t i = 0; i < bytes; i++) data[i] = below(256);
+  return data;
+}
+
+static MPI_Aint extent_of(MPI_Datatype type) {
+  MPI_Aint lb, extent;
+  MPI_Type_get_extent(type, &lb, &extent);
+  return extent;
+}
+
+// Returns a type of elements, none of which overlap. Unless it must ascend, its blocks may go backwards.
+static MPI_Datatype random_type(int depth, MPI_Datatype element, int ascend) {
+  MPI_Datatype item, type;
+  if (depth == 0) return MPI_Type_dup(element, &type), type;
+  item = random_type(depth - 1, element, ascend);
+  int count = 1 + below(MAX_BLOCKS), length = 1 + below(3), gap = below(3), backwards = !ascend && below(2);
+  int lengths[MAX_BLOCKS], displs[MAX_BLOCKS], sizes[2] = {count + gap, length + 2}, order = below(2) ? MPI_ORDER_C : MPI_ORDER_FORTRAN;
+  MPI_Aint extent = extent_of(item), addresses[MAX_BLOCKS], lb, reach;
+  MPI_Datatype items[MAX_BLOCKS];
+  for (int i = 0, next = 0; i < count; i++) {
+    int at = backwards ? count - 1 - i : i;
+    lengths[at] = 1 + below(3), displs[at] = next, addresses[at] = next * extent, items[at] = item;
+    next += lengths[at] + below(3);
+  }
+  switch (below(8)) {
+  case 0: MPI_Type_contiguous(count, item, &type); break;
+  case 1: MPI_Type_vector(count, length, length + gap, item, &type); break;
+  case 2: MPI_Type_create_hvector(count, length, (length + gap) * extent, item, &type); break;
+  case 3: MPI_Type_indexed(count, lengths, displs, item, &type); break;
+  case 4: MPI_Type_create_struct(count, lengths, addresses, items, &type); break;
+  case 5: MPI_Type_create_subarray(2, sizes, (int[]){count, length}, (int[]){gap, 1}, order, item, &type); break;
+  case 6:
+    sizes[0] += 2;
+    MPI_Type_create_darray(4, below(4), 2, sizes, (int[]){MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC},
+                           (int[]){MPI_DISTRIBUTE_DFLT_DARG, 1 + below(2)}, (int[]){2, 2}, order, item, &type);
+    break;
+  default:
+    MPI_Type_get_extent(item, &lb, &reach);
+    MPI_Type_create_resized(item, lb, reach + gap * extent_of(element), &type);
+  }
+  MPI_Type_free(&item);
+  return type;
+}
+
+static MPI_Datatype random_element(void) { return (MPI_Datatype[]){MPI_CHAR, MPI_SHORT, MPI_INT, MPI_DOUBLE}[below(4)]; }
+
+// Sends random items round the ring, and packs them in external32.
+static void try_type(int seed) {
+  MPI_Datatype element = random_element(), type = random_type(1 + below(4), element, 0);
+  MPI_Aint bounds[4], position = 0;
+  int count = 1 + below(200), bytes;
+  MPI_Type_commit(&type), MPI_Type_size(type, &bytes);
+  MPI_Type_get_extent(type, &bounds[0], &bounds[1]), MPI_Type_get_true_extent(type, &bounds[2], &bounds[3]);
+  size_t span = count * bounds[1];
+  unsigned char *out = noise(span), *in = noise(span), *packed = noise(count * bytes);
+  MPI_Sendrecv(out, count, type, (rank + 1) % size, 0, in, count, type, (rank + size - 1) % size, 0, WORLD, MPI_STATUS_IGNORE);
+  if (element != MPI_CHAR) // MPICH 5.0 crashes on some types of those
+    MPI_Pack_external("external32", out, count, type, packed, count * bytes, &position);
+  if (rank == 0) printf("type %d: %d bytes, bounds %016lx, received %016lx, packed %016lx\n", seed, bytes,
+                        digest(bounds, sizeof bounds), digest(in, span), digest(packed, position));
+  free(out), free(in), free(packed), MPI_Type_free(&type);
+}
+
+// Each rank writes and reads through a random filetype, whose tiles alternate with the other ranks'.
+static void try_view(int seed, const char *name) {
+  MPI_Datatype element = random_element(), shape = random_type(1 + below(3), element, 1), tile;
+  MPI_Aint extent = extent_of(shape);
+  MPI_File file;
+  int start = below(1000), tiles = 1 + below(300), collective = below(4), unit, bytes;
+  MPI_Type_size(element, &unit), MPI_Type_size(shape, &bytes);
+  int total = start + tiles * size * extent, offset = below(bytes / unit), count = tiles * bytes / unit - offset;
+  unsigned char *whole = noise(total), *out = noise(count * unit), *in = noise(count * unit);
+  for (int i = 0; i < count * unit; i++) out[i] += rank;
+  MPI_Type_create_resized(shape, 0, size * extent, &tile), MPI_Type_commit(&tile);
+
+  MPI_File_open(WORLD, name, MPI_MODE_RDWR | MPI_MODE_CREATE | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, &file);
+  MPI_File_write_at_all(file, 0, whole, rank ? 0 : total, MPI_BYTE, MPI_STATUS_IGNORE);
+  MPI_Barrier(WORLD);
+  MPI_File_set_view(file, start + rank * extent, element, tile, "native", MPI_INFO_NULL);
+  (collective ? MPI_File_write_at_all : MPI_File_write_at)(file, offset, out, count, element, MPI_STATUS_IGNORE);
+  MPI_Barrier(WORLD);
+  (collective ? MPI_File_read_at_all : MPI_File_read_at)(file, 0, in, count, element, MPI_STATUS_IGNORE);
+  MPI_File_set_view(file, 0, MPI_BYTE, MPI_BYTE, "native", MPI_INFO_NULL);
+  MPI_File_read_at_all(file, 0, whole, rank ? 0 : total, MPI_BYTE, MPI_STATUS_IGNORE);
+  MPI_File_close(&file);
+
+  uint64_t read = digest(in, count * unit);
+  MPI_Allreduce(MPI_IN_PLACE, &read, 1, MPI_UINT64_T, MPI_SUM, WORLD);
+  if (rank == 0) printf("view %d: file %016lx, read %016lx\n", seed, digest(whole, total), read);
+  free(whole), free(out), free(in), MPI_Type_free(&shape), MPI_Type_free(&tile);
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(WORLD, &rank), MPI_Comm_size(WORLD, &size);
+  MPI_File_set_errhandler(MPI_FILE_NULL, MPI_ERRORS_ARE_FATAL);
+  for (int seed = atoi(argv[2]); seed < atoi(argv[2]) + atoi(argv[3]); seed++) {
+    state = seed;
+    try_type(seed);
+    try_view(seed, argv[1]);
+  }
+  return MPI_Finalize();
+}
