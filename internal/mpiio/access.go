@@ -161,5 +161,7 @@ func (f *File) alone(t *transfer) (int, error) {
 		f.server.turn.Lock()
 		defer f.server.turn.Unlock()
 	}
+	trace := f.comm.Runtime().Boot().Trace
+	defer trace.Call(t.call, trace.Begin())
 	return t.onDisk(f.disk)
 }

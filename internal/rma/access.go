@@ -3,8 +3,8 @@ package rma
 import (
 	"cmp"
 	"errors"
-	"math/bits"
 	"syscall"
+	"unsafe"
 
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/comm"
@@ -25,21 +25,36 @@ type Target struct {
 
 // Put writes origin to the target, which may have room for more.
 func (w *Window) Put(origin buffer.Desc, at Target) error {
+	if data, plain := origin.Direct(); plain {
+		if t, memory := w.plainBytes(at, len(data)); t != nil {
+			t.traffic.Moved(copy(memory, data))
+			return nil
+		}
+	}
 	return w.access("Put", put, 0, &at, origin, buffer.Desc{})
 }
 
 // Get reads the target into result, which may have room for more.
 func (w *Window) Get(result buffer.Desc, at Target) error {
+	if data, plain := result.Direct(); plain {
+		if t, memory := w.plainBytes(at, len(data)); t != nil {
+			t.traffic.Moved(copy(data, memory))
+			return nil
+		}
+	}
 	return w.access("Get", get, 0, &at, buffer.Desc{}, result)
 }
 
 // Accumulate combines origin into the target, atomically for each element.
 func (w *Window) Accumulate(origin buffer.Desc, at Target, op comm.Op) error {
 	const call = "Accumulate"
-	switch builtin := op.Builtin(); builtin {
-	case 0:
+	data, plain := origin.Direct()
+	switch builtin := op.Builtin(); {
+	case builtin == 0:
 		return w.fail(call, at.Rank, errUserOp)
-	case reduce.Replace:
+	case plain && w.combinePlain(data, nil, at, builtin):
+		return nil
+	case builtin == reduce.Replace:
 		return w.access(call, put, builtin, &at, origin, buffer.Desc{})
 	default:
 		return w.access(call, accumulate, builtin, &at, origin, buffer.Desc{})
@@ -50,11 +65,15 @@ var errUserOp = mpierr.New(mpierr.Op, "windows take only built-in operations")
 
 // GetAccumulate is Accumulate that also reads what was there before. NoOp ignores origin.
 func (w *Window) GetAccumulate(call string, origin, result buffer.Desc, at Target, op comm.Op) error {
-	switch builtin := op.Builtin(); builtin {
-	case 0:
+	in, _ := origin.Direct()
+	out, _ := result.Direct()
+	switch builtin := op.Builtin(); {
+	case builtin == 0:
 		return w.fail(call, at.Rank, errUserOp)
-	case reduce.NoOp:
+	case builtin == reduce.NoOp:
 		return w.access(call, get, builtin, &at, buffer.Desc{}, result)
+	case len(in) == len(out) && unsafe.SliceData(in) != unsafe.SliceData(out) && w.combinePlain(in, out, at, builtin):
+		return nil
 	default:
 		return w.access(call, fetch, builtin, &at, origin, result)
 	}
@@ -100,81 +119,6 @@ func (w *Window) access(call string, v verb, op reduce.Op, at *Target, operand, 
 	return w.fail(call, at.Rank, err)
 }
 
-// check completes an action.
-func (w *window) check(a *action, t *target, displ int, operand, result buffer.Desc) (err error) {
-	if operand.Err() != nil || result.Err() != nil {
-		return cmp.Or(operand.Err(), result.Err())
-	}
-	whole, lo, hi, err := span(a.layout, a.count)
-	if err != nil {
-		return err
-	}
-	switch a.size = whole; {
-	case a.verb.returns() && result.Size() < whole:
-		return tooShort("the result buffer", result.Size(), whole)
-	case a.verb == put || a.verb == accumulate:
-		if a.size = operand.Size(); a.size > whole {
-			return tooShort("the target buffer", whole, a.size)
-		}
-	case operand.Size() != whole*a.verb.operands():
-		return mpierr.New(mpierr.Count, "the origin buffer has %d bytes, and the target buffer %d", operand.Size(), whole)
-	}
-	if a.verb == accumulate || a.verb == fetch {
-		if a.kernel, err = a.layout.Kernel(a.op); err != nil {
-			return mpierr.New(mpierr.Op, "%w", err)
-		}
-		if a.size != whole && a.size%a.kernel.Size != 0 {
-			return mpierr.New(mpierr.Type, "the origin's %d bytes are not whole elements of %v", a.size, a.layout)
-		}
-	}
-
-	overflow, offset := bits.Mul(uint(displ), uint(t.unit))
-	a.offset = int(offset)
-	if w.flavor == Dynamic {
-		if t == w.own && whole > 0 && !w.contains(a) {
-			return errRefused
-		}
-	} else if overflow != 0 || offset > uint(t.size) || whole > 0 && !fits(a.offset, lo, hi, t.size) {
-		return mpierr.New(mpierr.RMARange, "%d items of %v at offset %d do not fit in a window of length %d",
-			a.count, a.layout, displ, t.size/t.unit)
-	}
-	return nil
-}
-
-// span returns the size of count items, and the offsets between which they lie.
-func span(t *datatype.Type, count int) (size, lo, hi int, err error) {
-	if size = t.Size(); uint(count|size) < 1<<31 && t.IsWire(count) {
-		return count * size, 0, count * size, nil
-	}
-	if lo, hi, err = t.Span(count); err != nil {
-		return 0, 0, 0, mpierr.New(mpierr.Count, "%w", err)
-	}
-	return count * size, lo, hi, nil
-}
-
-// fits reports whether the bytes from offset+lo up to offset+hi lie in a window.
-func fits(offset, lo, hi, windowSize int) bool {
-	return uint(offset) <= uint(windowSize) && lo >= -offset && hi <= windowSize-offset
-}
-
-// contains reports whether an action lies in the rank's own memory.
-func (w *window) contains(a *action) bool {
-	_, lo, hi, err := span(a.layout, a.count)
-	switch {
-	case err != nil:
-		return false
-	case w.flavor == Dynamic:
-		return w.regions.contain(a, lo, hi)
-	}
-	return fits(a.offset, lo, hi, w.own.size)
-}
-
-func tooShort(what string, has, needs int) error {
-	e := mpierr.New(mpierr.Truncate, "%s has %d bytes, and the access moves %d", what, has, needs)
-	e.Sent, e.Room = needs, has
-	return e
-}
-
 // performAt runs an action on a target without a link.
 func (w *Window) performAt(call string, t *target, a *action, operand, result buffer.Desc) error {
 	err := w.checkAlive(t)
@@ -190,7 +134,7 @@ func (w *Window) performAt(call string, t *target, a *action, operand, result bu
 		err = t.perform(a, operand, result)
 		t.control.unlock()
 	}
-	if err != nil {
+	if t.traffic.Moved(a.size); err != nil {
 		return w.explainCopy(call, t, err)
 	}
 	return nil

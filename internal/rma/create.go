@@ -61,7 +61,7 @@ func New(c *comm.Comm, call string, config Config) (*Window, error) {
 		return nil, err
 	}
 	w := &window{
-		comm: own, engine: c.Engine(), rank: c.Rank(), flavor: config.Flavor, rules: config.Rules,
+		comm: own, engine: c.Engine(), trace: c.Runtime().Boot().Trace, rank: c.Rank(), flavor: config.Flavor, rules: config.Rules,
 		offers: make([]offer, c.Size()), targets: make([]atomic.Pointer[target], c.Size()),
 	}
 	w.linked.Store(new([]*target))
@@ -73,7 +73,7 @@ func New(c *comm.Comm, call string, config Config) (*Window, error) {
 		_ = w.close() // the first error is the cause
 		return nil, c.FailAt(call, comm.Undefined, err)
 	}
-	if w.targets[w.rank].Store(w.own); c.Size() > 1 {
+	if w.register(w.own); c.Size() > 1 {
 		w.server = startServer(w)
 	}
 	return &Window{window: w}, nil
@@ -130,7 +130,7 @@ func (w *window) prepare(config Config, mine *offer) error {
 	if memory == nil { // any neighbours then send messages
 		memory = make([]byte, size)
 	}
-	w.own = newTarget(w.rank, *mine)
+	w.own = w.newTarget(w.rank, *mine)
 	w.own.control, w.own.base = controlIn(memory, len(w.offers)), config.Base
 	if w.flavor == Allocated {
 		w.own.base = unsafe.Pointer(&memory[w.dataOffset()])

@@ -57,13 +57,21 @@ func (w *window) misuse(call string, rank int, problem string) error {
 	return w.fail(call, rank, mpierr.New(mpierr.RMASync, "%s", problem))
 }
 
+// admits reports whether an access to t may go ahead with nothing more to do.
+func (w *window) admits(t *target, open uint32) bool {
+	if open&lockOnUse != 0 {
+		return t.covered.Load()
+	}
+	return open&(lockedAll|fenceUsed) != 0 || !w.rules.Epochs || t.hold.Load() != 0 || t.started.Load()
+}
+
 // admit lets an access to t go ahead.
 func (w *Window) admit(call string, t *target) error {
 	switch open := w.epoch.Load(); {
-	case open&lockOnUse != 0 && !t.covered.Load():
-		return w.cover(call, t)
-	case open&(lockedAll|fenceUsed) != 0, !w.rules.Epochs, t.hold.Load() != 0, t.started.Load():
+	case w.admits(t, open):
 		return nil
+	case open&lockOnUse != 0:
+		return w.cover(call, t)
 	case open&(fenced|started) == fenced && w.locks.held.Load() == 0:
 		w.epoch.Or(fenceUsed)
 		return nil
@@ -92,10 +100,14 @@ func (w *Window) complete(call string, how completion, targets []*target) (err e
 
 // Flush completes the caller's accesses to rank: only at the origin, or else at the target too.
 func (w *Window) Flush(call string, rank int, onlyLocal bool) error {
-	t, err := w.target(rank)
+	t := w.known(rank)
+	if t == nil {
+		var err error
+		if t, err = w.target(rank); t == nil {
+			return w.fail(call, rank, err)
+		}
+	}
 	switch {
-	case t == nil:
-		return w.fail(call, rank, err)
 	case w.rules.Epochs && w.epoch.Load()&lockedAll == 0 && t.hold.Load() == 0:
 		return w.misuse(call, rank, "the target is not locked")
 	case t.link != nil:
@@ -103,7 +115,10 @@ func (w *Window) Flush(call string, rank int, onlyLocal bool) error {
 			return err
 		}
 	}
-	return w.Sync(call)
+	if w.order()%pollEvery != 0 {
+		return nil
+	}
+	return w.poll(call)
 }
 
 func completionOf(onlyLocal bool) completion {

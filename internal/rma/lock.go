@@ -88,6 +88,7 @@ func (w *Window) claimByMessage(call string, l *link, mode lockMode) error {
 	if mode == overtakingLock {
 		return nil
 	}
+	defer w.trace.Call(call, w.trace.Begin())
 	if w.ctx != nil {
 		engine.WaitAny(w.ctx, []engine.Request{granted})
 		if done, _ := granted.Peek(nil, false, &engine.Status{}); !done { //nolint:staticcheck // the engine takes nil for no context

@@ -13,6 +13,7 @@ import (
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/hostmem"
 	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/internal/trace"
 )
 
 // target is an origin's way to one rank's part of the window. It is made on first use.
@@ -22,6 +23,8 @@ type target struct {
 	place
 	control control
 	link    *link // in place of those two, if only messages reach it
+	plain   bool  // a Put or a Get is a copy in this process, and nothing else
+	traffic *trace.Peer
 
 	hold    atomic.Int32 // see lock.go
 	claimed bool         // the hold has a claim at the target; guarded by the hold's changing state
@@ -29,8 +32,21 @@ type target struct {
 	started atomic.Bool  // it is in the group of Start
 }
 
-func newTarget(rank int, o offer) *target {
-	return &target{rank: rank, size: o.Size, unit: o.Unit}
+func (w *window) newTarget(rank int, o offer) *target {
+	return &target{rank: rank, size: o.Size, unit: o.Unit, traffic: w.trace.Peer(w.comm.Addr(rank))}
+}
+
+func (w *window) register(t *target) {
+	t.plain = t.base != nil && !w.rules.WholeAccesses
+	w.targets[t.rank].Store(t)
+}
+
+// known returns a target that has been used, or nil.
+func (w *window) known(rank int) *target {
+	if uint(rank) >= uint(len(w.targets)) || w.isFreed() {
+		return nil
+	}
+	return w.targets[rank].Load()
 }
 
 // target returns nil, and no error, for ProcNull.
@@ -57,7 +73,7 @@ func (w *Window) connect(rank int) (*target, error) {
 	}
 	ctx, cancel := context.WithTimeout(cmp.Or(w.ctx, context.Background()), neighbourPatience)
 	defer cancel()
-	t := newTarget(rank, w.offers[rank])
+	t := w.newTarget(rank, w.offers[rank])
 	if !w.reach(ctx, t) {
 		if w.ctx != nil && w.ctx.Err() != nil {
 			return nil, mpierr.New(mpierr.Other, "%w", context.Cause(w.ctx))
@@ -65,7 +81,7 @@ func (w *Window) connect(rank int) (*target, error) {
 		t.link = newLink(w.comm, rank)
 		w.linked.Store(new(append(*w.linked.Load(), t)))
 	}
-	w.targets[rank].Store(t)
+	w.register(t)
 	return t, nil
 }
 
@@ -116,12 +132,8 @@ func (w *Window) Memory(call string, rank int) (base unsafe.Pointer, size, unit 
 // Mapped is Memory for a rank that the caller has locked, and whose accesses all complete at once:
 // a Put or a Get there is a plain copy, and a Flush a memory barrier. It holds until the epoch ends or a rank dies.
 func (w *window) Mapped(rank int) (base unsafe.Pointer, size, unit int, ok bool) {
-	open := w.epoch.Load()
-	if uint(rank) >= uint(len(w.targets)) || open&freed != 0 || w.flavor == Dynamic || w.rules.WholeAccesses || w.engine.Deaths() > 0 {
-		return nil, 0, 0, false
-	}
-	t := w.targets[rank].Load()
-	if t == nil || t.base == nil || open&(lockedAll|lockOnUse) != lockedAll && t.hold.Load() == 0 {
+	t, open := w.known(rank), w.epoch.Load()
+	if t == nil || !t.plain || w.engine.Deaths() > 0 || open&(lockedAll|lockOnUse) != lockedAll && t.hold.Load() == 0 {
 		return nil, 0, 0, false
 	}
 	return t.base, t.size, t.unit, true

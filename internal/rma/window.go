@@ -10,6 +10,7 @@ import (
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/hostmem"
 	"github.com/gompirun/gompi/internal/mpierr"
+	"github.com/gompirun/gompi/internal/trace"
 )
 
 // Window is a view of a window. It is safe from many goroutines.
@@ -22,6 +23,7 @@ type Window struct {
 type window struct {
 	comm   *comm.Comm // the window's own
 	engine *engine.Engine
+	trace  *trace.Recorder
 	rank   int
 	flavor Flavor
 	rules  Rules
@@ -68,13 +70,18 @@ func (w *window) dead(rank int) bool { return w.engine.Deaths() > 0 && w.comm.De
 // that the owner's use of its memory and the server's are ordered.
 func (w *window) order() uint32 { return w.ticks.Add(1) }
 
-// Sync orders the caller's loads and stores with other ranks' accesses. A program may poll
-// its memory with it, so now and then it makes progress, and looks whether the job goes on.
+// Sync orders the caller's loads and stores with other ranks' accesses.
 func (w *Window) Sync(call string) error {
-	const often = 64
-	if w.order()%often != 0 {
+	if w.order()%pollEvery != 0 {
 		return nil
 	}
+	return w.poll(call)
+}
+
+// A program may wait in a loop of Sync or Flush, so one in pollEvery makes progress, and looks whether the job goes on.
+const pollEvery = 128
+
+func (w *Window) poll(call string) error {
 	if w.ctx != nil && w.ctx.Err() != nil {
 		return w.fail(call, comm.Undefined, mpierr.New(mpierr.Other, "%w", context.Cause(w.ctx)))
 	}
@@ -84,6 +91,7 @@ func (w *Window) Sync(call string) error {
 
 // await waits until condition holds, which a neighbour brings about in shared memory, or until some rank dies.
 func (w *Window) await(call string, rank int, condition func() bool, deaths int) error {
+	defer w.trace.Call(call, w.trace.Begin())
 	watch := w.comm.Pattern(call, rank, comm.AnyTag)
 	return w.engine.Await(w.ctx, &watch, func() bool { return condition() || w.engine.Deaths() != deaths })
 }
@@ -94,6 +102,7 @@ func (w *Window) wait(call string, request engine.Request) error {
 	if request == (engine.Request{}) {
 		return nil
 	}
+	defer w.trace.Call(call, w.trace.Begin())
 	if w.ctx != nil {
 		engine.WaitAny(w.ctx, []engine.Request{request})
 		if request.Elsewhere() {

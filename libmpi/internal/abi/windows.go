@@ -50,7 +50,7 @@ func newWindow(c *communicator, config rma.Config, flavor int) (address, handle,
 func mpiWinCreate(base address, size, unit int, c *communicator) (handle, error) {
 	config := rma.Config{Flavor: rma.Created, Size: size, Unit: unit}
 	if base >= lowestValid {
-		config.Base = pointer(base)
+		config.Base, config.Refused = pointer(base), checkOnHost(base, size)
 	} else if size > 0 {
 		config.Refused = errNullBuffer
 	}
@@ -86,8 +86,14 @@ func mpiWinSharedQuery(w *window, rank int) (size, unit int, at address, err err
 	return size, unit, address(base), err
 }
 
-func mpiWinAttach(w *window, base address, size int) error { return w.Attach(pointer(base), size) }
-func mpiWinDetach(w *window, base address) error           { return w.Detach(pointer(base)) }
+func mpiWinAttach(w *window, base address, size int) error {
+	if err := checkOnHost(base, size); err != nil {
+		return err
+	}
+	return w.Attach(pointer(base), size)
+}
+
+func mpiWinDetach(w *window, base address) error { return w.Detach(pointer(base)) }
 
 func mpiWinFree(slot *handle) error {
 	w, err := windows.lookup(*slot)

@@ -71,18 +71,17 @@ static MPI_Datatype random_type(int depth, MPI_Datatype element, int ascend) {
 
 static MPI_Datatype random_element(void) { return (MPI_Datatype[]){MPI_CHAR, MPI_SHORT, MPI_INT, MPI_DOUBLE}[below(4)]; }
 
-// Sends random items round the ring, and packs them in external32.
+// Sends random items round the ring, and packs them.
 static void try_type(int seed) {
-  MPI_Datatype element = random_element(), type = random_type(1 + below(4), element, 0);
-  MPI_Aint bounds[4], position = 0;
-  int count = 1 + below(200), bytes;
+  MPI_Datatype type = random_type(1 + below(4), random_element(), 0);
+  MPI_Aint bounds[4];
+  int count = 1 + below(200), bytes, position = 0;
   MPI_Type_commit(&type), MPI_Type_size(type, &bytes);
   MPI_Type_get_extent(type, &bounds[0], &bounds[1]), MPI_Type_get_true_extent(type, &bounds[2], &bounds[3]);
   size_t span = count * bounds[1];
   unsigned char *out = noise(span), *in = noise(span), *packed = noise(count * bytes);
   MPI_Sendrecv(out, count, type, (rank + 1) % size, 0, in, count, type, (rank + size - 1) % size, 0, WORLD, MPI_STATUS_IGNORE);
-  if (element != MPI_CHAR) // MPICH 5.0 crashes on some types of those
-    MPI_Pack_external("external32", out, count, type, packed, count * bytes, &position);
+  MPI_Pack(out, count, type, packed, count * bytes, &position, WORLD);
   if (rank == 0) printf("type %d: %d bytes, bounds %016lx, received %016lx, packed %016lx\n", seed, bytes,
                         digest(bounds, sizeof bounds), digest(in, span), digest(packed, position));
   free(out), free(in), free(packed), MPI_Type_free(&type);
