@@ -17,16 +17,28 @@ import (
 // It reads or writes short extents that lie close together as one range, holes and all, which is called
 // data sieving. To write so it must read the holes first, and nobody may write to them meanwhile.
 // Only a short extent fits in a hole, so locking the range of every short write is enough.
+//
+// On NFS every access takes a lock, since nothing else makes a host's cache agree with the other hosts'.
 type disk struct {
 	file      *os.File
+	opened    identity
+	cached    bool        // it is on NFS
 	dirty     atomic.Bool // it has been written to since the last sync
 	writeOnly bool        // its permissions forbid reading
-	sieving   sync.Mutex  // does for this rank's goroutines what the file's locks do for other ranks
+	locking   sync.Mutex  // does for this rank's goroutines what the file's locks do for other ranks
 }
 
 const (
 	shortExtent = 4 << 10 // also the limit of a hole
 	sieveSize   = 4 << 20
+)
+
+type lockKind int16
+
+const (
+	noLock    lockKind = syscall.F_UNLCK
+	readLock  lockKind = syscall.F_RDLCK
+	writeLock lockKind = syscall.F_WRLCK
 )
 
 // cluster returns how many of the first extents to sieve together, and the range that covers them.
@@ -49,10 +61,10 @@ func (d *disk) read(extents []extent, data []byte) (done int, err error) {
 		count, cover := cluster(extents)
 		var n int
 		if count == 1 {
-			n, err = d.readAt(data[done:done+cover.length], cover.offset)
+			n, err = d.readRange(data[done:done+cover.length], cover.offset)
 		} else {
 			sieve := buffer.Scratch(cover.length)
-			n, err = d.readAt(sieve.Data, cover.offset)
+			n, err = d.readRange(sieve.Data, cover.offset)
 			n = gather(data[done:], extents[:count], sieve.Data[:n], cover.offset)
 			sieve.Release()
 		}
@@ -62,6 +74,21 @@ func (d *disk) read(extents []extent, data []byte) (done int, err error) {
 		extents = extents[count:]
 	}
 	return done, err
+}
+
+// readRange is read of one extent.
+func (d *disk) readRange(data []byte, offset int) (int, error) {
+	if !d.cached {
+		return d.readAt(data, offset)
+	}
+	d.locking.Lock()
+	defer d.locking.Unlock()
+	whole := extent{offset, len(data)}
+	if lockRange(d.file, whole, readLock) != nil {
+		return d.readAt(data, offset)
+	}
+	n, err := d.readAt(data, offset)
+	return n, cmp.Or(err, lockRange(d.file, whole, noLock))
 }
 
 func (d *disk) readAt(data []byte, offset int) (int, error) {
@@ -95,8 +122,8 @@ func (d *disk) write(extents []extent, data []byte) error {
 	for len(extents) > 0 {
 		count, cover := cluster(extents)
 		size, write := totalLength(extents[:count]), d.writeEach
-		if extents[0].length < shortExtent {
-			write = d.writeShort
+		if extents[0].length < shortExtent || d.cached {
+			write = d.writeLocked
 		}
 		if err := write(cover, extents[:count], data[:size]); err != nil {
 			return err
@@ -116,17 +143,18 @@ func (d *disk) writeEach(_ extent, extents []extent, data []byte) error {
 	return nil
 }
 
-func (d *disk) writeShort(cover extent, extents []extent, data []byte) error {
-	d.sieving.Lock()
-	defer d.sieving.Unlock()
-	if lockRange(d.file, cover, true) != nil {
+// writeLocked does without sieving where the file system has no locks.
+func (d *disk) writeLocked(cover extent, extents []extent, data []byte) error {
+	d.locking.Lock()
+	defer d.locking.Unlock()
+	if lockRange(d.file, cover, writeLock) != nil {
 		return d.writeEach(cover, extents, data)
 	}
 	write := d.writeSieved
 	if len(extents) == 1 || d.writeOnly {
 		write = d.writeEach
 	}
-	return cmp.Or(write(cover, extents, data), lockRange(d.file, cover, false))
+	return cmp.Or(write(cover, extents, data), lockRange(d.file, cover, noLock))
 }
 
 func (d *disk) writeSieved(cover extent, extents []extent, data []byte) error {

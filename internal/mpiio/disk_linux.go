@@ -8,12 +8,14 @@ import (
 )
 
 // lockRange takes or gives up a lock that belongs to the open file, so that it also parts ranks that share a process.
-func lockRange(file *os.File, e extent, lock bool) error {
-	request := unix.Flock_t{Type: unix.F_UNLCK, Start: int64(e.offset), Len: int64(e.length)}
-	if lock {
-		request.Type = unix.F_WRLCK
-	}
+func lockRange(file *os.File, e extent, kind lockKind) error {
+	request := unix.Flock_t{Type: int16(kind), Start: int64(e.offset), Len: int64(e.length)}
 	return uninterrupted(func() error { return unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLKW, &request) })
+}
+
+func onNFS(file *os.File) bool {
+	var system unix.Statfs_t
+	return unix.Fstatfs(int(file.Fd()), &system) == nil && system.Type == unix.NFS_SUPER_MAGIC
 }
 
 func allocate(file *os.File, size int) error {

@@ -7,6 +7,8 @@ import (
 	"os"
 )
 
-func lockRange(*os.File, extent, bool) error { return errors.ErrUnsupported }
+func lockRange(*os.File, extent, lockKind) error { return errors.ErrUnsupported }
+
+func onNFS(*os.File) bool { return false }
 
 func allocate(*os.File, int) error { return errors.ErrUnsupported }

@@ -28,13 +28,15 @@ const (
 	Append // the file pointers start at the end
 	DeleteOnClose
 	Sequential // only the shared pointer is used
+
+	creation = Create | Exclusive | Truncate // which only the first rank to open the file does
 )
 
 func (m Mode) check() error {
 	switch {
 	case bits.OnesCount16(uint16(m&(ReadOnly|WriteOnly|ReadWrite))) != 1:
 		return mpierr.New(mpierr.Amode, "it must say exactly one of read-only, write-only and read-write")
-	case m&ReadOnly != 0 && m&(Create|Exclusive|Truncate) != 0:
+	case m&ReadOnly != 0 && m&creation != 0:
 		return mpierr.New(mpierr.Amode, "a file that is only read cannot be created or truncated")
 	case m&ReadWrite != 0 && m&Sequential != 0:
 		return mpierr.New(mpierr.Amode, "a sequential file is either read or written")
@@ -94,20 +96,29 @@ func Open(c *comm.Comm, name string, mode Mode, options Options, refused error) 
 }
 
 func (f *File) open(call string, options Options) error {
-	end, err := f.fromServer(call, func() (int, error) { return f.create(options.Permissions) })
-	if err != nil {
+	var opened identity
+	var err error
+	if f.comm.Rank() == serverRank {
+		opened, err = f.create(options.Permissions)
+	}
+	told := []identity{opened}
+	if err = cmp.Or(comm.ShareValues(f.comm, call, told, serverRank), err); told[0].Failed {
+		err = f.spread(call, err, serverRank)
+	}
+	if opened = told[0]; err != nil {
 		return err
 	}
 	if f.mode&Append != 0 {
-		f.pointer = end
+		f.pointer = opened.Size
 	}
 	places := f.comm.Group().Places()
 	here, home := places[f.comm.Rank()], places[serverRank]
-	if f.server == nil && (here.Facet == home.Facet || options.SharedDisk) {
-		f.disk, err = openDisk(f.name, f.mode&^(Create|Exclusive|Truncate), 0)
-		if errors.Is(err, fs.ErrNotExist) && here.Host != home.Host && !options.SharedDisk {
-			err = nil // the hosts of this facet share no disk
-		}
+	switch {
+	case f.server != nil:
+	case options.SharedDisk || here.Facet == home.Facet && here.Host == home.Host:
+		f.disk, err = openDisk(f.name, f.mode&^creation, 0)
+	case here.Facet == home.Facet:
+		f.disk = openIfSame(f.name, f.mode&^creation, opened)
 	}
 	if err := f.agree(call, err); err != nil {
 		return err
@@ -120,16 +131,38 @@ func (f *File) open(call string, options Options) error {
 	return f.chooseAggregators(call, places, options)
 }
 
-// create opens the file at the server's rank, and returns its size.
-func (f *File) create(permissions fs.FileMode) (size int, err error) {
-	if f.path, err = filepath.Abs(f.name); err != nil {
-		return 0, err
+// create opens the file at the server's rank.
+func (f *File) create(permissions fs.FileMode) (opened identity, err error) {
+	if f.path, err = filepath.Abs(f.name); err == nil {
+		f.disk, err = openDisk(f.name, f.mode, permissions)
 	}
-	if f.disk, err = openDisk(f.name, f.mode, permissions); err != nil {
-		return 0, err
+	if err != nil {
+		return identity{Failed: true}, err
 	}
 	f.server = &server{disk: f.disk, mode: f.mode, stop: func() {}}
-	return f.disk.size()
+	return f.disk.opened, nil
+}
+
+// An identity tells a file on a disk that hosts share from a namesake on a host's own, such as one left by an earlier run.
+type identity struct {
+	Size     int
+	Inode    uint64
+	Modified int64
+	Failed   bool // there is no file
+}
+
+func identityOf(info fs.FileInfo) identity {
+	return identity{Size: int(info.Size()), Inode: info.Sys().(*syscall.Stat_t).Ino, Modified: info.ModTime().Unix()}
+}
+
+// openIfSame returns nil unless this host sees the file that rank 0 has opened. The server is always a way there, if a slower one.
+func openIfSame(name string, mode Mode, original identity) *disk {
+	d, err := openDisk(name, mode, 0)
+	if err == nil && d.opened != original {
+		d.file.Close()
+		return nil
+	}
+	return d
 }
 
 func openDisk(name string, mode Mode, permissions fs.FileMode) (d *disk, err error) {
@@ -149,10 +182,12 @@ func openDisk(name string, mode Mode, permissions fs.FileMode) (d *disk, err err
 	if err != nil {
 		return nil, err
 	}
-	if info, err := d.file.Stat(); err != nil || info.Mode()&(fs.ModeDir|fs.ModeNamedPipe) != 0 {
+	info, err := d.file.Stat()
+	if err != nil || info.Mode()&(fs.ModeDir|fs.ModeNamedPipe) != 0 {
 		d.file.Close()
 		return nil, cmp.Or(err, error(mpierr.New(mpierr.BadFile, "%s is a directory or a pipe", name)))
 	}
+	d.opened, d.cached = identityOf(info), onNFS(d.file)
 	return d, nil
 }
 

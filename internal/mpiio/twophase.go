@@ -206,7 +206,7 @@ func (p *twoPhase) apply(b *block, data []byte) {
 		return
 	}
 	if !b.read && len(p.extents) > 0 {
-		n, err := p.disk.readAt(b.data, b.start)
+		n, err := p.disk.readRange(b.data, b.start)
 		clear(b.data[n:])
 		b.read, p.failure = true, cmp.Or(p.failure, err)
 	}

@@ -138,7 +138,8 @@ func mpiFileGetAtomicity(f *file) (bool, error)  { return f.core.Atomic(), nil }
 func mpiFileGetInfo(f *file) (handle, error) {
 	o := f.core.Options()
 	return newInfo("cb_buffer_size", strconv.Itoa(o.BlockSize), "cb_nodes", strconv.Itoa(o.Aggregators),
-		sharedDiskHint, strconv.FormatBool(o.SharedDisk), "filename", clip(f.name, constant.MaxInfoVal-1)), nil
+		sharedDiskHint, strconv.FormatBool(o.SharedDisk), "filename", clip(f.name, constant.MaxInfoVal-1),
+		memoryKindsKey, memoryKinds()), nil
 }
 
 func mpiFileSetView(f *file, displacement int, etype, filetype handle, name string) (err error) {
