@@ -52,16 +52,32 @@ func indexed(blockLens, displs []int, unit int, typeOf func(block int) *Type) (*
 }
 
 // Struct is Hindexed with a type for each block. Its extent is padded as a C struct's is.
+// If any of the types has been resized, only such types set its bounds, as the standard says.
 func Struct(blockLens, displs []int, types []*Type) (*Type, error) {
+	return structOf(blockLens, displs, types, true)
+}
+
+// StructOfExtents is Struct in which every block counts with its extent, resized or not. That is MPICH's rule.
+func StructOfExtents(blockLens, displs []int, types []*Type) (*Type, error) {
+	return structOf(blockLens, displs, types, false)
+}
+
+func structOf(blockLens, displs []int, types []*Type, resizedOutranks bool) (*Type, error) {
 	if len(blockLens) != len(types) {
 		return nil, fmt.Errorf("%d block lengths but %d types", len(blockLens), len(types))
 	}
 	t, err := indexed(blockLens, displs, 1, func(i int) *Type { return types[i] })
-	if err != nil || t.resized {
+	if err != nil || t.resized && resizedOutranks {
 		return t, err
 	}
 	var c checked
-	return t.withBounds(&c, t.lo, c.add(t.hi, -t.extent()&(t.align-1)))
+	var bounds interval // in MPICH and in Open MPI alike, an empty type has a place too
+	for i, item := range types {
+		if blockLens[i] > 0 {
+			bounds.cover(part{displs[i], blockLens[i], item.extent(), item}.spread(&c, item.lo, item.hi))
+		}
+	}
+	return t.withBounds(&c, bounds.lo, c.add(bounds.hi, (bounds.lo-bounds.hi)&(t.align-1)))
 }
 
 // Resized returns t with another lower bound and extent.

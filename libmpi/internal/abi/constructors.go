@@ -152,7 +152,7 @@ func (r *recipe) structLayout(lengths, displs []int) (*datatype.Type, error) {
 			marks[field.handle] = append(marks[field.handle], displs[i])
 		}
 	}
-	layout, err := datatype.Struct(lengths, displs, layouts)
+	layout, err := r.familysStruct(lengths, displs, layouts)
 	if err != nil {
 		return nil, err
 	}
@@ -168,4 +168,15 @@ func (r *recipe) structLayout(lengths, displs []int) (*datatype.Type, error) {
 		return layout, nil
 	}
 	return datatype.Resized(lb, ub-lb, layout)
+}
+
+// familysStruct gives a program that was built for MPICH the extent that it gets there, which is not always the standard's.
+func (r *recipe) familysStruct(lengths, displs []int, layouts []*datatype.Type) (*datatype.Type, error) {
+	switch {
+	case family != mpich || len(layouts) == 0:
+		return datatype.Struct(lengths, displs, layouts)
+	case slices.ContainsFunc(r.types, func(t *dtype) bool { return t != r.types[0] }):
+		return datatype.StructOfExtents(lengths, displs, layouts)
+	}
+	return datatype.Hindexed(lengths, displs, layouts[0])
 }

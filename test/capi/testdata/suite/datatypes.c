@@ -103,6 +103,16 @@ TEST(bounds) {
   CHECK(narrow == 16);
 }
 
+TEST(an_empty_type_has_a_place_in_a_struct) {
+  MPI_Datatype empty, type;
+  MPI_Aint lb, extent;
+  MPI_Type_contiguous(0, MPI_INT, &empty);
+  MPI_Type_create_struct(3, (int[]){1, 1, 0}, (MPI_Aint[]){4, 16, 64}, (MPI_Datatype[]){MPI_INT, empty, MPI_INT}, &type);
+  MPI_Type_get_extent(type, &lb, &extent);
+  CHECK(lb == 4 && extent == 12);
+  MPI_Type_free(&type), MPI_Type_free(&empty);
+}
+
 TEST(contents) {
   MPI_Datatype row, type, parts[1];
   MPI_Aint aints[1];
