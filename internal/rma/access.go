@@ -20,8 +20,8 @@ type Target struct {
 	Type               *datatype.Type
 }
 
-// The calls below start an access. Its operands may be reused at once. Its result must
-// not be used until a flush, or the end of the epoch, has completed it.
+// The calls below start an access. Its result must not be used until a flush, or the end
+// of the epoch, has completed it. Its operands may be reused at once, unless the window Borrows.
 
 // Put writes origin to the target, which may have room for more.
 func (w *Window) Put(origin buffer.Desc, at Target) error {
@@ -84,7 +84,7 @@ func (w *Window) CompareAndSwap(operands, result buffer.Desc, at Target) error {
 	return w.access("CompareAndSwap", swap, reduce.Replace, &at, operands, result)
 }
 
-// Request returns a request for the results of the accesses to rank so far. started is the error of the last one.
+// Request returns a request for completing, at the origin, the accesses to rank so far. started is the error of the last one.
 func (w *Window) Request(call string, rank int, started error) comm.Request {
 	var request engine.Request
 	if t, _ := w.target(rank); started == nil && t != nil && t.link != nil {
@@ -157,11 +157,15 @@ func (w *Window) send(call string, l *link, a action, operand, result buffer.Des
 	if w.engine.Deaths() > 0 && w.dead(l.rank) {
 		return w.comm.Death(l.rank)
 	}
-	size, step := a.size, partSize
-	if w.rules.WholeAccesses || a.verb == swap {
-		step = size
-	} else if a.kernel != nil {
-		step -= step % a.kernel.Size
+	if data := w.bulkBytes(l.rank, &a, operand, result); data != nil {
+		l.addBulk(call, bulk{a.verb, a.offset, a.size}, data)
+		return nil
+	}
+	size, step := a.size, a.size
+	if size > partSize && !w.rules.WholeAccesses && a.verb != swap {
+		if step = l.partSizeFor(a.layout); a.kernel != nil {
+			step -= step % a.kernel.Size
+		}
 	}
 	for ; a.position < size; a.position += step {
 		a.size = min(step, size-a.position)

@@ -14,6 +14,8 @@ const (
 	oversizedTag        // the actions of an oversized batch
 	replyTag            // an error class or 0, and then what the actions return
 	grantTag            // a lock that a header asked for is granted, or has been withdrawn
+	bulkPutTag          // the bytes of a bulk access
+	bulkGetTag          // likewise; none if it was refused
 	postTag
 	completeTag
 	unusedTag
@@ -30,16 +32,24 @@ const (
 type header struct {
 	lock      lockMode
 	unlock    bool
-	replySize int // 0 if no reply is wanted
-	oversized int // the size of the actions, if they follow in a message of their own
+	bulk      bool // a bulk access takes the place of actions
+	replySize int  // 0 if no reply is wanted
+	oversized int  // the size of the actions, if they follow in a message of their own
 }
 
-const headerSize = 18
+const (
+	headerSize = 18
+	unlockFlag = 1
+	bulkFlag   = 2
+)
 
 func (h header) put(b []byte) {
 	b[0], b[1] = byte(h.lock), 0
 	if h.unlock {
-		b[1] = 1
+		b[1] |= unlockFlag
+	}
+	if h.bulk {
+		b[1] |= bulkFlag
 	}
 	binary.LittleEndian.PutUint64(b[2:], uint64(h.replySize))
 	binary.LittleEndian.PutUint64(b[10:], uint64(h.oversized))
@@ -55,7 +65,7 @@ func parseHeader(b []byte) (h header, actions []byte, err error) {
 	if lockMode(b[0]) > overtakingLock || reply > maxMessage || oversized > maxMessage {
 		return h, nil, errMalformed
 	}
-	return header{lockMode(b[0]), b[1] != 0, int(reply), int(oversized)}, b[headerSize:], nil
+	return header{lockMode(b[0]), b[1]&unlockFlag != 0, b[1]&bulkFlag != 0, int(reply), int(oversized)}, b[headerSize:], nil
 }
 
 // An action is encoded as its verb, its operation, its four numbers as varints, its layout, and its

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/hostmem"
 	"github.com/gompirun/gompi/internal/limits"
@@ -33,6 +35,8 @@ type Rules struct {
 	Epochs bool
 	// WholeAccesses makes every access atomic as a whole, and not only an accumulate, element by element.
 	WholeAccesses bool
+	// Borrows lets an access use its operand until it is complete at the origin, as MPI does. Otherwise that is free at once.
+	Borrows bool
 }
 
 // Config describes a rank's part of a new window.
@@ -41,6 +45,7 @@ type Config struct {
 	Rules      Rules
 	Base       unsafe.Pointer // if it is Created
 	Size, Unit int            // in bytes; displacements count in units
+	Padded     bool           // in a Shared window, the next rank's part may start on a new page
 	Refused    error          // a fault in the rank's arguments, which fails all ranks
 }
 
@@ -51,7 +56,17 @@ type offer struct {
 	Address    uintptr    // of its memory in its own process
 	Control    uintptr    // the same of its control block
 	Flavor     Flavor
+	Padded     bool
+	BigEndian  bool
 	Failure    mpierr.Class
+}
+
+// room returns the bytes that the part takes in a Shared window.
+func (o offer) room() int {
+	if page := os.Getpagesize(); o.Padded && o.Size < math.MaxInt-page {
+		return roundUp(o.Size, page)
+	}
+	return o.Size
 }
 
 // New makes a window of the ranks of c. It is collective.
@@ -83,7 +98,7 @@ func (w *window) memory() hostmem.Memory { return w.comm.Runtime().Boot().Memory
 
 // exchange prepares the rank's own part, and learns of all others.
 func (w *window) exchange(call string, config Config) error {
-	mine := offer{Size: config.Size, Unit: config.Unit, Flavor: config.Flavor}
+	mine := offer{Size: config.Size, Unit: config.Unit, Flavor: config.Flavor, Padded: config.Padded, BigEndian: cpu.IsBigEndian}
 	err := config.Refused
 	if err == nil && (config.Size < 0 || config.Unit < 1) {
 		err = mpierr.New(mpierr.Arg, "a window of %d bytes in units of %d", config.Size, config.Unit)
@@ -167,7 +182,7 @@ func (w *window) create(size int) (*hostmem.Segment, error) {
 func (w *window) share(call string) (err error) {
 	total := 1
 	for _, o := range w.offers {
-		total += min(o.Size, math.MaxInt-total)
+		total += min(o.room(), math.MaxInt-total)
 	}
 	var segment *hostmem.Segment
 	id := make([]hostmem.ID, 1)
@@ -201,7 +216,7 @@ func (w *window) share(call string) (err error) {
 func (w *window) sharedBase(rank int) unsafe.Pointer {
 	offset := 0
 	for _, o := range w.offers[:rank] {
-		offset += o.Size
+		offset += o.room()
 	}
 	return unsafe.Pointer(&w.common[offset])
 }

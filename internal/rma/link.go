@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/comm"
@@ -26,6 +27,7 @@ type link struct {
 	unconfirmed int   // bytes sent since the last batch that asked for a reply
 	inFlight    int   // the weight of sent
 	err         error // that nobody has been told of
+	due         bool  // a timer will send the open batch
 
 	layout     *datatype.Type // the last one encoded
 	layoutCode []byte
@@ -36,6 +38,8 @@ const (
 	// That bounds the memory at both ends, and fills 2 Gbit/s at 50 ms.
 	partSize    = 1 << 20
 	maxInFlight = 16 << 20
+	// linger is how long accesses that are complete only at the origin wait for others to join them.
+	linger = time.Millisecond
 )
 
 type batch struct {
@@ -43,6 +47,8 @@ type batch struct {
 	message    buffer.Stage
 	lastLayout *datatype.Type
 	results    []delivery
+	lent       []byte // the program's side of a bulk access
+	fills      bool   // that is a Get
 
 	announcement [headerSize]byte // of an oversized batch
 	reply        buffer.Stage
@@ -64,14 +70,27 @@ func newLink(c *comm.Comm, rank int) *link {
 	return l
 }
 
+// encode needs mu.
+func (l *link) encode(layout *datatype.Type) {
+	if layout != l.layout {
+		l.layout, l.layoutCode = layout, layout.AppendLayout(l.layoutCode[:0])
+	}
+}
+
+// partSizeFor returns how much of a long access to send at once. Each part repeats the layout, so it must outweigh that.
+func (l *link) partSizeFor(layout *datatype.Type) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.encode(layout)
+	return max(partSize, 4*len(l.layoutCode))
+}
+
 // add puts an action in a batch. Its bytes lie in the buffers at its position. If too much
 // is in flight, add returns a request to wait for before adding more.
 func (l *link) add(call string, a *action, operand, result buffer.Desc) (room engine.Request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if a.layout != l.layout {
-		l.layout, l.layoutCode = a.layout, a.layout.AppendLayout(l.layoutCode[:0])
-	}
+	l.encode(a.layout)
 	b, operands := &l.open, a.size*a.verb.operands()
 	need := maxActionSize + len(l.layoutCode) + operands
 	if b.message.Data != nil && len(b.message.Data)+need > batchSize {
@@ -117,7 +136,10 @@ func (l *link) send(call string) {
 	l.open.begin(0)
 	l.spare, *b, l.open = nil, l.open, *b
 	message := b.message.Data
-	if l.unconfirmed += len(message); l.unconfirmed >= partSize {
+	if !b.fills { // whose bytes confirm it
+		l.unconfirmed += len(message)
+	}
+	if l.unconfirmed >= partSize && !b.bulk {
 		b.replySize = max(b.replySize, 1)
 	}
 	e := l.comm.Engine()
@@ -136,6 +158,9 @@ func (l *link) send(call string) {
 	} else {
 		b.put(message)
 		l.transmit(call, b, batchTag, message)
+	}
+	if b.bulk && !b.fills {
+		l.transmit(call, b, bulkPutTag, b.lent)
 	}
 	l.sent, l.inFlight = append(l.sent, b), l.inFlight+b.weight
 	l.collect()
@@ -187,6 +212,10 @@ var errRefused = mpierr.New(mpierr.RMARange, "an access went to memory that the 
 
 func (b *batch) deliver(size int) error {
 	switch reply := b.reply.Data; {
+	case b.fills && size == len(b.lent):
+		return nil
+	case b.fills:
+		return errRefused
 	case size != len(reply):
 		return errors.New("the target's reply is malformed")
 	case reply[0] != 0:
@@ -225,7 +254,7 @@ func (l *link) notice(call string, b *batch) engine.Request {
 type completion uint8
 
 const (
-	atOrigin completion = iota // their results have come
+	atOrigin completion = iota // their results have come, and their buffers are free
 	atTarget                   // they have taken effect
 	unlocked                   // and the lock is given up
 )
@@ -242,8 +271,9 @@ func (l *link) complete(call string, how completion) engine.Request {
 	if b.replySize > 0 {
 		l.send(call)
 	}
+	l.sendSoon(call)
 	for i := len(l.sent) - 1; i >= 0; i-- {
-		if how != atOrigin || len(l.sent[i].results) > 0 {
+		if how != atOrigin || len(l.sent[i].results) > 0 || l.sent[i].bulk {
 			return l.notice(call, l.sent[i])
 		}
 	}
@@ -254,6 +284,22 @@ func (l *link) complete(call string, how completion) engine.Request {
 	request.Complete(l.failure(call))
 	l.err = nil
 	return request
+}
+
+// sendSoon needs mu. It is for programs that complete an access only at the origin, while the target
+// polls its memory. The standard promises them nothing, but other libraries deliver.
+func (l *link) sendSoon(call string) {
+	if l.due || l.open.message.Data == nil {
+		return
+	}
+	l.due = true
+	time.AfterFunc(linger, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.due = false; l.open.message.Data != nil {
+			l.send(call)
+		}
+	})
 }
 
 // claim asks for the target's lock. An overtakingLock goes with the next accesses. For another,

@@ -10,6 +10,8 @@ import (
 	"github.com/gompirun/gompi/internal/reduce"
 )
 
+var bytesType = datatype.Basic(reduce.Uint8)
+
 // A verb says what an action does. Verbs cross the wire, so new ones go last.
 type verb uint8
 

@@ -36,7 +36,8 @@ type server struct {
 type origin struct {
 	rank    int
 	backlog []*arrival
-	lock    lockMode // that it has claimed
+	moving  []engine.Request // the bytes of bulk accesses
+	lock    lockMode         // that it has claimed
 	granted bool
 	refused bool // an action since its last reply lay outside the window
 	listed  bool // in server.waiting
@@ -75,8 +76,11 @@ func (s *server) listen() { s.receive = s.engine.Irecv(s.pattern(comm.AnySource,
 
 func (s *server) stop() {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.halt()
+	s.mu.Unlock()
+	for _, o := range s.origins { // this may wait, and so run a step
+		o.abandonBulk()
+	}
 }
 
 func (s *server) halt() {
@@ -259,10 +263,10 @@ func (s *server) runBacklog(o *origin) error {
 	return nil
 }
 
-// try runs a batch, unless that must wait for the mutex or the lock.
+// try runs a batch, unless that must wait for bulk accesses, the mutex or the lock.
 func (s *server) try(o *origin, h *header, actions []byte) (ran bool, err error) {
 	c := s.own.control
-	if !s.tryLock() {
+	if o.isMoving() && !h.bulk || !s.tryLock() {
 		return false, nil
 	}
 	if h.lock != noLock {
@@ -280,6 +284,11 @@ func (s *server) try(o *origin, h *header, actions []byte) (ran bool, err error)
 	if o.lock == overtakingLock && !o.granted {
 		c.unlock()
 		return false, nil
+	}
+	if h.bulk {
+		c.unlock()
+		err = s.startBulk(o, actions)
+		return err == nil, err
 	}
 	var answer buffer.Stage
 	if h.replySize > 0 {

@@ -9,15 +9,14 @@ import (
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-func TestSeededDatatypesAndViewsGiveMPICHsBytes(t *testing.T) {
+func TestSeededDatatypesViewsAndAccessesGiveMPICHsBytes(t *testing.T) {
 	seeds := "60"
 	if testkit.Full() {
 		seeds = "1000"
 	}
-	program := []string{conda(t, "cc", source("test/capi/testdata/seeded.c")), filepath.Join(t.TempDir(), "file"), "0", seeds}
-	digests := func(out string) []string { return regexp.MustCompile(`(?m)^(type|view) .*`).FindAllString(out, -1) }
-	mpiexec := []string{filepath.Join(testkit.NeedPeer(t, "mpich"), "bin/mpiexec"), "-iface", "lo", "-n", "2"}
-	want := digests(succeed(t, "", slices.Concat(mpiexec, program)...))
+	program := []string{mpich5.build(t, "mpicc", testdata("seeded.c")), filepath.Join(t.TempDir(), "file"), "0", seeds}
+	digests := func(out string) []string { return regexp.MustCompile(`(?m)^(type|view|window) .*`).FindAllString(out, -1) }
+	want := digests(succeed(t, "", slices.Concat(mpiexec(t, "-n", "2"), program)...))
 	for _, layout := range []string{"-n 2", "-facets 2 -n 1 -one-world"} {
 		got := digests(gompirun(t, layout, program...))
 		if len(got) != len(want) || len(got) == 0 {

@@ -26,8 +26,9 @@ type target struct {
 }
 
 // newWindow returns the address of the rank's part too.
-func newWindow(c *communicator, config rma.Config, flavor int) (address, handle, error) {
-	config.Rules.Epochs = true
+func newWindow(c *communicator, config rma.Config, flavor int, hints *info) (address, handle, error) {
+	noncontiguous, _ := hints.value("alloc_shared_noncontig")
+	config.Rules, config.Padded = rma.Rules{Epochs: true, Borrows: true}, noncontiguous == "true"
 	core, err := rma.New(c.core(), "Win_create", config)
 	switch {
 	case err != nil && config.Size < 0:
@@ -47,27 +48,27 @@ func newWindow(c *communicator, config rma.Config, flavor int) (address, handle,
 	return address(base), w.handle, nil
 }
 
-func mpiWinCreate(base address, size, unit int, c *communicator) (handle, error) {
+func mpiWinCreate(base address, size, unit int, hints *info, c *communicator) (handle, error) {
 	config := rma.Config{Flavor: rma.Created, Size: size, Unit: unit}
 	if base >= lowestValid {
 		config.Base, config.Refused = pointer(base), checkOnHost(base, size)
 	} else if size > 0 {
 		config.Refused = errNullBuffer
 	}
-	_, h, err := newWindow(c, config, constant.WinFlavorCreate)
+	_, h, err := newWindow(c, config, constant.WinFlavorCreate, hints)
 	return h, err
 }
 
-func mpiWinAllocate(size, unit int, c *communicator) (address, handle, error) {
-	return newWindow(c, rma.Config{Flavor: rma.Allocated, Size: size, Unit: unit}, constant.WinFlavorAllocate)
+func mpiWinAllocate(size, unit int, hints *info, c *communicator) (address, handle, error) {
+	return newWindow(c, rma.Config{Flavor: rma.Allocated, Size: size, Unit: unit}, constant.WinFlavorAllocate, hints)
 }
 
-func mpiWinAllocateShared(size, unit int, c *communicator) (address, handle, error) {
-	return newWindow(c, rma.Config{Flavor: rma.Shared, Size: size, Unit: unit}, constant.WinFlavorShared)
+func mpiWinAllocateShared(size, unit int, hints *info, c *communicator) (address, handle, error) {
+	return newWindow(c, rma.Config{Flavor: rma.Shared, Size: size, Unit: unit}, constant.WinFlavorShared, hints)
 }
 
-func mpiWinCreateDynamic(c *communicator) (handle, error) {
-	_, h, err := newWindow(c, rma.Config{Flavor: rma.Dynamic, Unit: 1}, constant.WinFlavorDynamic)
+func mpiWinCreateDynamic(hints *info, c *communicator) (handle, error) {
+	_, h, err := newWindow(c, rma.Config{Flavor: rma.Dynamic, Unit: 1}, constant.WinFlavorDynamic, hints)
 	return h, err
 }
 
@@ -179,36 +180,28 @@ func mpiCompareAndSwap(origin, compare, result address, t *dtype, rank, displ in
 	return w.CompareAndSwap(buffer.Slice(operands.Data), one(result), t.oneAt(rank, displ).Target)
 }
 
-// written returns a request for an access whose buffer is already free.
-func (w *window) written(err error) (handle, error) {
+// requestFor returns a request for an access to rank, whose start gave err.
+func (w *window) requestFor(rank int, err error) (handle, error) {
 	if err != nil {
 		return requestNull, err
 	}
-	return newRequest(&w.object, comm.Request{}), nil
-}
-
-// fetching returns a request for the result of an access to rank.
-func (w *window) fetching(rank int, err error) (handle, error) {
-	if err != nil {
-		return requestNull, err
-	}
-	return newRequest(&w.object, w.Request("Rget", rank, nil)), nil
+	return newRequest(&w.object, w.Request("Wait", rank, nil)), nil
 }
 
 func mpiRput(origin buffer.Desc, t target, w *window) (handle, error) {
-	return w.written(mpiPut(origin, t, w))
+	return w.requestFor(t.Rank, mpiPut(origin, t, w))
 }
 
 func mpiRget(result buffer.Desc, t target, w *window) (handle, error) {
-	return w.fetching(t.Rank, mpiGet(result, t, w))
+	return w.requestFor(t.Rank, mpiGet(result, t, w))
 }
 
 func mpiRaccumulate(origin buffer.Desc, t target, op *operation, w *window) (handle, error) {
-	return w.written(mpiAccumulate(origin, t, op, w))
+	return w.requestFor(t.Rank, mpiAccumulate(origin, t, op, w))
 }
 
 func mpiRgetAccumulate(origin share, result buffer.Desc, t target, op *operation, w *window) (handle, error) {
-	return w.fetching(t.Rank, mpiGetAccumulate(origin, result, t, op, w))
+	return w.requestFor(t.Rank, mpiGetAccumulate(origin, result, t, op, w))
 }
 
 // checkAssertion refuses bits that the call does not take.

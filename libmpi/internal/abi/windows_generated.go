@@ -2,7 +2,7 @@
 
 package abi
 
-const windowsChecksum = 0xfb13c2b0
+const windowsChecksum = 0xce716bf
 
 var windowsNames = []string{
 	"MPI_Win_create",
@@ -180,12 +180,13 @@ func (x *call) callMPIWinCreate() error {
 	v0 := x.getAddr(0)
 	v1 := x.getAint(1)
 	v2 := x.getUnit(2)
+	v3 := x.getHints(3)
 	v4 := x.getComm(4)
 	x.needPointer(5)
 	if x.err != nil {
 		return x.err
 	}
-	v5, err := mpiWinCreate(v0, v1, v2, v4)
+	v5, err := mpiWinCreate(v0, v1, v2, v3, v4)
 	x.setHandle(kindWin, 5, v5)
 	return err
 }
@@ -194,13 +195,14 @@ func (x *call) callMPIWinAllocate() error {
 	x.needRunning()
 	v0 := x.getAint(0)
 	v1 := x.getUnit(1)
+	v2 := x.getHints(2)
 	v3 := x.getComm(3)
 	x.needPointer(4)
 	x.needPointer(5)
 	if x.err != nil {
 		return x.err
 	}
-	v4, v5, err := mpiWinAllocate(v0, v1, v3)
+	v4, v5, err := mpiWinAllocate(v0, v1, v2, v3)
 	x.setAddr(4, v4)
 	x.setHandle(kindWin, 5, v5)
 	return err
@@ -210,13 +212,14 @@ func (x *call) callMPIWinAllocateShared() error {
 	x.needRunning()
 	v0 := x.getAint(0)
 	v1 := x.getUnit(1)
+	v2 := x.getHints(2)
 	v3 := x.getComm(3)
 	x.needPointer(4)
 	x.needPointer(5)
 	if x.err != nil {
 		return x.err
 	}
-	v4, v5, err := mpiWinAllocateShared(v0, v1, v3)
+	v4, v5, err := mpiWinAllocateShared(v0, v1, v2, v3)
 	x.setAddr(4, v4)
 	x.setHandle(kindWin, 5, v5)
 	return err
@@ -241,12 +244,13 @@ func (x *call) callMPIWinSharedQuery() error {
 
 func (x *call) callMPIWinCreateDynamic() error {
 	x.needRunning()
+	v0 := x.getHints(0)
 	v1 := x.getComm(1)
 	x.needPointer(2)
 	if x.err != nil {
 		return x.err
 	}
-	v2, err := mpiWinCreateDynamic(v1)
+	v2, err := mpiWinCreateDynamic(v0, v1)
 	x.setHandle(kindWin, 2, v2)
 	return err
 }

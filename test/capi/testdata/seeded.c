@@ -1,5 +1,5 @@
-// Builds random datatypes and file views from seeds, and prints a digest of what each does.
-// Every correct MPI prints the same. Usage: seeded FILE FIRST_SEED SEEDS
+// Builds random datatypes, file views and one-sided accesses from seeds, and prints a digest of what each does.
+// The digests must be MPICH's. Usage: seeded FILE FIRST_SEED SEEDS
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -71,9 +71,23 @@ static MPI_Datatype random_type(int depth, MPI_Datatype element, int ascend) {
 
 static MPI_Datatype random_element(void) { return (MPI_Datatype[]){MPI_CHAR, MPI_SHORT, MPI_INT, MPI_DOUBLE}[below(4)]; }
 
+// Returns a struct of unlike types, some of them resized, at any alignment.
+static MPI_Datatype random_record(void) {
+  MPI_Datatype fields[MAX_BLOCKS], type;
+  MPI_Aint addresses[MAX_BLOCKS], next = 0;
+  int count = 1 + below(MAX_BLOCKS), lengths[MAX_BLOCKS];
+  for (int i = 0; i < count; i++) {
+    fields[i] = random_type(below(3), random_element(), 0), lengths[i] = 1 + below(2), addresses[i] = next;
+    next += lengths[i] * extent_of(fields[i]) + below(5);
+  }
+  MPI_Type_create_struct(count, lengths, addresses, fields, &type);
+  for (int i = 0; i < count; i++) MPI_Type_free(&fields[i]);
+  return type;
+}
+
 // Sends random items round the ring, and packs them.
 static void try_type(int seed) {
-  MPI_Datatype type = random_type(1 + below(4), random_element(), 0);
+  MPI_Datatype type = seed % 3 ? random_type(1 + below(4), random_element(), 0) : random_record();
   MPI_Aint bounds[4];
   int count = 1 + below(200), bytes, position = 0;
   MPI_Type_commit(&type), MPI_Type_size(type, &bytes);
@@ -116,6 +130,35 @@ static void try_view(int seed, const char *name) {
   free(whole), free(out), free(in), MPI_Type_free(&shape), MPI_Type_free(&tile);
 }
 
+// Each rank puts, accumulates and gets through a random type at the next one, in each kind of window and of epoch.
+static void try_window(int seed) {
+  MPI_Datatype element = below(2) ? MPI_UNSIGNED_SHORT : MPI_UINT64_T, type = random_type(below(4), element, 0);
+  MPI_Win win;
+  int next = (rank + 1) % size, fenced = below(2), allocated = below(2), start = below(100), unit, bytes;
+  MPI_Type_commit(&type), MPI_Type_size(element, &unit), MPI_Type_size(type, &bytes);
+  int count = 1 + below(1 + (below(3) ? 2000 : 200000) / extent_of(type)), n = count * bytes / unit;
+  size_t total = start * unit + count * extent_of(type);
+  unsigned char *before = noise(total), *out = noise(n * unit), *in = noise(2 * n * unit), *memory = before;
+  for (int i = 0; i < n * unit; i++) out[i] += rank;
+  if (allocated) MPI_Win_allocate(total, unit, MPI_INFO_NULL, WORLD, &memory, &win), memcpy(memory, before, total);
+  else MPI_Win_create(memory, total, unit, MPI_INFO_NULL, WORLD, &win);
+
+  fenced ? MPI_Win_fence(0, win) : MPI_Barrier(WORLD);
+  for (int step = 0; step < 4; step++) {
+    if (!fenced) MPI_Win_lock(MPI_LOCK_EXCLUSIVE, next, 0, win);
+    if (step == 0) MPI_Put(out, n, element, next, start, count, type, win);
+    if (step == 1) MPI_Accumulate(out, n, element, next, start, count, type, MPI_SUM, win);
+    if (step == 2) MPI_Get_accumulate(out, n, element, in, n, element, next, start, count, type, MPI_BXOR, win);
+    if (step == 3) MPI_Get(in + n * unit, n, element, next, start, count, type, win);
+    fenced ? MPI_Win_fence(0, win) : MPI_Win_unlock(next, win);
+  }
+  MPI_Barrier(WORLD);
+  uint64_t sums[2] = {digest(memory, total) * (rank + 1), digest(in, 2 * n * unit) * (rank + 1)};
+  MPI_Allreduce(MPI_IN_PLACE, sums, 2, MPI_UINT64_T, MPI_SUM, WORLD);
+  if (rank == 0) printf("window %d: memory %016lx, fetched %016lx\n", seed, sums[0], sums[1]);
+  MPI_Win_free(&win), free(before), free(out), free(in), MPI_Type_free(&type);
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank), MPI_Comm_size(WORLD, &size);
@@ -124,6 +167,7 @@ int main(int argc, char **argv) {
     state = seed;
     try_type(seed);
     try_view(seed, argv[1]);
+    try_window(seed);
   }
   return MPI_Finalize();
 }

@@ -128,6 +128,57 @@ TEST(shared_windows) {
   MPI_Comm_free(&host);
 }
 
+TEST(shared_windows_that_need_not_be_contiguous) {
+  MPI_Comm host;
+  MPI_Info hints;
+  MPI_Win win;
+  MPI_Aint bytes;
+  int me, unit;
+  char *mine, *first;
+  MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host), MPI_Comm_rank(host, &me);
+  MPI_Info_create(&hints), MPI_Info_set(hints, "alloc_shared_noncontig", "true");
+  MPI_Win_allocate_shared(3, 1, hints, host, &mine, &win);
+  mine[2] = 10 + me;
+  MPI_Win_fence(0, win);
+  MPI_Win_shared_query(win, 0, &bytes, &unit, &first);
+  CHECK(bytes >= 3 && first[2] == 10 && (!is_gompi || (size_t)mine % 4096 == 0));
+  MPI_Win_free(&win), MPI_Info_free(&hints), MPI_Comm_free(&host);
+}
+
+TEST(long_accesses_free_their_buffers_when_told) {
+  enum { N = 100000 };
+  int *cells, *data = malloc(N * sizeof(int));
+  MPI_Win win;
+  MPI_Request request;
+  MPI_Win_allocate(3 * N * sizeof(int), sizeof(int), MPI_INFO_NULL, WORLD, &cells, &win);
+  MPI_Win_lock_all(0, win);
+  for (int part = 0; part < 3; part++) {
+    for (int i = 0; i < N; i++) data[i] = rank + part * N + i;
+    MPI_Rput(data, N, MPI_INT, right, part * N, N, MPI_INT, win, &request);
+    if (part == 0) MPI_Win_flush_local(right, win), memset(data, 0, N * sizeof(int));
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  }
+  MPI_Win_flush(right, win);
+  MPI_Rget(data, N, MPI_INT, right, 1, N, MPI_INT, win, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  for (int i = 0; i < N; i++) CHECK(data[i] == rank + 1 + i);
+  MPI_Barrier(WORLD), MPI_Win_sync(win);
+  for (int i = 0; i < 3 * N; i++) CHECK(cells[i] == left + i);
+  MPI_Win_unlock_all(win), MPI_Win_free(&win), free(data);
+}
+
+// The standard does not promise this, but libraries such as OpenSHMEM's count on it.
+TEST(an_access_arrives_without_a_flush) {
+  int *cell, one = 1, seen = 0;
+  MPI_Win win;
+  MPI_Win_allocate(sizeof(int), sizeof(int), MPI_INFO_NULL, WORLD, &cell, &win);
+  *cell = 0;
+  MPI_Win_lock_all(MPI_MODE_NOCHECK, win), MPI_Barrier(WORLD);
+  MPI_Accumulate(&one, 1, MPI_INT, right, 0, 1, MPI_INT, MPI_SUM, win), MPI_Win_flush_local(right, win);
+  while (!seen) MPI_Fetch_and_op(NULL, &seen, MPI_INT, rank, 0, MPI_NO_OP, win), MPI_Win_flush(rank, win);
+  MPI_Barrier(WORLD), MPI_Win_unlock_all(win), MPI_Win_free(&win);
+}
+
 TEST(dynamic_windows) {
   static int near[2];
   int *far = calloc(2, sizeof(int)), pair[2] = {rank, rank + 10}, got;
