@@ -35,12 +35,15 @@ static MPI_Aint extent_of(MPI_Datatype type) {
   return extent;
 }
 
-// Returns a type of elements, none of which overlap. Unless it must ascend, its blocks may go backwards.
-static MPI_Datatype random_type(int depth, MPI_Datatype element, int ascend) {
+// The blocks of a filetype must not go backwards, and MPICH 5.0 refuses to accumulate into a distributed array.
+enum use { FOR_MESSAGE, FOR_FILE, FOR_WINDOW };
+
+// Returns a type of elements, none of which overlap.
+static MPI_Datatype random_type(int depth, MPI_Datatype element, enum use use) {
   MPI_Datatype item, type;
   if (depth == 0) return MPI_Type_dup(element, &type), type;
-  item = random_type(depth - 1, element, ascend);
-  int count = 1 + below(MAX_BLOCKS), length = 1 + below(3), gap = below(3), backwards = !ascend && below(2);
+  item = random_type(depth - 1, element, use);
+  int count = 1 + below(MAX_BLOCKS), length = 1 + below(3), gap = below(3), backwards = use != FOR_FILE && below(2);
   int lengths[MAX_BLOCKS], displs[MAX_BLOCKS], sizes[2] = {count + gap, length + 2}, order = below(2) ? MPI_ORDER_C : MPI_ORDER_FORTRAN;
   MPI_Aint extent = extent_of(item), addresses[MAX_BLOCKS], lb, reach;
   MPI_Datatype items[MAX_BLOCKS];
@@ -49,14 +52,14 @@ static MPI_Datatype random_type(int depth, MPI_Datatype element, int ascend) {
     lengths[at] = 1 + below(3), displs[at] = next, addresses[at] = next * extent, items[at] = item;
     next += lengths[at] + below(3);
   }
-  switch (below(8)) {
+  switch (below(use == FOR_WINDOW ? 7 : 8)) {
   case 0: MPI_Type_contiguous(count, item, &type); break;
   case 1: MPI_Type_vector(count, length, length + gap, item, &type); break;
   case 2: MPI_Type_create_hvector(count, length, (length + gap) * extent, item, &type); break;
   case 3: MPI_Type_indexed(count, lengths, displs, item, &type); break;
   case 4: MPI_Type_create_struct(count, lengths, addresses, items, &type); break;
   case 5: MPI_Type_create_subarray(2, sizes, (int[]){count, length}, (int[]){gap, 1}, order, item, &type); break;
-  case 6:
+  case 7:
     sizes[0] += 2;
     MPI_Type_create_darray(4, below(4), 2, sizes, (int[]){MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC},
                            (int[]){MPI_DISTRIBUTE_DFLT_DARG, 1 + below(2)}, (int[]){2, 2}, order, item, &type);
@@ -77,7 +80,7 @@ static MPI_Datatype random_record(void) {
   MPI_Aint addresses[MAX_BLOCKS], next = 0;
   int count = 1 + below(MAX_BLOCKS), lengths[MAX_BLOCKS];
   for (int i = 0; i < count; i++) {
-    fields[i] = random_type(below(3), random_element(), 0), lengths[i] = 1 + below(2), addresses[i] = next;
+    fields[i] = random_type(below(3), random_element(), FOR_MESSAGE), lengths[i] = 1 + below(2), addresses[i] = next;
     next += lengths[i] * extent_of(fields[i]) + below(5);
   }
   MPI_Type_create_struct(count, lengths, addresses, fields, &type);
@@ -87,7 +90,7 @@ static MPI_Datatype random_record(void) {
 
 // Sends random items round the ring, and packs them.
 static void try_type(int seed) {
-  MPI_Datatype type = seed % 3 ? random_type(1 + below(4), random_element(), 0) : random_record();
+  MPI_Datatype type = seed % 3 ? random_type(1 + below(4), random_element(), FOR_MESSAGE) : random_record();
   MPI_Aint bounds[4];
   int count = 1 + below(200), bytes, position = 0;
   MPI_Type_commit(&type), MPI_Type_size(type, &bytes);
@@ -103,7 +106,7 @@ static void try_type(int seed) {
 
 // Each rank writes and reads through a random filetype, whose tiles alternate with the other ranks'.
 static void try_view(int seed, const char *name) {
-  MPI_Datatype element = random_element(), shape = random_type(1 + below(3), element, 1), tile;
+  MPI_Datatype element = random_element(), shape = random_type(1 + below(3), element, FOR_FILE), tile;
   MPI_Aint extent = extent_of(shape);
   MPI_File file;
   int start = below(1000), tiles = 1 + below(300), collective = below(4), unit, bytes;
@@ -132,7 +135,7 @@ static void try_view(int seed, const char *name) {
 
 // Each rank puts, accumulates and gets through a random type at the next one, in each kind of window and of epoch.
 static void try_window(int seed) {
-  MPI_Datatype element = below(2) ? MPI_UNSIGNED_SHORT : MPI_UINT64_T, type = random_type(below(4), element, 0);
+  MPI_Datatype element = below(2) ? MPI_UNSIGNED_SHORT : MPI_UINT64_T, type = random_type(below(4), element, FOR_WINDOW);
   MPI_Win win;
   int next = (rank + 1) % size, fenced = below(2), allocated = below(2), start = below(100), unit, bytes;
   MPI_Type_commit(&type), MPI_Type_size(element, &unit), MPI_Type_size(type, &bytes);
