@@ -18,10 +18,13 @@ const (
 	slowRounds  = 8
 	leastStep   = 0.01
 	mostStep    = 0.25
-	// A capacity that the link has not come near for capacityMemory is measured again.
-	// That takes againRounds at least, since lanes that are past their start speed up slowly.
-	capacityMemory = 30 * time.Second
-	againRounds    = 20
+	// A capacity that the link has not come near for capacityMemory is measured again. So is one that
+	// another flow contests within its first contestedWithin, since that flow was probably there first.
+	nearCapacity    = 0.7
+	capacityMemory  = time.Minute
+	contestedWithin = 40 // rounds
+	// Lanes that are past their start, or have a flow to push aside, speed up slowly.
+	againRounds = 20
 )
 
 // Pacer chooses one link's rate. The zero value is ready, and sets no limit until it has measured the path.
@@ -40,14 +43,16 @@ type Pacer struct {
 
 	capacity    float64       // the most that the path has carried for this link
 	unconfirmed time.Duration // busy time since it came near that
+	age         int           // busy rounds since it was first measured
 	measurement measurement
 }
 
 // A measurement lets the lanes run free until they deliver no faster.
 type measurement struct {
 	peak       float64
-	flat       int // rounds without much growth
-	roundsLeft int // at least
+	flat       int     // rounds without much growth
+	roundsLeft int     // at least
+	expected   float64 // a capacity that it need only confirm, or 0
 }
 
 // Rate returns the bytes a second to send, or 0 for no limit.
@@ -120,6 +125,10 @@ func (p *Pacer) measure(long bool) {
 		m.flat = 0
 	}
 	m.peak = max(m.peak, delivered)
+	if recent := p.history.deliveryRate(3); m.expected > 0 && recent > nearCapacity*m.expected {
+		p.rate, p.unconfirmed = floorShare*p.capacity, 0
+		return
+	}
 	if m.roundsLeft--; m.roundsLeft > 0 || m.flat < 2 || m.flat < 3 && !long {
 		return
 	}
@@ -165,15 +174,17 @@ func (p *Pacer) reviewCapacity(r *round) {
 	if p.blocked++; p.congested == 0 || r.share(Lanes) < 0.5 {
 		p.blocked = 0
 	}
-	switch {
+	switch p.age++; {
 	case p.blocked >= historyLength:
 		// The path no longer carries even the floor.
 		p.capacity, p.blocked, p.congested = min(p.capacity, 1.5*delivered), 0, 1
-	case delivered > 0.8*p.capacity:
+	case p.congested > drainRounds && p.age < contestedWithin:
+		p.rate, p.age, p.measurement = 0, contestedWithin, measurement{roundsLeft: againRounds}
+	case delivered > nearCapacity*p.capacity:
 		p.capacity, p.unconfirmed = max(p.capacity, delivered), 0
 	default:
 		if p.unconfirmed += r.span; p.unconfirmed > capacityMemory {
-			p.rate, p.measurement = 0, measurement{roundsLeft: againRounds}
+			p.rate, p.measurement = 0, measurement{roundsLeft: againRounds, expected: p.capacity}
 		}
 	}
 }
