@@ -44,15 +44,19 @@ type wireEnd struct {
 	*wire
 	in, out chan packet
 	rest    []byte
+	sent    atomic.Int64
 }
 
 func (e *wireEnd) Window() int { return 0 }
+
+func (e *wireEnd) OnWire() (sent, lost int64) { return e.sent.Load(), 0 }
 
 func (e *wireEnd) WriteFrames(frames [][]byte) error {
 	data := bytes.Join(frames, nil)
 	if err := e.sleep(time.Duration(float64(len(data)) / e.rate * 1e9)); err != nil {
 		return err
 	}
+	e.sent.Add(int64(len(data)))
 	select {
 	case e.out <- packet{data, time.Now().Add(e.delay)}:
 		return nil

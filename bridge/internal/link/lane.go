@@ -28,6 +28,8 @@ type Conn interface {
 	WriteFrames(frames [][]byte) error
 	// Window returns the congestion window in bytes, or 0 if it is unknown.
 	Window() int
+	// OnWire counts the bytes that have left the host and those of them that were lost, as nearly as it can.
+	OnWire() (sent, lost int64)
 	// Abort closes the connection and discards what is unsent.
 	Abort()
 }
@@ -36,6 +38,7 @@ type Conn interface {
 type flight struct {
 	chunk *chunk // nil for a ping
 	at    time.Time
+	ahead int64 // of a ping: Link.onWire as it left
 }
 
 // All that changes in a lane is guarded by Link.mu.
@@ -49,6 +52,7 @@ type lane struct {
 	flights  queue[flight]
 	inFlight int // bytes in flights
 	acked    uint64
+	onWire   int64 // when the link last asked
 	// limit bounds inFlight where a relay or ssh would otherwise buffer seconds of data for a slower far side.
 	limit int
 
@@ -144,7 +148,7 @@ func (l *Link) carry(n *lane, c *chunk, now time.Time) {
 	if len(n.flights) == 0 {
 		n.progress = now
 	}
-	n.flights.push(flight{c, now})
+	n.flights.push(flight{c, now, l.onWire})
 	n.outbox = append(n.outbox, c)
 	if c != nil {
 		c.writers++
@@ -159,7 +163,9 @@ func (l *Link) carry(n *lane, c *chunk, now time.Time) {
 }
 
 func (l *Link) ping(n *lane, now time.Time) {
-	n.pinged = now
+	if n.pinged = now; n == l.probeLane {
+		l.countOnWire()
+	}
 	l.carry(n, nil, now)
 }
 
@@ -299,7 +305,9 @@ func (l *Link) handleAck(n *lane, a ack, now time.Time) error {
 	}
 	if n == l.express {
 		l.stats.RTT = n.minRTT
-		l.probed(last.at, a.arrived, sample, now)
+	}
+	if n == l.probeLane && last.chunk == nil {
+		l.probed(last, a.arrived, sample, now)
 	}
 	if n.stalled {
 		n.stalled = false

@@ -18,6 +18,7 @@ type pacing struct {
 	allowedAt   time.Time
 	probeLane   *lane // nil if the link cannot be paced
 	probedRoute Route
+	onWire      int64
 	lastBulk    time.Time
 }
 
@@ -47,12 +48,21 @@ func (l *Link) probe(now time.Time) {
 	}
 }
 
-// probed takes the acknowledgement of a frame on the express lane.
-func (l *Link) probed(sent time.Time, arrived uint32, roundTrip time.Duration, now time.Time) {
-	if l.probeLane == l.express {
-		oneWay := time.Duration(int32(arrived-l.clock.stamp(sent))) * time.Microsecond
-		l.pacer.Probed(now, pace.Probe{Sent: sent, OneWay: oneWay, RoundTrip: roundTrip})
+// countOnWire updates the count of all that bulk lanes have sent. It differs from what they were given by their buffers, which can hold more than the path does.
+func (l *Link) countOnWire() {
+	var allLost int64
+	for _, n := range l.bulk {
+		sent, lost := n.conn.OnWire()
+		l.onWire, n.onWire = l.onWire+max(sent-n.onWire, 0), sent
+		allLost += lost
 	}
+	l.pacer.Lost(allLost, l.onWire)
+}
+
+// probed takes the acknowledgement of a ping on the probe lane.
+func (l *Link) probed(ping flight, arrived uint32, roundTrip time.Duration, now time.Time) {
+	oneWay := time.Duration(int32(arrived-l.clock.stamp(ping.at))) * time.Microsecond
+	l.pacer.Probed(now, pace.Probe{Sent: ping.at, OneWay: oneWay, RoundTrip: roundTrip, Ahead: ping.ahead})
 }
 
 func (l *Link) earnAllowance(now time.Time) {
@@ -68,7 +78,6 @@ func (l *Link) earnAllowance(now time.Time) {
 }
 
 func (l *Link) spend(bytes int) {
-	l.pacer.Sent(bytes)
 	if l.rate > 0 {
 		l.allowance -= float64(bytes)
 	}

@@ -62,13 +62,18 @@ func HungUp(conn *net.TCPConn, err error) bool {
 		return false
 	}
 	connected := false
-	if raw, err := conn.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { // it fails only if conn is closed
-			_, err := syscall.Getpeername(int(fd))
-			connected = err == nil
-		})
-	}
+	control(conn, func(fd int) {
+		_, err := syscall.Getpeername(fd)
+		connected = err == nil
+	})
 	return connected
+}
+
+// control calls f with conn's descriptor, unless conn is closed.
+func control(conn *net.TCPConn, f func(fd int)) {
+	if raw, err := conn.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { f(int(fd)) })
+	}
 }
 
 // FreePorts returns up to n TCP ports that nothing was using a moment ago.

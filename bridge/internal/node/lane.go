@@ -2,11 +2,13 @@ package node
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -18,7 +20,11 @@ import (
 // laneTimeout bounds the making of a lane, from the first packet to the verdicts.
 const laneTimeout = 6 * time.Second
 
-const readBuffer = 256 << 10
+const (
+	readBuffer = 256 << 10
+	// startBytes is what a TCP lane has carried once its congestion control is past its start.
+	startBytes = 2 << 20
+)
 
 type laneConn interface {
 	link.Conn
@@ -65,20 +71,26 @@ func (q *quicLane) WriteFrames(frames [][]byte) error {
 
 func (q *quicLane) Window() int { return int(q.conn.ConnectionStats().CongestionWindow) }
 
+func (q *quicLane) OnWire() (sent, lost int64) {
+	stats := q.conn.ConnectionStats()
+	return int64(stats.BytesSent), int64(stats.BytesLost)
+}
+
 func (q *quicLane) Abort() { _ = q.conn.CloseWithError(0, "") }
 
 // A tlsLane is TLS over a TCP connection or a tunnel.
 type tlsLane struct {
 	*tls.Conn
-	raw   *corkedConn
-	abort func()
+	raw     *corkedConn
+	abort   func()
+	written atomic.Int64
 }
 
 func newTLSLane(raw *corkedConn, config *tls.Config, client bool, abort func()) *tlsLane {
 	if client {
-		return &tlsLane{tls.Client(raw, config), raw, abort}
+		return &tlsLane{Conn: tls.Client(raw, config), raw: raw, abort: abort}
 	}
-	return &tlsLane{tls.Server(raw, config), raw, abort}
+	return &tlsLane{Conn: tls.Server(raw, config), raw: raw, abort: abort}
 }
 
 // secure runs the TLS handshake on conn, which it closes on failure.
@@ -99,6 +111,13 @@ func (t *tlsLane) prepare() { t.raw.reader = bufio.NewReaderSize(t.raw.reader, r
 
 // WriteFrames makes one system call of what would be one for each TLS record.
 func (t *tlsLane) WriteFrames(frames [][]byte) error {
+	before := t.written.Load()
+	for _, frame := range frames {
+		t.written.Add(int64(len(frame)))
+	}
+	if conn, ok := t.raw.Conn.(*net.TCPConn); ok && before < startBytes && t.written.Load() >= startBytes {
+		nat.AllowBacklog(conn)
+	}
 	if len(frames) == 1 {
 		_, err := t.Write(frames[0])
 		return err
@@ -113,6 +132,13 @@ func (t *tlsLane) WriteFrames(frames [][]byte) error {
 }
 
 func (t *tlsLane) Window() int { return 0 }
+
+func (t *tlsLane) OnWire() (sent, lost int64) {
+	if conn, ok := t.raw.Conn.(*net.TCPConn); ok {
+		sent, lost = nat.BytesSent(conn)
+	}
+	return cmp.Or(sent, t.written.Load()), lost
+}
 
 func (t *tlsLane) Abort() { t.abort() }
 

@@ -1,6 +1,7 @@
 package pace
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -10,9 +11,10 @@ const (
 	// can be late for reasons of its own: a lost packet, or a busy host.
 	recentProbes = 4
 	// baseMemory is how long, at least, a delay counts as the path's own, which changes with its route.
-	baseMemory  = 10 * time.Second
-	leastTarget = 3 * time.Millisecond
-	mostJitter  = 10 * time.Millisecond
+	baseMemory     = 10 * time.Second
+	leastTarget    = 4 * time.Millisecond
+	longestFilling = 250 * time.Millisecond
+	mostJitter     = 10 * time.Millisecond
 )
 
 // Probe is a frame's trip on a lane without bulk.
@@ -21,26 +23,59 @@ type Probe struct {
 	// OneWay is its arrival by the receiver's clock less Sent by the sender's, so it has an unknown offset.
 	OneWay    time.Duration
 	RoundTrip time.Duration
+	// Ahead counts all bytes that the lanes had put on the wire before it.
+	Ahead int64
 }
 
 // A gauge tells the queue on the way out from probes.
 type gauge struct {
 	oneWay, roundTrip recentLeast
-	recent            [recentProbes]time.Duration
-	count             int
+	recent            [recentProbes]reading // oldest first
 	jitter            time.Duration
 }
 
 func (g *gauge) add(now time.Time, p Probe) {
 	// The round trip includes the queue on the way back, and the one-way delay the clocks' drift. Each bounds the other.
 	queue := min(p.OneWay-g.oneWay.add(now, p.OneWay), p.RoundTrip-g.roundTrip.add(now, p.RoundTrip))
-	change := (queue - g.recent[(g.count+recentProbes-1)%recentProbes]).Abs()
-	g.jitter += (min(change, mostJitter) - g.jitter) / 32
-	g.recent[g.count%recentProbes] = queue
-	g.count++
+	g.jitter += (min((queue-g.last().queue).Abs(), mostJitter) - g.jitter) / 32
+	copy(g.recent[:], g.recent[1:])
+	g.recent[recentProbes-1] = reading{p, queue}
 }
 
-func (g *gauge) queue() time.Duration { return slices.Min(g.recent[:]) }
+// A reading is a probe, and the queue that it met.
+type reading struct {
+	Probe
+	queue time.Duration
+}
+
+func byQueue(a, b reading) int { return cmp.Compare(a.queue, b.queue) }
+
+func (g *gauge) last() reading { return g.recent[recentProbes-1] }
+
+// best is the recent reading with the shortest queue.
+func (g *gauge) best() reading { return slices.MinFunc(g.recent[:], byQueue) }
+
+// passedSince is the rate at which the bytes between two probes came out of the
+// bottleneck. If they were in its queue all the while, it can pass them no faster.
+func (r reading) passedSince(earlier reading) float64 {
+	return float64(r.Ahead-earlier.Ahead) / max(r.Sent.Sub(earlier.Sent)+r.queue-earlier.queue, time.Millisecond).Seconds()
+}
+
+// filling returns the bottleneck's rate if the last probes met a queue that grows, and otherwise 0.
+func (g *gauge) filling() float64 {
+	last := g.recent[1:]
+	if last[0].queue < g.target()/2 || g.last().queue < 3*g.target() || !slices.IsSortedFunc(g.recent[:], byQueue) ||
+		g.last().Sent.Sub(last[0].Sent) > longestFilling {
+		return 0
+	}
+	return g.last().passedSince(last[0])
+}
+
+// forgetBase takes the present delay for the path's own.
+func (g *gauge) forgetBase() {
+	best := g.best()
+	g.oneWay, g.roundTrip = recentLeast{best.Sent, best.OneWay, best.OneWay}, recentLeast{best.Sent, best.RoundTrip, best.RoundTrip}
+}
 
 // target is the longest queue that counts as short.
 func (g *gauge) target() time.Duration { return max(leastTarget, g.roundTrip.least()/16) + g.jitter }

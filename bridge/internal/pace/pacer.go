@@ -9,8 +9,8 @@ const (
 	// leastRate, in bytes a second, keeps rounds informative.
 	leastRate = 32 << 10
 	// floorShare of the capacity is held against other flows.
-	floorShare = 0.47
-	// drainRounds is how long the rate may stay under that floor. A queue that outlasts it is another flow's.
+	floorShare = 0.45
+	// drainRounds is how long the rate may stay under that floor. A queue that outlasts it is contested.
 	drainRounds = 8
 	// After a queue has drained, the rate starts from resumeShare of the path's, and
 	// grows by leastStep for slowRounds. Then the step itself grows, up to mostStep.
@@ -18,41 +18,31 @@ const (
 	slowRounds  = 8
 	leastStep   = 0.01
 	mostStep    = 0.25
-	// A capacity that the link has not come near for capacityMemory is measured again. So is one that
-	// another flow contests within its first contestedWithin, since that flow was probably there first.
-	nearCapacity    = 0.7
-	capacityMemory  = time.Minute
-	contestedWithin = 40 // rounds
-	// Lanes that are past their start, or have a flow to push aside, speed up slowly.
-	againRounds = 20
 )
 
 // Pacer chooses one link's rate. The zero value is ready, and sets no limit until it has measured the path.
 type Pacer struct {
-	gauge   gauge
-	round   round
-	history history
-	limit   Limit
-	since   time.Time // of limit
+	gauge    gauge
+	round    round
+	history  history
+	lastBest reading // of the round before
+	limit    Limit
+	since    time.Time // of limit
 
-	rate      float64       // 0 while the path is being measured
-	available float64       // the rate at which the queue stood still, when there last was one
-	lastQueue time.Duration // of the round before
+	start   start
+	contest contest
+
+	rate      float64 // 0 during the start
+	available float64 // the rate at which the queue would stand still, when there last was one
+	capacity  float64 // of the bottleneck, for all its flows
 	// Each counts rounds in a row: with a long queue, with none, and with lanes that could not keep up the pace.
 	congested, calm, blocked int
-
-	capacity    float64       // the most that the path has carried for this link
-	unconfirmed time.Duration // busy time since it came near that
-	age         int           // busy rounds since it was first measured
-	measurement measurement
 }
 
-// A measurement lets the lanes run free until they deliver no faster.
-type measurement struct {
-	peak       float64
-	flat       int     // rounds without much growth
-	roundsLeft int     // at least
-	expected   float64 // a capacity that it need only confirm, or 0
+// start is the time in which the lanes run free, until they meet a limit.
+type start struct {
+	peak float64
+	flat int // rounds without much growth
 }
 
 // Rate returns the bytes a second to send, or 0 for no limit.
@@ -62,9 +52,6 @@ func (p *Pacer) Rate() float64 { return p.rate }
 func (p *Pacer) ProbeInterval() time.Duration {
 	return max(10*time.Millisecond, p.gauge.roundTrip.least()/8)
 }
-
-// Sent counts bytes handed to lanes.
-func (p *Pacer) Sent(bytes int) { p.round.sent += bytes }
 
 // Delivered counts bytes that the other end has acknowledged.
 func (p *Pacer) Delivered(bytes int) { p.round.delivered += bytes }
@@ -81,20 +68,32 @@ func (p *Pacer) Limited(now time.Time, limit Limit) {
 func (p *Pacer) Probed(now time.Time, probe Probe) {
 	p.gauge.add(now, probe)
 	r := &p.round
-	if r.began.IsZero() {
-		p.round, p.since = round{began: now}, now
+	switch {
+	case r.began.IsZero():
+	case p.rate == 0 && p.limit != NoData && p.gauge.filling() > 0:
+		// Lanes that are starting double their rate each round trip, which leaves no time to finish the round.
+		p.endStart(p.gauge.filling())
+	case probe.Sent.Before(r.began):
 		return
+	default:
+		if r.probes++; r.probes < recentProbes || probe.Sent.Sub(r.began) < (recentProbes-1)*p.ProbeInterval() {
+			return
+		}
+		p.Limited(now, p.limit)
+		best := p.gauge.best()
+		r.span, r.queue, r.roundTrip, r.passed = now.Sub(r.began), best.queue, best.RoundTrip, best.passedSince(p.lastBest)
+		p.decide(r)
 	}
-	if probe.Sent.Before(r.began) {
-		return
+	p.lastBest, p.round, p.since = p.gauge.best(), round{began: now}, now
+}
+
+// Lost says that the lanes have so far lost some of the bytes that they sent. Heavy loss ends the
+// start, since a queue that another flow keeps full cannot grow, and overflowing it cripples that flow.
+func (p *Pacer) Lost(lost, sent int64) {
+	const leastLost, heavy = 8 << 10, 0.04
+	if p.rate == 0 && lost > leastLost && float64(lost) > heavy*float64(sent) && p.lastBest.RoundTrip > 0 {
+		p.endStart(p.gauge.last().passedSince(p.gauge.recent[0]))
 	}
-	if r.probes++; r.probes < recentProbes || probe.Sent.Sub(r.began) < (recentProbes-1)*p.ProbeInterval() {
-		return
-	}
-	p.Limited(now, p.limit)
-	r.span, r.queue = now.Sub(r.began), p.gauge.queue()
-	p.decide(r)
-	p.lastQueue, p.round = r.queue, round{began: now}
 }
 
 func (p *Pacer) decide(r *round) {
@@ -105,13 +104,16 @@ func (p *Pacer) decide(r *round) {
 	switch {
 	case p.rate == 0:
 		if r.busy() {
-			p.measure(long)
+			p.watchStart(long)
 		}
 		return
 	case !long:
 		p.grow(r)
-	case r.busy(): // otherwise the queue is not of our making
+	case !r.busy(): // the queue is not of our making
+	case p.congested < drainRounds:
 		p.drain(r)
+	default:
+		p.compete(r)
 	}
 	p.rate = max(p.rate, leastRate)
 	if r.busy() {
@@ -119,26 +121,25 @@ func (p *Pacer) decide(r *round) {
 	}
 }
 
-func (p *Pacer) measure(long bool) {
-	m, delivered := &p.measurement, p.history.deliveryRate(1)
-	if m.flat++; delivered > 1.25*m.peak {
-		m.flat = 0
+func (p *Pacer) watchStart(long bool) {
+	s, delivered := &p.start, p.history.deliveryRate(1)
+	if s.flat++; delivered > 1.25*s.peak {
+		s.flat = 0
 	}
-	m.peak = max(m.peak, delivered)
-	if recent := p.history.deliveryRate(3); m.expected > 0 && recent > nearCapacity*m.expected {
-		p.rate, p.unconfirmed = floorShare*p.capacity, 0
+	s.peak = max(s.peak, delivered)
+	if s.flat < 2 || s.flat < 3 && !long {
 		return
 	}
-	if m.roundsLeft--; m.roundsLeft > 0 || m.flat < 2 || m.flat < 3 && !long {
-		return
-	}
-	p.available = max(p.history.deliveryRate(m.flat), leastRate)
-	p.capacity, p.unconfirmed = p.available, 0
-	// Slow down even if no queue shows: there may have been one in every probe so far.
-	p.rate, p.congested, p.calm, p.blocked = p.available/2, 1, 0, 0
+	p.endStart(p.history.deliveryRate(s.flat))
 	if !long {
 		p.calm = 2 * slowRounds // the lanes were the limit, and they may yet speed up
 	}
+}
+
+// endStart slows down even if no queue shows: there may have been one in every probe so far.
+func (p *Pacer) endStart(capacity float64) {
+	p.capacity = max(capacity, 2*leastRate)
+	p.available, p.rate, p.congested = p.capacity, p.capacity/2, 1
 }
 
 func (p *Pacer) grow(r *round) {
@@ -158,14 +159,29 @@ func (p *Pacer) drain(r *round) {
 	if p.congested == 0 {
 		p.available = p.rate
 	}
-	p.congested, p.calm = p.congested+1, 0
-	// What was sent took longer to come out by as much as the queue grew.
-	passed := float64(r.sent) / max(r.span+r.queue-p.lastQueue, r.span/2).Seconds()
-	floor := floorShare * p.capacity
-	p.available = max(min(p.available, max(passed, p.history.deliveryRate(3))), floor)
-	p.rate = p.available * (1 - min(max(r.queue.Seconds()/(1.5*r.span.Seconds()), 0.05), 0.5))
-	if p.congested > drainRounds {
-		p.rate = max(p.rate, floor)
+	p.congested, p.calm, p.contest = p.congested+1, 0, contest{}
+	p.available *= 1 - leastStep
+	drainTime := r.span * 3 / 2
+	// A slight queue may be chance, and one that is shrinking tells nothing new.
+	if target := p.gauge.target(); r.queue > 2*target && r.queue > p.lastBest.queue-target/2 {
+		p.available = min(p.available, max(p.history.deliveryRate(3), r.passed))
+		drainTime = min(drainTime, 3*p.gauge.roundTrip.least()/2+2*recentProbes*p.ProbeInterval()) // losses draw a round out
+	}
+	p.available = max(p.available, floorShare*p.capacity)
+	p.rate = p.available * (1 - min(max(r.queue.Seconds()/drainTime.Seconds(), 0.05), 0.5))
+}
+
+func (p *Pacer) compete(r *round) {
+	switch found := p.contest.observe(r); {
+	case found.noQueue:
+		p.gauge.forgetBase()
+		p.calm = 2 * slowRounds
+	case found.share > 0:
+		p.capacity *= min(max(floorShare/found.share, 0.8), 2)
+	}
+	p.available = floorShare * p.capacity
+	if p.rate = p.available; p.contest.dips() {
+		p.rate /= 2
 	}
 }
 
@@ -174,17 +190,9 @@ func (p *Pacer) reviewCapacity(r *round) {
 	if p.blocked++; p.congested == 0 || r.share(Lanes) < 0.5 {
 		p.blocked = 0
 	}
-	switch p.age++; {
-	case p.blocked >= historyLength:
+	if p.blocked >= historyLength/2 && p.congested >= drainRounds {
 		// The path no longer carries even the floor.
 		p.capacity, p.blocked, p.congested = min(p.capacity, 1.5*delivered), 0, 1
-	case p.congested > drainRounds && p.age < contestedWithin:
-		p.rate, p.age, p.measurement = 0, contestedWithin, measurement{roundsLeft: againRounds}
-	case delivered > nearCapacity*p.capacity:
-		p.capacity, p.unconfirmed = max(p.capacity, delivered), 0
-	default:
-		if p.unconfirmed += r.span; p.unconfirmed > capacityMemory {
-			p.rate, p.measurement = 0, measurement{roundsLeft: againRounds, expected: p.capacity}
-		}
 	}
+	p.capacity = max(p.capacity, delivered)
 }

@@ -14,14 +14,16 @@ const (
 
 // A round is what happened between two decisions.
 type round struct {
-	began           time.Time
-	sent, delivered int
-	probes          int // that were sent in the round
-	limited         [Lanes + 1]time.Duration
+	began     time.Time
+	delivered int
+	probes    int // that were sent in the round
+	limited   [Lanes + 1]time.Duration
 
 	// Set at its end.
-	span  time.Duration
-	queue time.Duration
+	span      time.Duration
+	queue     time.Duration
+	roundTrip time.Duration
+	passed    float64 // bytes a second through the bottleneck
 }
 
 func (r *round) share(limit Limit) float64 { return r.limited[limit].Seconds() / r.span.Seconds() }

@@ -89,6 +89,7 @@ func (s *Server) serveLane(ctx context.Context, conn *net.TCPConn) {
 	case <-time.After(handshakeTimeout):
 	case twin := <-e.conn:
 		defer nat.Reset(twin)
+		nat.AllowBacklog(twin)
 		s.splice(twin, conn)
 	}
 }
