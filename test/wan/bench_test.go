@@ -7,12 +7,15 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/gompirun/gompi/test/lab"
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-var streamSeconds = flag.String("seconds", "15", "how long each stream of BenchmarkGoodput lasts")
+var streamSeconds = flag.Int("seconds", 15, "how long each of the benchmarks' streams lasts")
+
+func streamTime() time.Duration { return time.Duration(*streamSeconds) * time.Second }
 
 // BenchmarkGoodput streams 1 MiB messages from rank to rank, from a cold start,
 // and then runs iperf3 with BBR for as long over the same uplink.
@@ -24,7 +27,7 @@ func BenchmarkGoodput(b *testing.B) {
 		for _, kind := range []string{lab.Open, lab.Cone, lab.Symmetric} {
 			b.Run(fmt.Sprintf("rate=%s/loss=%s/lanes=%s/%s", path.rate, path.loss, path.lanes, kind), func(b *testing.B) {
 				j := newJob(b, []string{kind, kind}, "-rate", path.rate, "-loss", path.loss)
-				output := succeed(j.start("-lanes", path.lanes, program("probe"), "stream", "-time", *streamSeconds+"s"))
+				output := succeed(j.start("-lanes", path.lanes, program("probe"), "stream", "-time", streamTime().String()))
 				if testing.Verbose() {
 					b.Log(output)
 				}
@@ -32,7 +35,7 @@ func BenchmarkGoodput(b *testing.B) {
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(ours, "Mbit/s")
 				if path.lanes == "auto" {
-					theirs := j.iperf()
+					theirs := j.iperf("bbr", streamTime())(0)
 					b.ReportMetric(theirs, "iperf3-Mbit/s")
 					b.ReportMetric(ours/theirs, "ratio")
 				}
@@ -41,19 +44,32 @@ func BenchmarkGoodput(b *testing.B) {
 	}
 }
 
-func (j *job) iperf() float64 {
+// iperf starts one TCP flow up site a's link. The function that it returns waits for its end, and gives its Mbit/s after skip.
+func (j *job) iperf(congestion string, span time.Duration) func(skip time.Duration) float64 {
 	j.Start("pub", "iperf3", "--server", "--one-off", "--forceflush").Await("listening")
-	var result struct {
-		End struct {
-			Received struct {
-				Rate float64 `json:"bits_per_second"`
-			} `json:"sum_received"`
+	client := j.Start("a1", "iperf3", "--client", j.Addr("pub"), "-C", congestion, "--time", fmt.Sprint(span.Seconds()), "--json")
+	return func(skip time.Duration) float64 {
+		type sum struct{ Start, End, Bytes float64 }
+		var result struct {
+			Intervals []struct{ Sum sum }
+			End       struct {
+				Received sum `json:"sum_received"`
+			}
 		}
+		if err := json.Unmarshal([]byte(client.Succeed()), &result); err != nil {
+			j.t.Fatal(err)
+		}
+		total := result.End.Received
+		for _, interval := range result.Intervals[:int(skip.Seconds())] {
+			total.Start, total.Bytes = interval.Sum.End, total.Bytes-interval.Sum.Bytes
+		}
+		if testing.Verbose() {
+			for _, interval := range result.Intervals {
+				fmt.Printf("iperf3 at %.0f s: %.1f\n", interval.Sum.Start, interval.Sum.Bytes*8e-6)
+			}
+		}
+		return total.Bytes * 8e-6 / (total.End - total.Start)
 	}
-	if err := json.Unmarshal([]byte(j.Run("a1", "iperf3", "--client", j.Addr("pub"), "-C", "bbr", "--time", *streamSeconds, "--json")), &result); err != nil {
-		j.t.Fatal(err)
-	}
-	return result.End.Received.Rate / 1e6
 }
 
 // BenchmarkLatency times 1 MiB one way beside Open MPI, and an 8-byte allreduce over 2 facets of 4 ranks.

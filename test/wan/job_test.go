@@ -19,6 +19,8 @@ import (
 // bin holds the programs that the tests share. Any user can run them.
 var bin string
 
+var prebuilt = flag.String("programs", "", "a folder with gompirun, probe and gemm to use, such as another release's")
+
 func TestMain(m *testing.M) {
 	// Labs mostly wait on their wires, so more can run at once than there are cores.
 	if err := flag.Set("test.parallel", "6"); err != nil {
@@ -33,6 +35,10 @@ func TestMain(m *testing.M) {
 }
 
 var build = sync.OnceValue(func() error {
+	if *prebuilt != "" {
+		bin = *prebuilt
+		return nil
+	}
 	cmd := exec.Command("go", "build", "-o", bin+"/", "./cmd/gompirun", "./examples/gemm", "./test/wan/probe")
 	cmd.Dir, cmd.Env = testkit.Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {

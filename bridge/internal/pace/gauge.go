@@ -77,8 +77,8 @@ func (g *gauge) forgetBase() {
 	g.oneWay, g.roundTrip = recentLeast{best.Sent, best.OneWay, best.OneWay}, recentLeast{best.Sent, best.RoundTrip, best.RoundTrip}
 }
 
-// target is the longest queue that counts as short.
-func (g *gauge) target() time.Duration { return max(leastTarget, g.roundTrip.least()/16) + g.jitter }
+// target is the longest queue that counts as short. On a noisy path or a busy host, a shorter one cannot be told from chance.
+func (g *gauge) target() time.Duration { return max(leastTarget, g.roundTrip.least()/16, 3*g.jitter) }
 
 // recentLeast is the least of the values of this period and the last.
 type recentLeast struct {

@@ -140,6 +140,7 @@ func (p *Pacer) watchStart(long bool) {
 func (p *Pacer) endStart(capacity float64) {
 	p.capacity = max(capacity, 2*leastRate)
 	p.available, p.rate, p.congested = p.capacity, p.capacity/2, 1
+	p.calm = slowRounds // unless a queue confirms it, the measure may be far too low
 }
 
 func (p *Pacer) grow(r *round) {
@@ -148,7 +149,7 @@ func (p *Pacer) grow(r *round) {
 		p.rate, p.congested = resumeShare*p.available, 0
 	case r.share(Pace) < 0.05 || r.share(Lanes) > 0.5: // a higher pace would change nothing
 	case r.queue > p.gauge.target()/2:
-		p.rate *= 1 + leastStep
+		p.rate *= 1 + leastStep/2
 	default:
 		p.calm++
 		p.rate *= 1 + min(leastStep*math.Pow(1.5, float64(max(p.calm-slowRounds, 0))), mostStep)
@@ -157,10 +158,12 @@ func (p *Pacer) grow(r *round) {
 
 func (p *Pacer) drain(r *round) {
 	if p.congested == 0 {
-		p.available = p.rate
+		// The queue took some rounds to show, in which the rate was already too high.
+		p.available = min(p.rate, max(p.history.passedRate(3), r.passed, 0.9*p.rate))
+	} else {
+		p.available *= 1 - leastStep
 	}
 	p.congested, p.calm, p.contest = p.congested+1, 0, contest{}
-	p.available *= 1 - leastStep
 	drainTime := r.span * 3 / 2
 	// A slight queue may be chance, and one that is shrinking tells nothing new.
 	if target := p.gauge.target(); r.queue > 2*target && r.queue > p.lastBest.queue-target/2 {

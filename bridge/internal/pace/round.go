@@ -47,3 +47,12 @@ func (h history) deliveryRate(n int) float64 {
 	}
 	return float64(bytes) / span.Seconds()
 }
+
+// passedRate is the same for what came out of the bottleneck.
+func (h history) passedRate(n int) float64 {
+	var bytes, seconds float64
+	for _, r := range h[max(len(h)-n, 0):] {
+		bytes, seconds = bytes+r.passed*r.span.Seconds(), seconds+r.span.Seconds()
+	}
+	return bytes / seconds
+}

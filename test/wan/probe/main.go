@@ -1,6 +1,7 @@
 // Command probe exercises the path between the first ranks of two facets.
 //
 //	probe stream [-time D] [-both] [-pause D]   checksummed messages, until D has passed or the file "stop" exists
+//	probe busy -time D                          round trips beside a stream from each other rank
 //	probe latency                               1 MiB one way, and an 8-byte allreduce over all ranks
 package main
 
@@ -13,6 +14,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -39,7 +41,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 func main() {
 	mpi.Main(func(w *mpi.World) error {
 		if len(os.Args) < 2 {
-			return errors.New("usage: probe stream|latency [flags]")
+			return errors.New("usage: probe stream|busy|latency [flags]")
 		}
 		if err := flag.CommandLine.Parse(os.Args[2:]); err != nil {
 			return err
@@ -51,8 +53,11 @@ func main() {
 		if err := all.Barrier(); err != nil {
 			return err
 		}
-		if os.Args[1] == "latency" {
+		switch os.Args[1] {
+		case "latency":
 			return latency(all, w.Rank() == 0)
+		case "busy":
+			return busy(all, w.Rank())
 		}
 		var directions errgroup.Group
 		other := all.At(1-all.Facet(), 0)
@@ -62,7 +67,13 @@ func main() {
 		if w.Rank() == 0 && (all.Facet() == 1 || *both) {
 			directions.Go(func() error { return receive(all.Comm, other) })
 		}
-		return directions.Wait()
+		if err := directions.Wait(); err != nil {
+			return err
+		}
+		var usage syscall.Rusage
+		err = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+		fmt.Printf("facet %d used %.3f s of CPU\n", all.Facet(), time.Duration(usage.Utime.Nano()+usage.Stime.Nano()).Seconds())
+		return err
 	})
 }
 
@@ -100,7 +111,7 @@ func receive(c *mpi.Comm, from int) error {
 			return fmt.Errorf("message %d is corrupt", number)
 		}
 		if status.Tag == tagEnd {
-			fmt.Printf("goodput %.1f Mbit/s\n", float64(number+1)*messageSize*8/time.Since(began).Seconds()/1e6)
+			fmt.Printf("in all %d MiB, goodput %.1f Mbit/s\n", number+1, float64(number+1)*messageSize*8/time.Since(began).Seconds()/1e6)
 			return nil
 		}
 		if time.Since(reported) > time.Second {
