@@ -26,6 +26,9 @@ type Writer interface {
 	// Push copies p into the stream's queue, whose size the caller bounds with the help of Drained.
 	// It fails once the reader or the link has gone.
 	Push(p []byte) error
+	// Reserve and Commit are Push without its copy. The caller fills all of the room between the two.
+	Reserve(size int) [][]byte
+	Commit() error
 	// Consumed reports whether the reader has taken all that was pushed, so that no later stream can overtake this one.
 	Consumed() bool
 	// Close ends the stream after what was pushed.

@@ -3,6 +3,7 @@ package link
 import (
 	"encoding/binary"
 	"fmt"
+	"io"
 	"sync"
 	"time"
 )
@@ -25,7 +26,7 @@ const (
 
 const (
 	headerSize = 20
-	// A full frame is exactly one TLS record.
+	// A full frame is as long as a TLS record may be.
 	frameSize  = 16 << 10
 	maxPayload = frameSize - headerSize
 	// Shorter frames get memory of their own size, longer ones a pooled buffer.
@@ -101,11 +102,39 @@ type chunk struct {
 
 var framePool = sync.Pool{New: func() any { return new([frameSize]byte) }}
 
-func newChunk(h header) *chunk {
-	if size := headerSize + h.length; size <= pooledAbove {
-		return &chunk{header: h, frame: make([]byte, size)}
+func newFrame(size int) []byte {
+	if size <= pooledAbove {
+		return make([]byte, size)
 	}
-	return &chunk{header: h, frame: framePool.Get().(*[frameSize]byte)[:headerSize+h.length]}
+	return framePool.Get().(*[frameSize]byte)[:size]
+}
+
+func newChunk(h header) *chunk { return &chunk{header: h, frame: newFrame(headerSize + h.length)} }
+
+// ReadFrame implements Conn.ReadFrame for a stream that holds nothing but frames.
+func ReadFrame(r io.Reader, allocate func(size int) []byte) ([]byte, error) {
+	var raw [headerSize]byte
+	if _, err := io.ReadFull(r, raw[:]); err != nil {
+		return nil, err
+	}
+	h, err := parseHeader(&raw)
+	if err != nil {
+		return nil, protocolError{err}
+	}
+	frame := allocate(headerSize + h.length)
+	_, err = io.ReadFull(r, frame[copy(frame, raw[:]):])
+	return frame, err
+}
+
+func parseFrame(frame []byte) (*chunk, error) {
+	if len(frame) < headerSize {
+		return nil, fmt.Errorf("a frame of %d bytes has no header", len(frame))
+	}
+	h, err := parseHeader((*[headerSize]byte)(frame))
+	if err == nil && headerSize+h.length != len(frame) {
+		err = fmt.Errorf("a frame of %d bytes claims a payload of %d", len(frame), h.length)
+	}
+	return &chunk{header: h, frame: frame}, err
 }
 
 func chunkOf(k kind, stream uint32, payload []byte) *chunk {

@@ -65,6 +65,11 @@ func (e *wireEnd) WriteFrames(frames [][]byte) error {
 	}
 }
 
+func (e *wireEnd) ReadFrame(allocate func(int) []byte) ([]byte, bool, error) {
+	frame, err := ReadFrame(e, allocate)
+	return frame, len(e.rest) > 0, err
+}
+
 func (e *wireEnd) Read(p []byte) (int, error) {
 	if len(e.rest) == 0 {
 		select {

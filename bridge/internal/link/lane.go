@@ -3,7 +3,6 @@ package link
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 )
@@ -14,6 +13,8 @@ const (
 	// ackAfter is how much may arrive on a lane before it answers without waiting for the clock.
 	ackAfter = 1 << 20
 	maxBatch = 512 << 10
+	// maxArrivals bounds the frames that are handled under the lock at a time.
+	maxArrivals = 64
 	// leastLimit is where a lane's limit begins.
 	leastLimit = 1 << 20
 )
@@ -23,7 +24,8 @@ var ErrHungUp = errors.New("the other end hung up")
 
 // Conn is an authenticated, ordered, reliable connection.
 type Conn interface {
-	io.Reader
+	// ReadFrame returns the next frame, in memory from allocate. more says that another can be had without waiting.
+	ReadFrame(allocate func(size int) []byte) (frame []byte, more bool, err error)
 	// WriteFrames blocks while the connection has more than a little unsent data.
 	WriteFrames(frames [][]byte) error
 	// Window returns the congestion window in bytes, or 0 if it is unknown.
@@ -231,30 +233,30 @@ func (l *Link) writeLane(n *lane) error {
 	return nil
 }
 
+// readLane hands over all the frames that have come at once, so that their readers wake only once.
 func (l *Link) readLane(n *lane) error {
-	var raw [headerSize]byte
+	var arrived []*chunk
 	for {
-		if _, err := io.ReadFull(n.conn, raw[:]); err != nil {
+		frame, more, err := n.conn.ReadFrame(newFrame)
+		if err != nil {
 			return err
 		}
-		h, err := parseHeader(&raw)
+		c, err := parseFrame(frame)
 		if err != nil {
 			return protocolError{err}
 		}
-		var c *chunk
-		if h.kind > kindPing {
-			c = newChunk(h)
-			if _, err := io.ReadFull(n.conn, c.payload()); err != nil {
-				return err
-			}
+		if arrived = append(arrived, c); more && len(arrived) < maxArrivals {
+			continue
 		}
-		if err := l.handleFrame(n, h, c); err != nil {
+		if err := l.handleFrames(n, arrived); err != nil {
 			return protocolError{err}
 		}
+		clear(arrived)
+		arrived = arrived[:0]
 	}
 }
 
-func (l *Link) handleFrame(n *lane, h header, c *chunk) error {
+func (l *Link) handleFrames(n *lane, frames []*chunk) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if n.dead {
@@ -262,6 +264,16 @@ func (l *Link) handleFrame(n *lane, h header, c *chunk) error {
 	}
 	now := l.clock.now()
 	n.heard, l.heard = now, now
+	for _, c := range frames {
+		if err := l.handleFrame(n, c, now); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Link) handleFrame(n *lane, c *chunk, now time.Time) error {
+	h := c.header
 	if h.kind == kindAck {
 		return l.handleAck(n, h.ack(), now)
 	}
@@ -274,7 +286,7 @@ func (l *Link) handleFrame(n *lane, h header, c *chunk) error {
 	} else {
 		l.wakeClock()
 	}
-	if c == nil {
+	if h.kind == kindPing {
 		return nil
 	}
 	return l.receive(c)

@@ -42,7 +42,8 @@ const TCPLanes = 4
 type choice struct {
 	express *lane   // carries no bulk unless it is alone; nil when no lane works
 	bulk    []*lane // empty only when express is nil
-	turn    int
+	// The bulk lane that is having its turn, and the bytes that it may yet take.
+	turn, turnLeft int
 	tuner
 }
 

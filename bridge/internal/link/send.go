@@ -11,6 +11,8 @@ const (
 	smallWrite = 2 << 10
 	// expressLoad bounds what the express lane has in flight.
 	expressLoad = 64 << 10
+	// laneTurn is for how long one lane takes all of the link's bulk.
+	laneTurn = time.Millisecond
 )
 
 // sending is the part of a Link that chooses what goes next.
@@ -129,8 +131,12 @@ func (l *Link) emptiestLane() *lane {
 	return best
 }
 
-// bulkLane takes the lanes with room in turn.
+// bulkLane takes the lanes with room in turn. On a fast link a turn lasts for several chunks, which then share their system calls.
 func (l *Link) bulkLane() *lane {
+	if l.turnLeft -= frameSize; l.turnLeft > 0 && l.turn < len(l.bulk) && l.bulk[l.turn].hasRoom(l.meter.sendRate) {
+		return l.bulk[l.turn]
+	}
+	l.turnLeft = int(l.meter.sendRate * laneTurn.Seconds())
 	for range l.bulk {
 		l.turn = (l.turn + 1) % len(l.bulk)
 		if n := l.bulk[l.turn]; n.hasRoom(l.meter.sendRate) {

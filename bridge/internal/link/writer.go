@@ -7,15 +7,17 @@ import (
 	"github.com/gompirun/gompi/internal/mesh"
 )
 
-// ErrStopped is what Push returns once the stream's reader has gone.
+// ErrStopped is what Push and Commit return once the stream's reader has gone.
 var ErrStopped = errors.New("the stream's reader has gone")
 
-// Writer is the sending end of a stream: a mesh.Writer, whose Push is for one goroutine at a time.
+// Writer is the sending end of a stream: a mesh.Writer, which one goroutine at a time may write.
 type Writer struct {
 	link    *Link
 	id      uint32
 	options mesh.StreamOptions
-	cut     []*chunk // Push's scratch space
+	// What Reserve has returned.
+	reserved []*chunk
+	room     [][]byte
 
 	// Guarded by link.mu.
 	account *account
@@ -55,13 +57,27 @@ func (l *Link) Open(options mesh.StreamOptions) (*Writer, error) {
 
 // Push implements mesh.Writer.
 func (w *Writer) Push(p []byte) error {
-	// Copying outside the lock lets streams share the work among cores.
-	for rest := p; len(rest) > 0; rest = rest[min(len(rest), maxPayload):] {
-		c := chunkOf(kindData, w.id, rest[:min(len(rest), maxPayload)])
-		c.small = len(p) <= smallWrite
-		w.cut = append(w.cut, c)
+	for _, room := range w.Reserve(len(p)) {
+		p = p[copy(room, p):]
 	}
-	defer func() { clear(w.cut); w.cut = w.cut[:0] }()
+	return w.Commit()
+}
+
+// Reserve implements mesh.Writer. The room is filled outside the lock, so that streams share that work among cores.
+func (w *Writer) Reserve(size int) [][]byte {
+	clear(w.reserved)
+	w.reserved, w.room = w.reserved[:0], w.room[:0]
+	for left := size; left > 0; left -= maxPayload {
+		c := newChunk(header{kind: kindData, stream: w.id, length: min(left, maxPayload)})
+		c.small = size <= smallWrite
+		w.reserved, w.room = append(w.reserved, c), append(w.room, c.payload())
+	}
+	return w.room
+}
+
+// Commit implements mesh.Writer.
+func (w *Writer) Commit() error {
+	defer func() { clear(w.reserved); clear(w.room); w.reserved = w.reserved[:0] }()
 	l := w.link
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -71,7 +87,7 @@ func (w *Writer) Push(p []byte) error {
 	case w.stopped || w.closed:
 		return ErrStopped
 	}
-	for _, c := range w.cut {
+	for _, c := range w.reserved {
 		w.enqueue(c)
 	}
 	l.dispatch()

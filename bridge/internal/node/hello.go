@@ -69,7 +69,7 @@ func (n *Node) establish(ctx context.Context, conn laneConn, route link.Route, e
 		err = ctx.Err()
 	}
 	if err == nil {
-		conn.prepare()
+		conn.StartFrames()
 		err = n.roster.addLane(other.identity, conn, route, time.Since(began))
 	}
 	if err != nil {

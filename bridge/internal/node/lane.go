@@ -1,13 +1,10 @@
 package node
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"crypto/tls"
 	"io"
 	"net"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,22 +12,22 @@ import (
 
 	"github.com/gompirun/gompi/bridge/internal/link"
 	"github.com/gompirun/gompi/bridge/internal/nat"
+	"github.com/gompirun/gompi/bridge/internal/seal"
+	"github.com/gompirun/gompi/internal/scatter"
 )
 
 // laneTimeout bounds the making of a lane, from the first packet to the verdicts.
 const laneTimeout = 6 * time.Second
 
-const (
-	readBuffer = 256 << 10
-	// startBytes is what a TCP lane has carried once its congestion control is past its start.
-	startBytes = 2 << 20
-)
+// startBytes is what a TCP lane has carried once its congestion control is past its start.
+const startBytes = 2 << 20
 
+// A laneConn is read and written as a stream until both ends have accepted it.
 type laneConn interface {
 	link.Conn
-	io.Writer
-	// prepare is called once the lane is accepted, so that strangers cost no buffers.
-	prepare()
+	io.ReadWriter
+	// StartFrames is called then, so that strangers cost no buffers.
+	StartFrames()
 }
 
 var quicConfig = &quic.Config{
@@ -54,7 +51,12 @@ type quicLane struct {
 	joined []byte
 }
 
-func (q *quicLane) prepare() {}
+func (q *quicLane) StartFrames() {}
+
+func (q *quicLane) ReadFrame(allocate func(int) []byte) (frame []byte, more bool, err error) {
+	frame, err = link.ReadFrame(q.Stream, allocate)
+	return frame, false, err
+}
 
 func (q *quicLane) WriteFrames(frames [][]byte) error {
 	data := frames[0]
@@ -78,28 +80,21 @@ func (q *quicLane) OnWire() (sent, lost int64) {
 
 func (q *quicLane) Abort() { _ = q.conn.CloseWithError(0, "") }
 
-// A tlsLane is TLS over a TCP connection or a tunnel.
+// A tlsLane runs over a TCP connection or a tunnel.
 type tlsLane struct {
-	*tls.Conn
-	raw     *corkedConn
+	*seal.Conn
+	tcp     *net.TCPConn // nil in a tunnel
 	abort   func()
 	written atomic.Int64
 }
 
-func newTLSLane(raw *corkedConn, config *tls.Config, client bool, abort func()) *tlsLane {
-	if client {
-		return &tlsLane{Conn: tls.Client(raw, config), raw: raw, abort: abort}
-	}
-	return &tlsLane{Conn: tls.Server(raw, config), raw: raw, abort: abort}
-}
-
 // secure runs the TLS handshake on conn, which it closes on failure.
 func (n *Node) secure(ctx context.Context, conn *net.TCPConn, route link.Route, client bool) (*tlsLane, error) {
-	raw := &corkedConn{Conn: conn, reader: conn}
+	var raw net.Conn = scatter.New(conn)
 	if !route.Relayed() {
-		raw.reader = hangUpReader{conn}
+		raw = hangUpConn{raw, conn}
 	}
-	lane := newTLSLane(raw, n.tls, client, func() { nat.Reset(conn) })
+	lane := &tlsLane{Conn: seal.New(raw, n.tls, client), tcp: conn, abort: func() { nat.Reset(conn) }}
 	if err := lane.HandshakeContext(ctx); err != nil {
 		conn.Close() // not Abort, which could overtake the alert that tells why
 		return nil, err
@@ -107,84 +102,38 @@ func (n *Node) secure(ctx context.Context, conn *net.TCPConn, route link.Route, 
 	return lane, nil
 }
 
-func (t *tlsLane) prepare() { t.raw.reader = bufio.NewReaderSize(t.raw.reader, readBuffer) }
-
-// WriteFrames makes one system call of what would be one for each TLS record.
 func (t *tlsLane) WriteFrames(frames [][]byte) error {
-	before := t.written.Load()
+	var size int64
 	for _, frame := range frames {
-		t.written.Add(int64(len(frame)))
+		size += int64(len(frame))
 	}
-	if conn, ok := t.raw.Conn.(*net.TCPConn); ok && before < startBytes && t.written.Load() >= startBytes {
-		nat.AllowBacklog(conn)
+	if written := t.written.Add(size); t.tcp != nil && written >= startBytes && written-size < startBytes {
+		nat.AllowBacklog(t.tcp)
 	}
-	if len(frames) == 1 {
-		_, err := t.Write(frames[0])
-		return err
-	}
-	t.raw.cork()
-	for _, frame := range frames {
-		if _, err := t.Write(frame); err != nil {
-			return err
-		}
-	}
-	return t.raw.uncork()
+	return t.Conn.WriteFrames(frames)
 }
 
 func (t *tlsLane) Window() int { return 0 }
 
 func (t *tlsLane) OnWire() (sent, lost int64) {
-	if conn, ok := t.raw.Conn.(*net.TCPConn); ok {
-		sent, lost = nat.BytesSent(conn)
+	if t.tcp != nil {
+		sent, lost = nat.BytesSent(t.tcp)
 	}
 	return cmp.Or(sent, t.written.Load()), lost
 }
 
 func (t *tlsLane) Abort() { t.abort() }
 
-// A hangUpReader tells the link when the other end's process has exited.
-type hangUpReader struct{ conn *net.TCPConn }
+// A hangUpConn tells the link when the other end's process has exited.
+type hangUpConn struct {
+	net.Conn
+	tcp *net.TCPConn
+}
 
-func (r hangUpReader) Read(p []byte) (int, error) {
-	n, err := r.conn.Read(p)
-	if nat.HungUp(r.conn, err) {
+func (c hangUpConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if nat.HungUp(c.tcp, err) {
 		err = link.ErrHungUp
 	}
 	return n, err
-}
-
-// A corkedConn can gather writes into one.
-type corkedConn struct {
-	net.Conn
-	reader io.Reader
-
-	mu      sync.Mutex // TLS also writes from within Read
-	corked  bool
-	pending []byte
-}
-
-func (c *corkedConn) Read(p []byte) (int, error) { return c.reader.Read(p) }
-
-func (c *corkedConn) Write(p []byte) (int, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if !c.corked {
-		return c.Conn.Write(p)
-	}
-	c.pending = append(c.pending, p...)
-	return len(p), nil
-}
-
-func (c *corkedConn) cork() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.corked = true
-}
-
-func (c *corkedConn) uncork() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	_, err := c.Conn.Write(c.pending)
-	c.corked, c.pending = false, c.pending[:0]
-	return err
 }

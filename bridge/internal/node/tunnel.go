@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gompirun/gompi/bridge/internal/link"
+	"github.com/gompirun/gompi/bridge/internal/seal"
 )
 
 // Tunnel implements mesh.Node.
@@ -27,14 +28,13 @@ func (n *Node) Tunnel(ctx context.Context, site int, stream io.ReadWriteCloser) 
 	ahead, filling := io.Pipe()
 	defer ahead.Close()
 	go func() {
-		_, err := io.CopyBuffer(filling, struct{ io.Reader }{stream}, make([]byte, readBuffer))
+		_, err := io.CopyBuffer(filling, struct{ io.Reader }{stream}, make([]byte, 256<<10))
 		filling.CloseWithError(err)
 	}()
-	raw := &corkedConn{Conn: tunnelConn{in: ahead, out: stream}, reader: ahead}
-	lane := newTLSLane(raw, n.tls, n.config.Self < site, func() {
+	lane := &tlsLane{Conn: seal.New(tunnelConn{in: ahead, out: stream}, n.tls, n.config.Self < site), abort: func() {
 		ahead.Close()
 		cancel(errTunnelEnded)
-	})
+	}}
 	if err := lane.Handshake(); err != nil {
 		return fmt.Errorf("cannot reach %s through the tunnel: %w", n.config.title(site), err)
 	}

@@ -1,10 +1,10 @@
 package gateway
 
 import (
-	"net"
 	"sync"
 
 	"github.com/gompirun/gompi/internal/mesh"
+	"github.com/gompirun/gompi/internal/scatter"
 	frames "github.com/gompirun/gompi/internal/transport/gateway"
 	"github.com/gompirun/gompi/internal/wire"
 )
@@ -125,13 +125,9 @@ func (b *batch) take(s *source) (err error) {
 	return err
 }
 
-func (b *batch) writeTo(conn net.Conn) error {
-	if b.size+len(b.control) == 0 {
-		return nil
-	}
+func (b *batch) writeTo(conn *scatter.Conn) error {
 	b.pieces = append(b.pieces, b.control)
-	pieces := net.Buffers(b.pieces)
-	_, err := pieces.WriteTo(conn)
+	_, err := conn.WriteBuffers(b.pieces)
 	return err
 }
 

@@ -27,10 +27,11 @@ type outbound struct {
 // A pair is the way from the rank to one peer. It has a stream, waits for one, or discards.
 // A rank hears from its launcher of a peer or facet that is gone.
 type pair struct {
-	peer   wire.Addr
-	stream mesh.Writer
-	used   bool // since the last sweep
-	queued int  // guarded by the ledger's lock
+	peer    wire.Addr
+	stream  mesh.Writer
+	used    bool // since the last sweep
+	filling bool // its stream has room reserved
+	queued  int  // guarded by the ledger's lock
 
 	held     []byte // while it waits for a stream
 	tries    int
@@ -41,7 +42,33 @@ func newOutbound(rank int, newStream opener, credit *ledger, retryBell chan<- st
 	return &outbound{rank: uint32(rank), newStream: newStream, credit: credit, retryBell: retryBell, pairs: map[wire.Addr]*pair{}}
 }
 
-func (o *outbound) push(peer wire.Addr, data []byte) {
+// push takes the next size bytes for a peer. fill, which may wait for the rank, must fill all the room that it is given.
+func (o *outbound) push(peer wire.Addr, size int, fill func(room [][]byte) error) error {
+	p, stream := o.begin(peer)
+	var room [][]byte
+	var aside []byte
+	if stream != nil {
+		room = stream.Reserve(size)
+	} else {
+		aside = make([]byte, size)
+		room = [][]byte{aside}
+	}
+	if err := fill(room); err != nil {
+		return err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	p.filling, p.used = false, true
+	o.credit.arrived(p, size)
+	if stream == nil {
+		o.pass(p, aside)
+	} else if stream.Commit() != nil {
+		o.credit.left(p, size)
+	}
+	return nil
+}
+
+func (o *outbound) begin(peer wire.Addr) (*pair, mesh.Writer) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	p := o.pairs[peer]
@@ -50,9 +77,8 @@ func (o *outbound) push(peer wire.Addr, data []byte) {
 		o.pairs[peer] = p
 		o.open(p)
 	}
-	p.used = true
-	o.credit.arrived(p, len(data))
-	o.pass(p, data)
+	p.filling = true
+	return p, p.stream
 }
 
 func (o *outbound) pass(p *pair, data []byte) {
@@ -107,7 +133,7 @@ func (o *outbound) sweep() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for peer, p := range o.pairs {
-		if !p.used && p.stream != nil && p.stream.Consumed() {
+		if !p.used && !p.filling && p.stream != nil && p.stream.Consumed() {
 			p.stream.Close()
 			delete(o.pairs, peer)
 		}

@@ -3,23 +3,19 @@ package gateway
 import (
 	"bufio"
 	"context"
-	"io"
-	"net"
-	"sync"
 	"time"
 
+	"github.com/gompirun/gompi/internal/scatter"
 	frames "github.com/gompirun/gompi/internal/transport/gateway"
 )
 
 const (
-	// Every rank has a small buffer. A frame that outgrows it borrows a large one.
-	smallBuffer = 4 << 10
-	largeBuffer = 256 << 10
+	// readBuffer takes headers and small frames. The rest of a large one is read straight into its stream, a piece at a time.
+	readBuffer = 4 << 10
+	pieceSize  = 512 << 10
 	// lastWords is the silence that ends the connection of a rank that is still there when the gateway closes.
 	lastWords = 100 * time.Millisecond
 )
-
-var largeBuffers = sync.Pool{New: func() any { return new([largeBuffer]byte) }}
 
 // A rank is the gateway's end of one rank's connection.
 type rank struct {
@@ -38,58 +34,62 @@ func newRank(number, budget int, newStream opener, delayed chan<- struct{}) *ran
 
 // read takes the rank's frames until its connection ends. It never waits for a link.
 // A rank whose connection breaks says so itself.
-func (k *rank) read(draining context.Context, conn net.Conn) {
+func (k *rank) read(draining context.Context, conn *scatter.Conn) {
 	defer context.AfterFunc(draining, func() { _ = conn.SetReadDeadline(time.Now().Add(lastWords)) })()
-	in := bufio.NewReaderSize(drainingReader{conn, draining}, smallBuffer)
-	for {
-		raw, err := in.Peek(frames.HeaderSize)
-		if err != nil {
-			return
-		}
-		h, err := frames.ParseHeader(raw)
+	in := &frameReader{conn: conn, draining: draining}
+	in.buffered = bufio.NewReaderSize(in, readBuffer)
+	for fill := in.fill; ; {
+		h, err := in.header()
 		if err != nil || h.Kind != frames.Data {
 			return
 		}
-		_, _ = in.Discard(frames.HeaderSize) // Peek has seen them
-		if k.forward(h, in) != nil {
-			return
+		for left := h.Count; left > 0; left -= pieceSize {
+			if k.out.push(h.Peer, min(left, pieceSize), fill) != nil {
+				return
+			}
 		}
 	}
 }
 
-func (k *rank) forward(h frames.Header, in *bufio.Reader) error {
-	if h.Count <= smallBuffer {
-		data, err := in.Peek(h.Count)
-		k.out.push(h.Peer, data)
-		_, _ = in.Discard(len(data))
-		return err
-	}
-	buffer := largeBuffers.Get().(*[largeBuffer]byte)
-	defer largeBuffers.Put(buffer)
-	for left := h.Count; left > 0; left -= largeBuffer {
-		n, err := io.ReadFull(in, buffer[:min(left, largeBuffer)])
-		if k.out.push(h.Peer, buffer[:n]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-type drainingReader struct {
-	conn     net.Conn
+type frameReader struct {
+	conn     *scatter.Conn
 	draining context.Context
+	buffered *bufio.Reader
 }
 
-func (r drainingReader) Read(p []byte) (int, error) {
-	if r.draining.Err() != nil {
-		_ = r.conn.SetReadDeadline(time.Now().Add(lastWords)) // if conn is closed, Read says so
+func (r *frameReader) header() (frames.Header, error) {
+	raw, err := r.buffered.Peek(frames.HeaderSize)
+	if err != nil {
+		return frames.Header{}, err
 	}
-	return r.conn.Read(p)
+	_, _ = r.buffered.Discard(len(raw)) // they stay valid until the next read
+	return frames.ParseHeader(raw)
+}
+
+func (r *frameReader) fill(room [][]byte) (err error) {
+	for n := 0; len(room) > 0 && err == nil; room = scatter.Skip(room, n) {
+		if r.buffered.Buffered() > 0 {
+			n, err = r.buffered.Read(room[0])
+		} else {
+			n, err = r.readBuffers(room)
+		}
+	}
+	return err
+}
+
+// Read is for r.buffered alone.
+func (r *frameReader) Read(p []byte) (int, error) { return r.readBuffers([][]byte{p}) }
+
+func (r *frameReader) readBuffers(room [][]byte) (int, error) {
+	if r.draining.Err() != nil {
+		_ = r.conn.SetReadDeadline(time.Now().Add(lastWords)) // if conn is closed, the read says so
+	}
+	return r.conn.ReadBuffers(room)
 }
 
 // write sends the rank its credit and its streams, until it is gone. While it
 // is stopped this waits, and only its own streams back up.
-func (k *rank) write(conn net.Conn) {
+func (k *rank) write(conn *scatter.Conn) {
 	var b batch
 	defer b.release()
 	for range k.bell {

@@ -14,6 +14,7 @@ import (
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/lan"
 	"github.com/gompirun/gompi/internal/mesh"
+	"github.com/gompirun/gompi/internal/scatter"
 	frames "github.com/gompirun/gompi/internal/transport/gateway"
 	"github.com/gompirun/gompi/internal/wire"
 )
@@ -97,7 +98,7 @@ func (r *ranks) serve(node mesh.Node, own control.Facet) {
 	r.running.Go(r.tendStreams)
 	r.running.Go(func() {
 		err := lan.Serve(r.ctx, r.listener, r.secret, self, func(conn net.Conn, hello lan.Hello) {
-			if hello.Purpose != lan.RankToGateway || !hello.From.SameFacet(self) || !r.admit(conn, int(hello.From.Rank)) {
+			if hello.Purpose != lan.RankToGateway || !hello.From.SameFacet(self) || !r.admit(scatter.New(conn), int(hello.From.Rank)) {
 				conn.Close()
 			}
 		})
@@ -109,7 +110,7 @@ func (r *ranks) serve(node mesh.Node, own control.Facet) {
 }
 
 // admit starts serving a rank's one connection.
-func (r *ranks) admit(conn net.Conn, number int) bool {
+func (r *ranks) admit(conn *scatter.Conn, number int) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.draining.Err() != nil || number >= len(r.all) || r.all[number].connected {
