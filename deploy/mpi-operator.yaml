@@ -1,7 +1,7 @@
 # Two workers of two ranks under Kubeflow's MPI Operator, whose hostfile and ssh
 # options gompirun finds by itself. The image needs gompirun, ssh and sshd, set up
 # as the operator's base image has them.
-# An API server has checked this manifest, but no cluster has run it: see docs/clusters.md.
+# It has been checked against the operator's documented fields, but no cluster has run it: see docs/clusters.md.
 apiVersion: kubeflow.org/v2beta1
 kind: MPIJob
 metadata:

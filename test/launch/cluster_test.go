@@ -34,7 +34,8 @@ func withSSHD(t testing.TB, l *lab.Lab, nodes ...string) (login func(testing.TB,
 		"HostKey %[1]s/key\nAuthorizedKeysFile %[1]s/key.pub\nStrictModes no\nUsePAM no\nPidFile none\nPermitUserRC no\nSetEnv HOME=/srv\nAcceptEnv GORACE\n", dir))
 	owner.write("known_hosts", "* "+owner.read("key.pub"))
 	client := owner.write("ssh_config", fmt.Sprintf(
-		"IdentityFile %[1]s/key\nIdentitiesOnly yes\nIdentityAgent none\nUserKnownHostsFile %[1]s/known_hosts\nBatchMode yes\nSendEnv GORACE\nRequestTTY force\n", dir))
+		"IdentityFile %[1]s/key\nIdentitiesOnly yes\nIdentityAgent none\nUserKnownHostsFile %[1]s/known_hosts\nBatchMode yes\nSendEnv GORACE\nRequestTTY force\n"+
+			"KexAlgorithms curve25519-sha256\n", dir)) // the default exchange is slow
 	for _, node := range nodes {
 		l.Start(node, sshd, "-D", "-e", "-f", server).Await("listening")
 	}

@@ -137,3 +137,32 @@ func TestJoinRunsOnlyWhatItsUserAllows(t *testing.T) {
 		t.Errorf("the job did not run in a folder of its own")
 	}
 }
+
+func TestOutputsAreCollectedFromAHostThatWasLost(t *testing.T) {
+	needLinux(t)
+	u := pretendHosts(t)
+	far := u.elsewhere()
+	u.write("job.yaml", fmt.Sprintf("collect: saved\nfacets:\n- {name: a, run: 'true'}\n"+
+		"- {name: b, hosts: [one], wdir: %s, run: [sh, -c, 'echo work >saved; kill -KILL $PPID']}\n", far.dir))
+	u.gompirun("-facets", "job.yaml").exits(1, "logging in to one again")
+	u.wantFile("saved", "work\n")
+}
+
+func TestASiteOfAJobFileKeepsItsOwnFiles(t *testing.T) {
+	u := newUser(t).with("GOMPI_KEY=" + strings.Repeat("5a", 32))
+	job := fmt.Sprintf("run: [sh, -c, 'cat data >$GOMPI_FACET.out']\nsend: '*'\ncollect: '*.out'\nfacets: [{name: a, listen: '%s'}, {name: b}]\n", unusedAddress(t))
+	first, second := u.elsewhere("job.yaml", job+"# theirs", "data", "input"), u.elsewhere("job.yaml", job)
+	second = second.with("HOME=" + second.dir)
+	a := first.gompirun("-facets", "job.yaml", "-facet", "a")
+	second.gompirun("-facets", "job.yaml", "-facet", "b").exits(0, "working in .*/gompi-job")
+	a.exits(0)
+	first.wantFile("b.out", "input")
+	second.wantFile("data", "")
+	second.wantFile("job.yaml", job)
+
+	a = first.gompirun("-facets", "job.yaml", "-facet", "a")
+	second.gompirun("-facets", "job.yaml", "-facet", "b", "-wdir", ".").exits(0, "are kept: job.yaml")
+	a.exits(0)
+	second.wantFile("data", "input")
+	second.wantFile("job.yaml", job)
+}

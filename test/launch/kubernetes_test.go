@@ -28,7 +28,7 @@ func TestAnAPIServerAcceptsTheManifests(t *testing.T) {
 	if !eventually(func() bool { return u.command(append(kubectl, "get", "namespace", "default")...).Run() == nil }) {
 		t.Fatal("the server did not come up")
 	}
-	run("create", "-f", prefix+"/mpijob.yaml").exits(0)
+	run("create", "-f", filepath.Join(testkit.Root(), "test", "launch", "testdata", "mpijob-crd.yaml")).exits(0)
 	run("wait", "--for=condition=established", "crd/mpijobs.kubeflow.org").exits(0)
 	run("apply", "--validate=strict", "--warnings-as-errors", "-f", filepath.Join(testkit.Root(), "deploy")).
 		prints("service/hello created", "job.batch/hello created", "mpijob.kubeflow.org/hello created")

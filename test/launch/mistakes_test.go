@@ -54,4 +54,11 @@ func TestAMissingLibraryIsNamed(t *testing.T) {
 		echo 'int solve(void); int main(void) { return solve(); }' | $0 -xc - -o app -L. -lsolver`, compiler).exits(0)
 	u.gompirun("-H", "one", "./app").exits(127, "host one: ./app needs libsolver.so")
 	u.gompirun("-H", "one", "-x", "LD_LIBRARY_PATH=.", "./app").exits(0)
+	u.gompirun("-H", "one", "--prepend-env", "LD_LIBRARY_PATH[:]", ".", "./app").exits(0)
+}
+
+func TestAMissingInterpreterIsNamed(t *testing.T) {
+	u := pretendHosts(t)
+	u.install("here", "python3.99", "exit 3") // on no other host's PATH
+	u.with("PATH="+u.dir+"/bin/here:"+os.Getenv("PATH")).gompirun("-H", "one", "python3.99").exits(3, "host one has no python3.99")
 }

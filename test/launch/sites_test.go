@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gompirun/gompi/test/lab"
+	"github.com/gompirun/gompi/test/testkit"
 )
 
 const onlySSH = `table inet firewall { chain input { type filter hook input priority 0; policy drop; iif lo accept; tcp dport 22 accept; }; }`
@@ -52,4 +53,48 @@ func TestTwoSitesBehindNATJoinByInvitation(t *testing.T) {
 	guest := u.at(l, "b1").join(inviter.await(`(gompi1-\S+)\n`)[1], "-n", "2", "-send", "app", "./app", "sum")
 	inviter.exits(0, "1/4 .* sum=10")
 	guest.exits(0, "received 1 file", "3/4 .* sum=10")
+}
+
+func TestATransferOutlivesAnOutage(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("runs in make test-full")
+	}
+	l := lab.Up(t, lab.Cone, lab.Cone)
+	l.Shape("a", "-delay", "25ms", "-rate", "20")
+	l.StartRelay(gompirun)
+	u := newUser(t)
+	l.Run("a1", "sh", "-c", "head -c 20000000 /dev/urandom >data")
+	inviter := u.at(l, "a1").gompirun("invite", "-relay", l.Relay(), "-send", "data", "cksum", "data")
+	guest := u.at(l, "b1").join(inviter.await(`(gompi1-\S+)\n`)[1], "-send", "data", "cksum", "data")
+	guest.await("receiving files from facet inviter: .* of 20 MB")
+	l.Do("cut", "a")
+	guest.await("lost contact")
+	l.Do("heal", "a")
+	guest.prints(inviter.exits(0).await(`\d+ 20000000 data`)[0])
+}
+
+func TestAPythonScriptAtASiteWithOnlySSH(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("runs in make test-full")
+	}
+	python := filepath.Join(testkit.NeedPeer(t, "apps"), "bin", "python3")
+	l := lab.Up(t, lab.Cone, lab.Open)
+	l.Shape("a", "-delay", "25ms")
+	u := withSSHD(t, l, "b1")(t, "a1")
+	library := t.TempDir()
+	newUser(t).start("make", "-C", testkit.Root(), "libmpi", "LIBDIR="+library).exits(0)
+	l.WriteFile("b1", "firewall", onlySSH)
+	l.Run("b1", "nft", "-f", "firewall")
+	l.Run("a1", "sh", "-ec", "mkdir in out; echo 20 >in/0; echo 22 >in/1")
+	l.WriteFile("a1", "add.py", `from pathlib import Path
+from mpi4py import MPI
+
+rank: int = MPI.COMM_WORLD.rank
+Path(f"out/{rank}").write_text(str(MPI.COMM_WORLD.allreduce(int(Path(f"in/{rank}").read_text()))))
+`)
+	j := u.with("GOMPI_LIBMPI="+library).gompirun("-site", "localhost", "-site", "b1", "-send", "in/*", "-collect", "out/*", "-report", "run.html", python, "add.py")
+	t.Log(&j.exits(0, `\(ssh, `, "slow link").stderr)
+	if sum := l.Run("a1", "cat", "out/1"); sum != "42" {
+		t.Errorf("the far site's sum is %q", sum)
+	}
 }

@@ -96,22 +96,24 @@ func TestUnderSlurm(t *testing.T) {
 	c := startSlurm(t, "", "pgid")
 	c.runsJobs(t)
 	c.givesWholeShares(t, false)
-	c.passesSignalsOnce(t)
+	c.passesSignalsOnce(t, "--signal=USR1")
 }
 
 func TestUnderOtherSlurms(t *testing.T) {
 	if !testkit.Full() {
 		t.Skip("needs GOMPI_TEST=full")
 	}
-	t.Run("22.05 with linuxproc", func(t *testing.T) { startSlurm(t, "", "linuxproc").passesSignalsOnce(t) })
+	t.Run("22.05 with linuxproc", func(t *testing.T) { startSlurm(t, "", "linuxproc").passesSignalsOnce(t, "--signal=USR1", "--full") })
 	t.Run("24.11 with linuxproc", func(t *testing.T) {
-		startSlurm(t, testkit.NeedPeer(t, "slurm-24.11"), "linuxproc").passesSignalsOnce(t)
+		startSlurm(t, testkit.NeedPeer(t, "slurm-24.11"), "linuxproc").passesSignalsOnce(t, "--signal=USR1", "--full")
 	})
 	t.Run("24.11", func(t *testing.T) {
 		c := startSlurm(t, testkit.NeedPeer(t, "slurm-24.11"), "pgid")
 		c.start("srun", "--version").exits(0, `24\.11`)
 		c.runsJobs(t)
 		c.givesWholeShares(t, true)
+		c.passesSignalsOnce(t, "--signal=USR1")
+		c.passesSignalsOnce(t, "--signal=USR1", "--batch")
 		c.passesSignalsOnce(t)
 	})
 }
@@ -165,6 +167,12 @@ echo "rank $SLURMD_NODENAME cpus=$SLURM_CPUS_ON_NODE each=$SLURM_CPUS_PER_TASK g
 		{"--gpus=2 --ntasks-per-gpu=2", "", [2]int{4, 0}, "cpus=4 each= gpus=0,1", ""},
 		{"-N2 --ntasks-per-node=2 --gres=gpu:2 --cpus-per-gpu=3 --mem-per-gpu=1000", "", [2]int{2, 2}, "cpus=6 each= gpus=0,1", ""},
 		{"-N2 --ntasks-per-node=1 --exclusive --mem=0 --gres=gpu:4 -m cyclic", "", [2]int{1, 1}, "cpus=8 each= gpus=0,1,2,3", ""},
+		{"-N2 -n3 -c2 --mem=3000 --hint=nomultithread -m block", "SLURM_DEBUG=2 SLURM_HINT=nomultithread", [2]int{2, 1}, "each=2 gpus=", ""},
+		{"-N2 -n2 -c4 --ntasks-per-core=1 --gpus-per-task=2 --gpu-bind=closest", "SRUN_CPUS_PER_TASK=4", [2]int{1, 1}, "cpus=4 each=4 gpus=0,1", ""},
+		{"-N2 -n4 --ntasks-per-node=2 --threads-per-core=1 --mem-bind=local --array=1", "SLURM_UNBUFFEREDIO=1 SLURM_KILL_BAD_EXIT=1", [2]int{2, 2}, "cpus=2 each= gpus=", ""},
+		{"-N1 -n1 --gres=gpu:2 : -N1 -n2 -c2 --gpus-per-task=1", "", [2]int{1, 2}, "gpus=0,1", ""},
+		{"-N2 -n20 --overcommit", "", [2]int{10, 10}, "each= gpus=", ""},
+		{"-N2 --ntasks-per-node=2 -c2", "srun -N1 -n1 --overlap", [2]int{4, 4}, "cpus=4 each=2 gpus=", ""},
 	} {
 		if i >= 2 && !all && !testkit.Full() {
 			break
@@ -178,10 +186,17 @@ echo "rank $SLURMD_NODENAME cpus=$SLURM_CPUS_ON_NODE each=$SLURM_CPUS_PER_TASK g
 	}
 }
 
-func (c cluster) passesSignalsOnce(t *testing.T) {
-	id, await := c.submit(t, "-N2 --ntasks-per-node=1", "exec "+gompirun+" "+rank+" signals")
+// passesSignalsOnce has SIGUSR1 sent by scancel with the given flags or, if there are none, by a time limit.
+func (c cluster) passesSignalsOnce(t *testing.T, scancel ...string) {
+	header := "-N2 --ntasks-per-node=1"
+	if scancel == nil {
+		header += " --time=10 --signal=USR1@555" // Slurm looks every 30 s, and may signal 30 s early
+	}
+	id, await := c.submit(t, header, "exec "+gompirun+" "+rank+" signals")
 	await("listening")
-	c.start("scancel", "--signal=USR1", id).exits(0)
+	if scancel != nil {
+		c.start(slices.Concat([]string{"scancel"}, scancel, []string{id})...).exits(0)
+	}
 	await("user defined signal 1")
 	c.start("scancel", id).exits(0)
 	await("terminated")

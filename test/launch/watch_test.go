@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/gompirun/gompi/test/testkit"
 )
 
 func TestStatusShowsBothSites(t *testing.T) {
@@ -39,6 +41,10 @@ type runReport struct {
 	Calls      []struct {
 		Name  string
 		Count int
+	}
+	Ranks []struct {
+		Host string
+		Sent []struct{ To, Bytes int }
 	}
 	Links []struct {
 		Sent     int `json:"bytes_sent"`
@@ -73,5 +79,46 @@ func TestAFailedJobHasAReport(t *testing.T) {
 	u.gompirun("-n", "3", "-report", "run.html", rank, "leave").exits(1, "1 rank gave no figures")
 	if page := u.read("run.html"); !strings.Contains(page, "without calling Finalize") {
 		t.Errorf("the cause is not in\n%s", page)
+	}
+}
+
+func TestTrafficMappingSparesTheLinks(t *testing.T) {
+	// The best layout gives each facet a block, and cuts this many edges.
+	shape, perFacet, cutEdges := "4x2x2", "4", 3*4
+	if testkit.Full() {
+		shape, perFacet, cutEdges = "4x4x4", "16", 2*16
+	}
+	u, best := newUser(t).with("SHAPE="+shape), cutEdges*2*1000
+	crossing := func(name string, flags ...string) (bytes int) {
+		u.gompirun(append(flags, "-facets", "4", "-n", perFacet, "-one-world", "-report", name, rank, "stencil")...).exits(0)
+		for _, link := range u.report(name).Links {
+			bytes += link.Sent + link.Received
+		}
+		return bytes
+	}
+	shuffled, mapped := crossing("first.json"), crossing("second.json", "--map-by", "traffic:first.json")
+	// A report of a run that was itself placed serves as well.
+	again := crossing("third.json", "--map-by", "traffic:second.json")
+	if t.Logf("%d bytes cross shuffled, %d and %d mapped, and %d at best", shuffled, mapped, again, best); shuffled < 3*best/2 || max(mapped, again) > best*115/100 {
+		t.Fail()
+	}
+	u.gompirun("--map-by", "traffic:first.json", "-facets", "2", "-one-world", rank, "sum").exits(1, `the report is of \d+ ranks, and this job has 2`)
+	u.gompirun("--map-by", "traffic:first.json", "-facets", "2", rank, "sum").exits(1, "add -one-world")
+}
+
+func TestTrafficMappingKeepsTalkersOnOneHost(t *testing.T) {
+	u := pretendHosts(t).with("SHAPE=8x1x1")
+	u.gompirun("-n", "8", "-report", "first.json", rank, "stencil").exits(0)
+	u.gompirun("--map-by", "traffic:first.json", "-H", "one:4,two:4", "-x", "SHAPE", "-report", "second.json", rank, "stencil").exits(0)
+	ranks, crossing := u.report("second.json").Ranks, 0
+	for _, from := range ranks {
+		for _, sent := range from.Sent {
+			if ranks[sent.To].Host != from.Host {
+				crossing += sent.Bytes
+			}
+		}
+	}
+	if crossing != 2000 {
+		t.Errorf("%d bytes cross between the hosts of %+v, want one edge's", crossing, ranks)
 	}
 }

@@ -43,11 +43,19 @@ func (v variables) setNumber(n int, names ...string) {
 	}
 }
 
-// commandEnvironment is what a program's ranks on this host have in common.
-func commandEnvironment(s Spawn, command Command) (variables, error) {
+func (v variables) list() []string {
+	env := make([]string, 0, len(v))
+	for name, value := range v {
+		env = append(env, name+"="+value)
+	}
+	return env
+}
+
+// environment is the host's, as hostEnv and then the command change it.
+func (c Command) environment(hostEnv []string) variables {
 	v := variables{}
-	v.apply(slices.Concat(inherited, s.Env, command.Env))
-	for _, edit := range s.EnvEdits {
+	v.apply(slices.Concat(inherited, hostEnv, c.Env))
+	for _, edit := range c.EnvEdits {
 		if edit.Prefix == "" && edit.Suffix == "" {
 			delete(v, edit.Name)
 			continue
@@ -55,6 +63,15 @@ func commandEnvironment(s Spawn, command Command) (variables, error) {
 		parts := slices.DeleteFunc([]string{edit.Prefix, v[edit.Name], edit.Suffix}, func(part string) bool { return part == "" })
 		v[edit.Name] = strings.Join(parts, edit.Separator)
 	}
+	if c.Library != "" {
+		preload.Load(v, c.Library)
+	}
+	return v
+}
+
+// commandEnvironment is what a program's ranks on this host have in common.
+func commandEnvironment(s Spawn, command Command) (variables, error) {
+	v := command.environment(s.Env)
 	// A host's login may set the secrets.
 	v.apply([]string{pmi.EnvJoined, pmi.EnvAgent, EnvCall, plan.EnvKey, plan.EnvRelayToken})
 	v["PWD"], v["GOMPI_FACET"] = command.Dir, s.Facet
@@ -62,9 +79,6 @@ func commandEnvironment(s Spawn, command Command) (variables, error) {
 	v.setNumber(controlDescriptor, control.EnvFD)
 	v.setNumber(s.FacetSize, pmi.EnvSize)
 	v.setNumber(s.LocalSize, "GOMPI_LOCAL_SIZE", "MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE")
-	if command.Library != "" {
-		preload.Load(v, command.Library)
-	}
 	preload.Forbid(v)
 	if s.Interface != "" {
 		network, err := networkOf(s.Interface)
@@ -92,11 +106,7 @@ func rankEnvironment(common variables, s Spawn, r Rank) ([]string, error) {
 			return nil, err
 		}
 	}
-	env := make([]string, 0, len(v))
-	for name, value := range v {
-		env = append(env, name+"="+value)
-	}
-	return env, nil
+	return v.list(), nil
 }
 
 var cores = sync.OnceValue(limits.Cores)

@@ -56,7 +56,7 @@ func missingLibraries(c Command) []string {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	ldd := exec.CommandContext(ctx, "ldd", c.Path)
-	ldd.Dir, ldd.Env, ldd.WaitDelay = c.Dir, slices.Concat(os.Environ(), c.Env, []string{"LC_ALL=C"}), time.Second
+	ldd.Dir, ldd.Env, ldd.WaitDelay = c.Dir, append(c.environment(nil).list(), "LC_ALL=C"), time.Second
 	output, _ := ldd.Output()
 	var missing []string
 	for _, match := range notFound.FindAllStringSubmatch(string(output), -1) {

@@ -87,9 +87,8 @@ type Spawn struct {
 	FacetSize int
 	LocalSize int // of all facets' ranks on this host
 
-	Env         []string       // applied before each Command's; a name with no value is removed
-	EnvEdits    []plan.EnvEdit // and after it
-	Interface   string         // where ranks listen: an interface's name, or a name or address that it has
+	Env         []string // applied before each Command's; a name with no value is removed
+	Interface   string   // where ranks listen: an interface's name, or a name or address that it has
 	GPUsPerRank int
 
 	Terminal     [2]bool // by Stream
@@ -105,7 +104,8 @@ type TerminalSize struct{ Columns, Rows int }
 type Command struct {
 	Path, Dir string
 	Args, Env []string
-	Library   string // the directory of gompi's C library, if it should be loaded
+	EnvEdits  []plan.EnvEdit // made after Env
+	Library   string         // the directory of gompi's C library, if it should be loaded
 }
 
 // Rank is one process to start.

@@ -27,7 +27,7 @@ func (c *commandLine) launchFlags() []option {
 		action("enable-x", 0, sshOption("-X")),
 		action("disable-x", 0, sshOption("-x")),
 		value("iface", &f.Interface, text),
-		action("mca gmca omca gomca prtemca pmixmca gpmixmca", 2, func(v []string) error {
+		action("mca gmca omca gomca prtemca gprtemca pmixmca gpmixmca", 2, func(v []string) error {
 			name, value, _ := strings.Cut(strings.Join(v, "="), "=")
 			c.setParameter(name, value)
 			return nil
@@ -121,7 +121,7 @@ func (*commandLine) otherFlags() []option {
 	return []option{
 		// They concern those launchers' own installation, daemons and diagnostics.
 		ignored("allow-run-as-root noprefix no-app-prefix novm hetero-nodes use-regexp set-sid hybrid-hosts pmi-port "+
-			"do-not-resolve enable-hostname-propagation disable-hostname-propagation fwd-mpirun-port", 0),
+			"do-not-resolve enable-hostname-propagation disable-hostname-propagation fwd-mpirun-port no-ready-msg", 0),
 		ignored("prefix pmix-prefix app-pmix-prefix launch-agent max-vm-size personality tmpdir spawn-timeout "+
 			"rmk demux topolib localhost", 1),
 		ignored("v verbose d debug-devel debug-daemons debug-daemons-file leave-session-attached show-progress display-topo "+
@@ -135,7 +135,7 @@ func (*commandLine) otherFlags() []option {
 		refused("xterm debug debugger tv stop-on-exec stop-in-init stop-in-app", debugger),
 		refused("xml xml-file report-events profile", "use -report FILE.json, or --output-filename for a log of each rank"),
 		refused("report-pid report-uri", "gompirun status lists the jobs that are running"),
-		refused("dvm hnp terminate ompi-server nameserver", "there is no lasting daemon: run the programs as facets of one job"),
+		refused("dvm hnp system-server singleton keepalive terminate ompi-server nameserver", "there is no lasting daemon: run the programs as facets of one job"),
 		refused("initial-errhandler", "set the error handler in the program"),
 		refused("set-cwd-to-session-dir", "choose a directory with -wdir"),
 		refused("index-argv-by-rank pset", "a wrapper script finds its rank in PMI_RANK, and its program's number in GOMPI_APPNUM"),

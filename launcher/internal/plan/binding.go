@@ -74,9 +74,9 @@ func (m Mapping) CPUs(t Topology, host Host, slots string, local LocalRank) ([]i
 	if host.Binding != "" {
 		b, _ = ParseBinding(host.Binding) // checked with the hostfile
 	}
-	asked := b.stated() || slots != "" || m.CPUList != "" || m.CoresPerRank > 0
+	asked := b.stated() || slots != "" || m.CPUList != ""
 	switch {
-	case b.None, !asked && (m.Level == 0 || local.Size > len(t)), len(t) == 0 && b.Optional:
+	case b.None, !asked && m.CoresPerRank == 0 && (m.Level == 0 || local.Size > len(t)), len(t) == 0 && (b.Optional || !asked):
 		return nil, nil
 	case len(t) == 0:
 		return nil, errors.New("this system cannot bind processes: use --bind-to none")
@@ -122,11 +122,28 @@ func (m Mapping) share(t Topology, level Level, width int, local LocalRank) Topo
 		home, position = homes[local.Index/each%len(homes)], local.Index%each
 	}
 	inside, all := home.parts(level), t.parts(level)
-	switch {
+	switch whole := home.withinSockets(level, width); {
+	case len(whole) >= local.Size && len(homes) == 1:
+		return whole[position]
 	case len(inside) >= width && len(inside) > 1:
 		return run(inside, position*width)
 	case len(inside) < width: // a rank is wider than its home, as with core:PE=2
 		return run(all, local.Index*width)
 	}
 	return run(all, slices.IndexFunc(all, func(part Topology) bool { return part[0][level] == home[0][level] }))
+}
+
+// withinSockets returns the runs of width parts that straddle no two sockets.
+func (t Topology) withinSockets(level Level, width int) (runs []Topology) {
+	if level >= Socket {
+		return nil
+	}
+	for _, socket := range t.parts(Socket) {
+		for run := range slices.Chunk(socket.parts(level), width) {
+			if len(run) == width {
+				runs = append(runs, slices.Concat(run...))
+			}
+		}
+	}
+	return runs
 }

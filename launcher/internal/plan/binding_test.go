@@ -41,6 +41,8 @@ func TestBinding(t *testing.T) {
 		{"ppr:2:socket", "core", "", 4, "[0 8][1 9][4 12][5 13]"},
 		{"ppr:2:numa:PE=2", "", "", 4, "[0 1 8 9][2 3 10 11][4 5 12 13][6 7 14 15]"},
 		{"core:PE=2", "", "", 2, "[0 1 8 9][2 3 10 11]"},
+		{"slot:PE=3", "", "", 2, "[0 1 2 8 9 10][4 5 6 12 13 14]"},
+		{"slot:PE=6", "", "", 1, "[0 1 2 3 4 5 8 9 10 11 12 13]"},
 		{"slot:PE=2:HWTCPUS", "", "", 2, "[0 8][1 9]"},
 		{"pe-list=1,6", "", "", 2, "[1 6 9 14][1 6 9 14]"},
 		{"pe-list=1,6:ordered", "", "", 2, "[1 9][6 14]"},
@@ -63,6 +65,17 @@ func TestBinding(t *testing.T) {
 		if got != c.want && (err == nil || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%+v: got %s, %v", c, got, err)
 		}
+	}
+}
+
+func TestOnlyABindingThatWasAskedForNeedsASystemThatBinds(t *testing.T) {
+	for _, m := range []Mapping{{CoresPerRank: 2}, {Level: Socket}, {Bind: Binding{Level: Core, Optional: true}}} {
+		if cpus, err := m.CPUs(nil, Host{}, "", LocalRank{0, 1}); cpus != nil || err != nil {
+			t.Errorf("%+v: got %v, %v", m, cpus, err)
+		}
+	}
+	if _, err := (Mapping{Bind: Binding{Level: Core}}).CPUs(nil, Host{}, "", LocalRank{0, 1}); err == nil {
+		t.Error("--bind-to core was passed over")
 	}
 }
 

@@ -14,10 +14,10 @@ import (
 )
 
 // perTask matches the variables from which srun would take the job's numbers of tasks, their shares
-// and their streams. An agent is not such a task: it needs all that the job has on its node.
+// and their streams, and its own verbosity. An agent is not such a task: it needs all that the job has on its node.
 var perTask = regexp.MustCompile(`^(SLURM_(NTASKS\w*|NPROCS|NNODES|CPUS_PER_(TASK|GPU)|TRES_(PER_TASK|BIND)|GPUS(_PER_[A-Z]+)?|GPU_BIND|` +
-	`MEM_PER_[A-Z]+|MEM_BIND|CPU_BIND|DISTRIBUTION|DIST_PLANESIZE|HOSTFILE|EXACT|EXCLUSIVE|BCAST|LABELIO|STD(IN|OUT|ERR)MODE|EXPORT_ENV)|` +
-	`SRUN_(CPUS_PER_TASK|EXPORT_ENV|INPUT|OUTPUT|ERROR))(_(HET|PACK)_GROUP_\d+)?=`)
+	`MEM_PER_[A-Z]+|MEM_BIND|CPU_BIND|DISTRIBUTION|DIST_PLANESIZE|HOSTFILE|EXACT|EXCLUSIVE|BCAST|LABELIO|DEBUG|HINT|STD(IN|OUT|ERR)MODE|EXPORT_ENV)|` +
+	`SRUN_(CPUS_PER_TASK|DEBUG|EXPORT_ENV|INPUT|OUTPUT|ERROR))(_(HET|PACK)_GROUP_\d+)?=`)
 
 // envExternal has Slurm, from 23.11, give a step all of the job's resources. Older ones ignore it.
 const envExternal = "SLURM_EXTERNAL_LAUNCHER"

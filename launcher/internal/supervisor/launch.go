@@ -14,7 +14,7 @@ func (f *facet) spawn() {
 	s := f.site
 	alone := len(s.facets) == 1 && len(f.ranks) == 1
 	common := agent.Spawn{
-		Facet: f.spec.Name, FacetSize: len(f.ranks), EnvEdits: f.spec.EnvEdits, GPUsPerRank: f.spec.GPUsPerRank,
+		Facet: f.spec.Name, FacetSize: len(f.ranks), GPUsPerRank: f.spec.GPUsPerRank,
 		TerminalSize: s.console.size(), MergeOutput: s.Output.Merge,
 	}
 	for stream, terminal := range s.console.terminal {

@@ -205,6 +205,7 @@ func (s *site) stageAll(ctx context.Context, f *plan.Facet, l *layout) (err erro
 				p.Dir = cmp.Or(dirs[name], p.Dir)
 			}
 			commands[i], err = s.stage(ctx, h, p, envs[i])
+			commands[i].EnvEdits = f.EnvEdits
 			if err == nil && (len(hosts) > 1 || len(s.Job.Facets) > 1 || h.route != login.Direct) {
 				found[i], err = s.examine(ctx, f, h, p, &commands[i])
 			}

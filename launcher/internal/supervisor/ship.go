@@ -44,6 +44,10 @@ func (s *site) stage(ctx context.Context, h *agentConn, p plan.Program, env []st
 			if misfit := found.Binary.Misfit(p.Args[0], h.platform.OS, h.platform.Arch); misfit != "" {
 				return agent.Command{}, failure{126, misfit}
 			}
+			if interpreters.MatchString(filepath.Base(p.Args[0])) {
+				s.console.say("warning: host %s has no %s, and a copy of this host's may not run without its other files: install it there, or name one that it has",
+					h.label, p.Args[0])
+			}
 			if found.Path, err = s.ship(ctx, h, found.Path, ""); err != nil {
 				return agent.Command{}, err
 			}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/gompirun/gompi/internal/placement"
 	"github.com/gompirun/gompi/launcher/internal/plan"
 	"github.com/gompirun/gompi/launcher/internal/report"
 )
@@ -13,6 +14,7 @@ import (
 // traffic is what the ranks of an earlier run sent each other.
 type traffic struct {
 	ranks int
+	edges []placement.Edge // weighed in bytes
 }
 
 func (s *site) planTraffic() error {
@@ -46,12 +48,33 @@ func (s *site) readTraffic() error {
 		return errors.New("that run had several worlds: make the report with -one-world")
 	}
 	s.traffic = &traffic{ranks: len(r.Ranks)}
+	for from, rank := range r.Ranks {
+		for _, sent := range rank.Sent {
+			s.traffic.edges = append(s.traffic.edges, placement.Edge{From: from, To: sent.To, Weight: sent.Bytes})
+		}
+	}
+	if s.traffic.edges == nil && len(r.Ranks) > 1 {
+		s.console.say("warning: %s records no messages, so ranks keep their order", s.TrafficPath)
+	}
 	return nil
 }
 
 // assign takes the host of each place, facet by facet, and returns each rank's place.
 func (t *traffic) assign(hosts ...[]string) ([]int, error) {
-	return nil, errors.New("--map-by traffic is not available in this build")
+	var slots []placement.Slot
+	numbers := map[string]int{}
+	for facet, names := range hosts {
+		for _, name := range names {
+			if _, seen := numbers[name]; !seen {
+				numbers[name] = len(numbers)
+			}
+			slots = append(slots, placement.Slot{Facet: facet, Host: numbers[name]})
+		}
+	}
+	if len(slots) != t.ranks {
+		return nil, fmt.Errorf("--map-by traffic: the report is of %d ranks, and this job has %d: make one with as many", t.ranks, len(slots))
+	}
+	return placement.Assign(t.edges, slots), nil
 }
 
 // placeByTraffic renumbers the ranks of a job of one facet.
