@@ -67,7 +67,7 @@ func structOf(blockLens, displs []int, types []*Type, resizedOutranks bool) (*Ty
 		return nil, fmt.Errorf("%d block lengths but %d types", len(blockLens), len(types))
 	}
 	t, err := indexed(blockLens, displs, 1, func(i int) *Type { return types[i] })
-	if err != nil || t.resized && resizedOutranks {
+	if err != nil || t.size == 0 || t.resized && resizedOutranks {
 		return t, err
 	}
 	var c checked
