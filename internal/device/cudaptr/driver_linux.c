@@ -37,8 +37,9 @@ static const uintptr_t always = 1;
 const uintptr_t *cudaptr_suspicion = &always;
 
 // A library that is loaded later is linked behind the one that is last now, which
-// came with this code or before it, and so is not unloaded.
-__attribute__((constructor)) static void watch_the_loader(void) {
+// came with this code or before it, and so is not unloaded. The priority puts this before
+// the constructor that starts Go, whose own thread reads cudaptr_suspicion once.
+__attribute__((constructor(101))) static void watch_the_loader(void) {
 	struct link_map *last;
 	void *program = dlopen(NULL, RTLD_LAZY);
 	if (dlopen(DRIVER, RTLD_LAZY | RTLD_NOLOAD) || !program || dlinfo(program, RTLD_DI_LINKMAP, &last)) return;
