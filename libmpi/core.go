@@ -25,6 +25,7 @@ static uintptr_t call(uintptr_t function, uintptr_t *a) {
 static char ***environment(void) { return &environ; }
 static FILE *standard_output(void) { return stdout; }
 static uintptr_t calloc_address(void) { return (uintptr_t)calloc; }
+static uintptr_t memalign_address(void) { return (uintptr_t)posix_memalign; }
 
 void __real_free(void *);
 static uintptr_t free_address(void) { return (uintptr_t)__real_free; }
@@ -40,8 +41,9 @@ import (
 
 // Each of these fails to compile unless the two languages agree on a size.
 var (
-	_ [C.sizeof_struct_gompi_raised]byte = [unsafe.Sizeof(abi.Raised{})]byte{}
-	_ [C.sizeof_struct_gompi_known]byte  = [unsafe.Sizeof(abi.Known{})]byte{}
+	_ [C.sizeof_struct_gompi_raised]byte   = [unsafe.Sizeof(abi.Raised{})]byte{}
+	_ [C.sizeof_struct_gompi_recorded]byte = [unsafe.Sizeof(abi.Recorded{})]byte{}
+	_ [C.sizeof_struct_gompi_known]byte    = [unsafe.Sizeof(abi.Known{})]byte{}
 )
 
 func init() {
@@ -51,6 +53,7 @@ func init() {
 		},
 		Flush:      flush,
 		Calloc:     uintptr(C.calloc_address()),
+		Memalign:   uintptr(C.memalign_address()),
 		Free:       uintptr(C.free_address()),
 		ThreadID:   uintptr(C.pthread_self),
 		ReduceWide: uintptr(C.gompi_reduce_wide),

@@ -14,6 +14,7 @@ enum gompi_family { GOMPI_MPICH, GOMPI_OPEN_MPI, GOMPI_STANDARD };
 enum { GOMPI_FORTRAN = 1 << 15 };
 
 // A program's error handler, in one of three styles, for the shim to call: it may throw or longjmp, which cannot cross Go.
+enum { GOMPI_NOT_RAISED = -1 }; // as its kind
 struct gompi_raised {
   void (*handler)(word *object, int *code, ...);
   void (*cxx_proxy)(int kind, word *object, int *code, void (*handler)(word *, int *, ...));
@@ -21,6 +22,19 @@ struct gompi_raised {
   void *state;
   word object;
   int kind, code;
+};
+
+// Small receives that the shim has only written down. The core posts them at its next call that involves
+// messages, which is the first that could tell. It puts a fresh request in each place that it empties.
+enum { GOMPI_RECORDS = 32, GOMPI_RECORDED_BYTES = 16 << 10 };
+struct gompi_recorded {
+  int count, any_source, any_tag;
+  struct gompi_receive {
+    word request;
+    void *buffer;
+    word type, comm;
+    int count, source, tag;
+  } receives[GOMPI_RECORDS];
 };
 
 // Answers that the core keeps ready, so that the shim need not cross into Go for them.
@@ -31,11 +45,12 @@ struct gompi_known {
   const word *may_have_gpu_buffers; // unless it is zero, only the core may touch the program's buffers
   word sent;                        // the request of a send that finished at once
   word null_request, status_ignore;
+  struct gompi_recorded *recorded;  // null if every receive must go to the core
   int initialized, finalized;
   enum gompi_family family;
   struct gompi_known_comm {
     word key; // its handle
-    int rank, size;
+    int rank, size, remote_size;
   } comms[GOMPI_PLACES];
   struct gompi_known_type { // a predefined one without gaps
     word key;               // its handle

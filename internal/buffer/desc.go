@@ -46,6 +46,11 @@ func Raw(base unsafe.Pointer, count int, t *datatype.Type) Desc {
 	return d
 }
 
+// Repeat describes count of d's one item at base. d is Direct for any count, and count fits 31 bits.
+func (d Desc) Repeat(base unsafe.Pointer, count int) Desc {
+	return Desc{at: base, count: count, typ: d.typ, bits: uint64(count*d.Size())<<sizeShift | d.bits&signatureMask}
+}
+
 // OnDevice describes all of m as elements of type T.
 func OnDevice[T any](m device.Memory) Desc {
 	e := elementOf[T]()

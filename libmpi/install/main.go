@@ -5,6 +5,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -90,17 +91,11 @@ func (b *build) core() error {
 	if b.strip {
 		flags += " -s"
 	}
-	built := filepath.Join(b.scratch, "libgompi.so")
-	command := exec.Command("go", "build", "-buildmode=c-shared", "-ldflags", flags, "-o", built, ".")
+	// Go leaves a library that is up to date alone, and replaces any other with a new file. Its header is of no use.
+	defer os.Remove(filepath.Join(b.target, "libgompi.h"))
+	command := exec.Command("go", "build", "-buildmode=c-shared", "-ldflags", flags, "-o", filepath.Join(b.target, "libgompi.so"), ".")
 	command.Env = append(os.Environ(), "CGO_ENABLED=1", "GOARCH="+b.arch)
-	if err := b.execute(command); err != nil {
-		return err
-	}
-	content, err := os.ReadFile(built)
-	if err != nil {
-		return err
-	}
-	return b.write("libgompi.so", content, 0o755)
+	return b.execute(command)
 }
 
 func (b *build) execute(command *exec.Cmd) error {
@@ -111,9 +106,12 @@ func (b *build) execute(command *exec.Cmd) error {
 	return nil
 }
 
-// write makes a new file, since a running program may have the old one mapped.
+// write leaves a file that has the content alone, and otherwise makes a new one, since a shell may be reading the old.
 func (b *build) write(name string, content []byte, mode os.FileMode) error {
 	path := filepath.Join(b.target, name)
+	if old, _ := os.ReadFile(path); bytes.Equal(old, content) {
+		return nil
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -123,6 +121,9 @@ func (b *build) write(name string, content []byte, mode os.FileMode) error {
 
 func (b *build) link(name, to string) error {
 	path := filepath.Join(b.target, name)
+	if old, _ := os.Readlink(path); old == to {
+		return nil
+	}
 	_ = os.Remove(path) // as above
 	return os.Symlink(to, path)
 }

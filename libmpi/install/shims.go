@@ -1,7 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,26 +24,34 @@ var libraries = map[string][]string{
 
 var common = []string{"shim/load.c", "shim/family.c", "shim/signals.c", "shim/native.c", "shim/cached.c", "functions.c", "fortran.c"}
 
+// shims does nothing if the libraries in the target were made from the same sources by the same compiler.
 func (b *build) shims() error {
 	generated := map[string]string{"functions.c": b.table.Shim(), "fortran.c": b.table.FortranShim(), "objects.c": b.table.OpenMPIObjects()}
+	digest, err := b.digest(generated)
+	if err != nil || b.hasShims(digest) {
+		return err
+	}
+	generated["functions.c"] += fmt.Sprintf("const char gompi_sources[] = %q;\n", digest)
 	for name, text := range generated {
 		if err := os.WriteFile(filepath.Join(b.scratch, name), []byte(text), 0o644); err != nil {
 			return err
 		}
 	}
-	objects := map[string]string{}
-	for name, own := range libraries {
-		var inputs []string
-		for _, source := range slices.Concat(common, own) {
-			if objects[source] == "" {
-				objects[source] = filepath.Join(b.scratch, filepath.Base(source)+".o")
-				if err := b.compile(source, generated[source] != "", objects[source]); err != nil {
-					return err
-				}
-			}
-			inputs = append(inputs, objects[source])
+	shared, err := b.compile(common, generated)
+	if err != nil {
+		return err
+	}
+	names, err := fortranNames(shared)
+	script := filepath.Join(b.scratch, "names.ld")
+	if err := cmp.Or(err, os.WriteFile(script, []byte(names), 0o644)); err != nil {
+		return err
+	}
+	for name, sources := range libraries {
+		own, err := b.compile(sources, generated)
+		if err == nil {
+			err = b.linkLibrary(name, slices.Concat(shared, own, []string{script, "-pthread", "-ldl"})...)
 		}
-		if err := b.linkLibrary(name, append(inputs, "-pthread", "-ldl")...); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -49,12 +62,44 @@ func (b *build) shims() error {
 	return b.link("libmpi_abi.so", "libmpi_abi.so.1")
 }
 
-func (b *build) compile(source string, isGenerated bool, object string) error {
-	optimize := "-O2"
-	if isGenerated { // there are many functions, and nothing in them to optimize
-		source, optimize = filepath.Join(b.scratch, source), "-Og"
+func (b *build) digest(generated map[string]string) (string, error) {
+	sum := sha256.New()
+	fmt.Fprintln(sum, os.Getenv("CC"), b.arch, generated)
+	for _, pattern := range []string{"shim/*", "core.h", "install/*.go"} {
+		paths, _ := fs.Glob(os.DirFS(b.source), pattern) // the patterns are valid
+		for _, path := range paths {
+			text, err := os.ReadFile(filepath.Join(b.source, path))
+			if err != nil {
+				return "", err
+			}
+			sum.Write(text)
+		}
 	}
-	return b.cc(optimize, "-Wall", "-fPIC", "-fno-plt", "-fno-stack-protector", "-Ishim", "-c", source, "-o", object)
+	return hex.EncodeToString(sum.Sum(nil)), nil
+}
+
+func (b *build) hasShims(digest string) bool {
+	for name := range libraries {
+		if content, _ := os.ReadFile(filepath.Join(b.target, name)); !bytes.Contains(content, []byte(digest)) {
+			return false
+		}
+	}
+	_, err := os.Stat(filepath.Join(b.target, "libmpi_abi.so")) // the last to be made
+	return err == nil
+}
+
+func (b *build) compile(sources []string, generated map[string]string) (objects []string, err error) {
+	for _, source := range sources {
+		object, optimize := filepath.Join(b.scratch, filepath.Base(source)+".o"), "-O2"
+		if generated[source] != "" { // there are many functions, and nothing in them to optimize
+			source, optimize = filepath.Join(b.scratch, source), "-Og"
+		}
+		if err := b.cc(optimize, "-Wall", "-fPIC", "-fno-plt", "-fno-stack-protector", "-Ishim", "-c", source, "-o", object); err != nil {
+			return nil, err
+		}
+		objects = append(objects, object)
+	}
+	return objects, nil
 }
 
 func (b *build) linkLibrary(name string, inputs ...string) error {

@@ -19,6 +19,13 @@
   })
 
 static word handle(word argument) { return argument & gompi_known->handle_mask; }
+static word load_handle(const void *place) { return gompi_known->handle_mask == -1 ? *(word *)place : *(unsigned *)place; }
+
+static void store_handle(void *place, word value) {
+  if (gompi_known->handle_mask == -1) *(word *)place = value;
+  else *(int *)place = value;
+}
+
 static int is_pointer(const void *argument) { return (unsigned long)argument - 4096 < -8192ul; }
 
 CACHED(MPI_Comm_rank, (word comm, int *rank)) {
@@ -50,13 +57,25 @@ CACHED(MPI_Get_count, (const int *status, word type, int *count)) {
   return 0;
 }
 
-CACHED(MPI_Wait, (int *request, word status)) {
+CACHED(MPI_Wait, (void *request, word status)) {
   const struct gompi_known *known = gompi_known;
-  if (!is_pointer(request) || !known->sent || status != known->status_ignore) return gompi_ask_MPI_Wait(request, status);
-  int narrow = known->handle_mask != -1;
-  if ((narrow ? (unsigned)*request : *(word *)request) != known->sent) return gompi_ask_MPI_Wait(request, status);
-  if (narrow) *request = known->null_request;
-  else *(word *)request = known->null_request;
+  if (!is_pointer(request) || !known->sent || status != known->status_ignore || load_handle(request) != known->sent)
+    return gompi_ask_MPI_Wait(request, status);
+  store_handle(request, known->null_request);
+  return 0;
+}
+
+CACHED(MPI_Irecv, (void *buffer, int count, word type, int source, int tag, word comm, void *request)) {
+  struct gompi_recorded *recorded = gompi_known->recorded;
+  const struct gompi_known_comm *group = FIND(comms, handle(comm));
+  const struct gompi_known_type *element = FIND(types, handle(type));
+  if (!recorded || recorded->count == GOMPI_RECORDS || !group || !element || !is_pointer(buffer) || !is_pointer(request) ||
+      (unsigned)count * element->size >= GOMPI_RECORDED_BYTES || *gompi_known->may_have_gpu_buffers ||
+      ((unsigned)source >= group->remote_size && source != recorded->any_source) || (tag < 0 && tag != recorded->any_tag))
+    return gompi_ask_MPI_Irecv(buffer, count, type, source, tag, comm, request);
+  struct gompi_receive *receive = &recorded->receives[recorded->count++];
+  *receive = (struct gompi_receive){receive->request, buffer, type, comm, count, source, tag};
+  store_handle(request, receive->request);
   return 0;
 }
 

@@ -2,9 +2,12 @@
 #include "shim.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const struct name {
   const char *prefix, *ours;
@@ -67,24 +70,38 @@ enum gompi_family gompi_family(int *certain) {
 
 // A link such as /usr/lib/libmpi.so shows its interface only by where it leads.
 static const struct name *follow(const char *path) {
-  if (!strchr(path, '/') || strcmp(basename(path), "libmpi.so")) return NULL;
   char *target = realpath(path, NULL);
   const struct name *name = target ? recognize(target) : NULL;
   free(target);
   return name;
 }
 
-__attribute__((noinline)) static const char *redirect(const char *path) {
+// Follows the first libmpi.so in the directories that dlopen would search for the code at caller.
+static const struct name *search(void *caller) {
+  Dl_info place;
+  void *object;
+  Dl_serinfo size, *list;
+  if (!dladdr1(caller, &place, &object, RTLD_DL_LINKMAP) || dlinfo(object, RTLD_DI_SERINFOSIZE, &size) || !(list = malloc(size.dls_size))) return NULL;
+  *list = size;
+  char path[PATH_MAX];
+  int found = 0, count = dlinfo(object, RTLD_DI_SERINFO, list) ? 0 : list->dls_cnt;
+  for (int i = 0; i < count && !found; i++)
+    found = snprintf(path, sizeof path, "%s/libmpi.so", list->dls_serpath[i].dls_name) < sizeof path && !access(path, F_OK);
+  free(list);
+  return found ? follow(path) : NULL;
+}
+
+__attribute__((noinline)) static const char *redirect(const char *path, void *caller) {
   static char *_Atomic ours[NAMES];
-  const struct name *name = recognize(path);
-  if (!name && !(name = follow(path))) return path;
+  const struct name *name = strcmp(basename(path), "libmpi.so") ? recognize(path) : strchr(path, '/') ? follow(path) : search(caller);
+  if (!name) return path;
   opened = name;
   if (!ours[name - names]) ours[name - names] = gompi_beside(name->ours);
   return ours[name - names];
 }
 
-// A program that opens an MPI by its path gets ours. This must end in a tail call, since dlopen searches its caller's rpath.
+// A program that opens an MPI by any name or path gets ours. This must end in a tail call, since dlopen searches its caller's rpath.
 void *dlopen(const char *path, int flags) {
   NEXT(dlopen);
-  return next(path ? redirect(path) : NULL, flags);
+  return next(path ? redirect(path, __builtin_return_address(0)) : NULL, flags);
 }

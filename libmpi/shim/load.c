@@ -29,9 +29,13 @@ static int refuse(int function, word *args, struct gompi_raised *raised) {
 }
 
 // A child has none of Go's threads. It sees MPI as finalized, so that its exit handlers leave MPI alone.
+// It may still ask for its parent's rank, as loggers do.
 static void forked(void) {
-  static const struct gompi_known ended = {.initialized = 1, .finalized = 1};
-  if (gompi_known->initialized) gompi_known = &ended;
+  struct gompi_known *known = (struct gompi_known *)gompi_known;
+  if (known->handle_mask) {
+    known->finalized = known->initialized, known->sent = 0, known->recorded = NULL;
+    memset(known->targets, 0, sizeof known->targets);
+  }
   enter = refuse;
 }
 
@@ -112,9 +116,9 @@ static int load_then_call(int function, word *args, struct gompi_raised *raised)
 
 int gompi_call(int function, word *args) {
   struct gompi_raised raised;
-  raised.code = 0;
+  raised.kind = GOMPI_NOT_RAISED;
   int result = enter(function, args, &raised);
-  if (__builtin_expect(!raised.code, 1)) return result;
+  if (__builtin_expect(raised.kind == GOMPI_NOT_RAISED, 1)) return result;
   if (raised.with_state) raised.with_state(raised.object, raised.code, raised.state);
   else if (raised.cxx_proxy) raised.cxx_proxy(raised.kind, &raised.object, &raised.code, raised.handler);
   else if (raised.handler) raised.handler(&raised.object, &raised.code);

@@ -34,12 +34,8 @@ DEFINE(int, MPI_Address, (word location, word *address), (*address = location, 0
 DEFINE(word, MPI_Aint_add, (word base, word offset), base + offset)
 DEFINE(word, MPI_Aint_diff, (word a, word b), a - b)
 
-#define FUNCTION(type, name, params, result) \
-  type p##name##_ params { return result; }  \
-  FORTRAN_NAMES(name)
-#define SUBROUTINE(name, params, effect) \
-  void p##name##_ params { effect; }     \
-  FORTRAN_NAMES(name)
+#define FUNCTION(type, name, params, result) type p##name##_ params { return result; }
+#define SUBROUTINE(name, params, effect) void p##name##_ params { effect; }
 
 // Fortran's MPI_BOTTOM is a variable, in one of these common blocks.
 extern int mpipriv1_ __attribute__((weak)), mpi_fortran_bottom_ __attribute__((weak));
@@ -57,6 +53,12 @@ FUNCTION(double, mpi_wtick, (void), seconds(clock_getres))
 FUNCTION(word, mpi_aint_add, (word *base, word *offset), *base + *offset)
 FUNCTION(word, mpi_aint_diff, (word *a, word *b), *a - *b)
 
+// Open MPI's older modules call the functions in this form.
+SUBROUTINE(mpi_wtime_f90, (double *time), *time = seconds(clock_gettime))
+SUBROUTINE(mpi_wtick_f90, (double *tick), *tick = seconds(clock_getres))
+SUBROUTINE(mpi_aint_add_f90, (word *base, word *offset, word *sum), *sum = *base + *offset)
+SUBROUTINE(mpi_aint_diff_f90, (word *a, word *b, word *difference), *difference = *a - *b)
+
 // Fortran's predefined callbacks for attributes.
 #define COPY_PARAMS(type) (int *object, int *keyval, type *extra, type *value, type *copy, int *flag, int *error)
 #define ATTRIBUTE_CALLBACKS(prefix, type)                                                   \
@@ -73,7 +75,7 @@ ATTRIBUTE_CALLBACKS(mpi_win, word)
 SUBROUTINE(mpi_conversion_fn_null, (void), )
 
 // MPI_SIZEOF is a procedure for each type and rank of its first argument, under Open MPI's names.
-#define SIZEOF_RANK(type, rank) ALIAS(pmpi_sizeof_##type##_scalar_, mpi_sizeof_##type##_r##rank##_) ALIAS(pmpi_sizeof_##type##_scalar_, pmpi_sizeof_##type##_r##rank##_)
+#define SIZEOF_RANK(type, rank) ALIAS(pmpi_sizeof_##type##_scalar_, pmpi_sizeof_##type##_r##rank##_)
 #define SIZEOF_RANKS(type, a, b, c, d, e) SIZEOF_RANK(type, a) SIZEOF_RANK(type, b) SIZEOF_RANK(type, c) SIZEOF_RANK(type, d) SIZEOF_RANK(type, e)
 #define SIZEOF(type, bytes)                                                                           \
   SUBROUTINE(mpi_sizeof_##type##_scalar, (void *x, int *size, int *error), (*size = bytes, *error = 0)) \

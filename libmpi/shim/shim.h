@@ -29,8 +29,7 @@ void gompi_restore_signals(void);
 // MPI_X is a weak alias of PMPI_X, so that a profiler can stand between the two.
 #define ALIAS(target, name) extern __typeof__(target) name __attribute__((weak, alias(#target)));
 #define PROFILED(name) ALIAS(P##name, name)
-// Open MPI's library for mpi_f08 calls the last of these.
-#define FORTRAN_NAMES(name) ALIAS(p##name##_, name##_) ALIAS(p##name##_, o##name##_f)
+// A Fortran procedure is defined as pmpi_x_ alone. The build gives it its other names.
 
 // Declares next, the function that the enclosing one stands in front of.
 #define NEXT(name)                       \

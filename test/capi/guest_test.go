@@ -14,7 +14,7 @@ func TestTheLibraryIsAGoodGuest(t *testing.T) {
 		t.Run(name, func(t *testing.T) { expect(t, gompirun(t, "-n 2", program, name), "passed") })
 	}
 	t.Run("fork", func(t *testing.T) {
-		expect(t, gompirun(t, "-n 2", program, "fork"), "a forked child of a rank has called MPI", "passed")
+		expect(t, gompirun(t, "-n 2", program, "fork"), "a child knows its rank", "a forked child of a rank has called MPI", "passed")
 	})
 	t.Run("wild buffer", func(t *testing.T) {
 		if out := fails(t, under(t, "-n 2", program, "wild buffer"), "SIGSEGV"); strings.Contains(out, "goroutine") {
@@ -34,7 +34,7 @@ func TestTheLibraryIsAGoodGuest(t *testing.T) {
 		}
 		valgrind := []string{
 			testkit.NeedProgram(t, "valgrind", "valgrind"), "-q", "--error-exitcode=9", "--leak-check=full",
-			"--suppressions=" + filepath.Join(prefix, "lib/valgrind.supp"), program,
+			"--suppressions=" + installed(t, "lib/valgrind.supp"), program,
 		}
 		expect(t, gompirun(t, "-n 2", append(valgrind, "clean")...), "passed")
 		fails(t, under(t, "-n 1", append(valgrind, "overrun")...), "Invalid write", "guest.c")

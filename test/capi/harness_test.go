@@ -2,14 +2,11 @@ package capi
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -17,36 +14,16 @@ import (
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-// prefix is laid out as an installation, with bin and lib.
-var prefix string
-
-func TestMain(m *testing.M) {
-	var err error
-	if prefix, err = os.MkdirTemp("", "capi"); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer os.RemoveAll(prefix)
-	m.Run()
-}
-
-var build = sync.OnceValues(func() ([]byte, error) {
-	script := exec.Command("sh", "-c", `make libmpi LIBDIR="$0/lib" && CGO_ENABLED=0 go build -o "$0/bin/" ./cmd/gompirun`, prefix)
-	script.Dir = testkit.Root()
-	return script.CombinedOutput()
-})
-
 // install returns the path of a gompirun that has the library beside it.
 func install(t *testing.T) string {
 	t.Helper()
-	if runtime.GOOS != "linux" {
-		t.Skip("the library is for Linux")
-	}
-	testkit.NeedProgram(t, "cc", "build-essential")
-	if out, err := build(); err != nil {
-		t.Fatalf("building: %v\n%s", err, out)
-	}
-	return filepath.Join(prefix, "bin/gompirun")
+	return installed(t, "bin/gompirun")
+}
+
+// installed returns the path of a part of the installation, which has bin and lib.
+func installed(t *testing.T, name string) string {
+	t.Helper()
+	return filepath.Join(testkit.Installed(t), name)
 }
 
 // execute returns a command's output and exit code.
@@ -114,9 +91,8 @@ var (
 	openMPI5      = toolchain{"Open MPI 5", peer("openmpi", map[string]string{"mpif90": "-lmpi_mpifh"})}
 	own           = toolchain{"gompi", func(t *testing.T, wrapper string, args ...string) string {
 		t.Helper()
-		install(t)
 		testkit.NeedProgram(t, compilers[wrapper], "build-essential or gfortran")
-		return compile(t, slices.Concat([]string{"env", "XDG_CACHE_HOME=" + prefix, filepath.Join(prefix, "lib/bin", wrapper)}, args))
+		return compile(t, slices.Concat([]string{"env", "XDG_CACHE_HOME=" + installed(t, "cache"), installed(t, "lib/bin/"+wrapper)}, args))
 	}}
 )
 

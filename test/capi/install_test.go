@@ -23,9 +23,8 @@ func buildWithCMake(t *testing.T, bin, examples string) string {
 }
 
 func TestBuildSystemsFindTheLibrary(t *testing.T) {
-	install(t)
-	buildWithCMake(t, filepath.Join(prefix, "lib/bin"), source("examples/c"))
-	flags := succeed(t, "", "env", "PKG_CONFIG_PATH="+filepath.Join(prefix, "lib/pkgconfig"), testkit.NeedProgram(t, "pkg-config", "pkg-config"),
+	buildWithCMake(t, installed(t, "lib/bin"), source("examples/c"))
+	flags := succeed(t, "", "env", "PKG_CONFIG_PATH="+installed(t, "lib/pkgconfig"), testkit.NeedProgram(t, "pkg-config", "pkg-config"),
 		"--cflags", "--libs", "gompi")
 	program := compile(t, slices.Concat([]string{"cc", source("examples/c/pi.c")}, strings.Fields(flags)))
 	expect(t, succeed(t, "", program), "pi is 3.1415926536, from 1 ranks")

@@ -41,9 +41,8 @@ func TestCxxBindings(t *testing.T) {
 }
 
 func csharp(t *testing.T, file string) []string {
-	install(t)
 	program := filepath.Join(t.TempDir(), "program.exe")
-	succeed(t, "", testkit.NeedProgram(t, "mcs", "mono-mcs"), "-warnaserror", "-out:"+program, file, filepath.Join(prefix, "lib/csharp/Gompi.cs"))
+	succeed(t, "", testkit.NeedProgram(t, "mcs", "mono-mcs"), "-warnaserror", "-out:"+program, file, installed(t, "lib/csharp/Gompi.cs"))
 	return []string{testkit.NeedProgram(t, "mono", "mono-runtime"), program}
 }
 

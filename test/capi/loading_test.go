@@ -40,22 +40,25 @@ func TestTheLibraryIsLoaded(t *testing.T) {
 	t.Run("in place of one opened by its path", func(t *testing.T) {
 		expect(t, gompirun(t, "-n 2", opens, testkit.NeedPeer(t, "mpich")+"/lib/libmpi_abi.so", "lookup"), "with the standard ABI on 2 ranks")
 	})
+	t.Run("in place of one opened by its bare name", func(t *testing.T) {
+		out := gompirun(t, "-n 1 -x LD_LIBRARY_PATH="+testkit.NeedPeer(t, "openmpi")+"/lib", opens, "libmpi.so", "lookup")
+		expect(t, out, "with the Open MPI ABI")
+	})
 	t.Run("and leaves dlopen its caller's rpath", func(t *testing.T) {
 		module := own.build(t, "mpicc", "-shared", "-fPIC", source("examples/c/pi.c"))
 		program := compile(t, []string{"cc", "-D_GNU_SOURCE", testdata("opens.c"), "-ldl", "-Wl,--enable-new-dtags,-rpath," + filepath.Dir(module)})
 		expect(t, gompirun(t, "-n 2", program, filepath.Base(module)), piOnTwo)
 	})
 	t.Run("unless a process needs two MPIs", func(t *testing.T) {
-		program := mpich5.build(t, "mpicc", source("examples/c/pi.c"), "-Wl,--no-as-needed", filepath.Join(prefix, "lib/libmpi.so.40"))
+		program := mpich5.build(t, "mpicc", source("examples/c/pi.c"), "-Wl,--no-as-needed", installed(t, "lib/libmpi.so.40"))
 		fails(t, under(t, "-n 1", program), "needs libmpi.so.40", "needs libmpi.so.12", "the same MPI")
 	})
 }
 
 func TestTheLibraryIsLoadedByHand(t *testing.T) {
-	install(t)
 	pi := mpich5.build(t, "mpicc", source("examples/c/pi.c"))
-	expect(t, succeed(t, "", mpiexec(t, "-n", "2", "env", "LD_PRELOAD="+filepath.Join(prefix, "lib/libmpi.so.12"), pi)...), piOnTwo)
-	shim, err := os.ReadFile(filepath.Join(prefix, "lib/libmpi.so.12"))
+	expect(t, succeed(t, "", mpiexec(t, "-n", "2", "env", "LD_PRELOAD="+installed(t, "lib/libmpi.so.12"), pi)...), piOnTwo)
+	shim, err := os.ReadFile(installed(t, "lib/libmpi.so.12"))
 	if err != nil {
 		t.Fatal(err)
 	}

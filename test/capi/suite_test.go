@@ -24,7 +24,10 @@ func passes(t *testing.T, program string, layouts ...string) {
 	if testkit.Full() {
 		layouts = []string{"-n 2", "-n 3", "-n 8", twoFacets, "-facets 3 -n 2 -one-world"}
 	}
-	for _, layout := range layouts {
+	for i, layout := range layouts {
+		if i%2 == 0 {
+			layout += " -x ONE_THREAD=1"
+		}
 		expect(t, succeed(t, t.TempDir(), under(t, layout, program)...), "library: gompi", "passed on")
 	}
 }
@@ -57,8 +60,7 @@ func TestSuite(t *testing.T) {
 
 // declared returns the functions of gompi's mpi.h.
 func declared(t *testing.T) (names []string) {
-	install(t)
-	header, err := os.ReadFile(filepath.Join(prefix, "lib/include/mpi.h"))
+	header, err := os.ReadFile(installed(t, "lib/include/mpi.h"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +98,6 @@ func debianLibrary(t *testing.T, name string) string {
 }
 
 func TestEveryPublicSymbolExists(t *testing.T) {
-	install(t)
 	testkit.NeedProgram(t, "mpicc.mpich", "libmpich-dev")
 	testkit.NeedProgram(t, "mpicc.openmpi", "libopenmpi-dev")
 	mpich, openMPI := testkit.NeedPeer(t, "mpich")+"/lib/", testkit.NeedPeer(t, "openmpi")+"/lib/"
@@ -108,7 +109,7 @@ func TestEveryPublicSymbolExists(t *testing.T) {
 		debianLibrary(t, "libmpi.so.40"):   ofOpenMPI,
 		openMPI + "libmpi.so.40":           ofOpenMPI,
 	} {
-		ours, pattern := symbols(t, filepath.Join(prefix, "lib", filepath.Base(theirs)), true), regexp.MustCompile(public)
+		ours, pattern := symbols(t, installed(t, "lib", filepath.Base(theirs)), true), regexp.MustCompile(public)
 		for name, size := range symbols(t, theirs, true) {
 			switch ourSize, ok := ours[name]; {
 			case !ok && pattern.MatchString(name):
@@ -122,7 +123,6 @@ func TestEveryPublicSymbolExists(t *testing.T) {
 
 // The compiler refuses two declarations of a function that differ.
 func TestTheHeaderAgreesWithMPICHs(t *testing.T) {
-	install(t)
 	theirs, err := os.ReadFile(testkit.NeedPeer(t, "mpich") + "/include/mpi_abi.h")
 	if err != nil {
 		t.Fatal(err)
@@ -131,5 +131,5 @@ func TestTheHeaderAgreesWithMPICHs(t *testing.T) {
 	for _, match := range regexp.MustCompile(`(?m)^\s+(MPI_\w+)\s+= (-?\w+)`).FindAllStringSubmatch(string(theirs), -1) {
 		program += "\n_Static_assert(" + match[1] + " == " + match[2] + `, "");`
 	}
-	succeed(t, "", "cc", "-fsyntax-only", "-I"+filepath.Join(prefix, "lib/include"), write(t, "both.c", program+"\n"))
+	succeed(t, "", "cc", "-fsyntax-only", "-I"+installed(t, "lib/include"), write(t, "both.c", program+"\n"))
 }

@@ -64,12 +64,19 @@ func mpiAddErrorString(code int, text string) error {
 
 func mpiRemoveErrorString(code int) error { return mpiAddErrorString(code, "") }
 
+func (a *addedCode) remove() error {
+	if a.text != "" {
+		return errorf(classOther, "it still has a string: call MPI_Remove_error_string first")
+	}
+	return assign(&a.removed, true)
+}
+
 func mpiRemoveErrorCode(code int) error {
 	return changeAdded(code, func(a *addedCode) error {
 		if a.class == code {
 			return errorf(classArg, "%d is a class, which MPI_Remove_error_class removes", code)
 		}
-		return assign(&a.removed, true)
+		return a.remove()
 	})
 }
 
@@ -83,8 +90,8 @@ func mpiRemoveErrorClass(code int) error {
 				return errorf(classArg, "the class still has the code %d", addedNumber(index))
 			}
 		}
-		a.removed = true
+		err := a.remove()
 		commFacts[keyLastUsedCode].set(address(lastUsedCode()))
-		return nil
+		return err
 	})
 }

@@ -99,8 +99,10 @@ func rankToC(rank int) int {
 	return rank
 }
 
-func (x *call) getTag(i int) int {
-	switch tag := x.getInt(i); {
+func (x *call) getTag(i int) int { return tagFromC(x.getInt(i)) }
+
+func tagFromC(tag int) int {
+	switch {
 	case tag >= 0:
 		return tag
 	case tag == constant.AnyTag:
@@ -148,6 +150,9 @@ func (x *call) getWeights(i int) weights {
 }
 
 func (x *call) getList(i int) []int {
+	if n := x.getInt(i); n < 0 {
+		x.keep(errorf(classArg, "the length %d is negative", n))
+	}
 	list, err := x.getInts(i + 1).read(x.getInt(i))
 	x.keep(err)
 	return list
@@ -159,13 +164,20 @@ func (x *call) getFunction(i int) function {
 
 // getStatus gives zero for MPI_STATUS_IGNORE. Programs mix up the two constants, which C allows.
 func (x *call) getStatus(i int) status {
-	if x.word(i) == x.dialect.statusesIgnore {
+	if at := x.word(i); at == x.dialect.statusIgnore || at == x.dialect.statusesIgnore {
 		return 0
 	}
-	return status(x.unless(i, x.dialect.statusIgnore))
+	x.needPointer(i)
+	return status(x.word(i))
 }
 
-func (x *call) getStatuses(i int) statuses { return statuses(x.getStatus(i)) }
+// getStatuses needs none for an empty list of requests, whose length is the first argument.
+func (x *call) getStatuses(i int) statuses {
+	if x.getInt(0) == 0 {
+		return 0
+	}
+	return statuses(x.getStatus(i))
+}
 
 func (x *call) getRecord(i int) status {
 	if address(x.getStatus(i)) < lowestValid {
@@ -259,8 +271,11 @@ func (x *call) getHints(i int) *info {
 }
 
 func (x *call) getComm(i int) *communicator {
-	c := resolve(x, &comms, i)
-	if c != nil && x.on == nil {
+	h := x.getHandle(kindComm, i)
+	c := comms.find(h)
+	if c == nil {
+		x.keep(comms.invalid(h))
+	} else if x.on == nil {
 		x.on = &c.object
 	}
 	return c
@@ -289,8 +304,10 @@ func (x *call) getShare(i int) share {
 }
 
 func (x *call) getBuffer(i int) buffer.Desc {
-	b := x.getShare(i).desc()
-	x.keep(b.Err())
+	b := share{x.getAddr(i), x.getCount(i + 1), x.getHandle(kindType, i+2)}.desc()
+	if err := b.Err(); err != nil {
+		x.keep(err)
+	}
 	return b
 }
 

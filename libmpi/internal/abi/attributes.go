@@ -177,7 +177,11 @@ func getAttr(h holder, key handle, out cell) (bool, error) { return getAttrAs(h,
 
 func getAttrAs(h holder, key handle, out cell, form int) (bool, error) {
 	a := h.base().facts[(key-1)|1]
-	if key&^indexMask != builtinBit|keyvalNull {
+	if key&^indexMask == builtinBit|keyvalNull {
+		if of := h.base().handle.kind(); of == kindType || (of == kindWin) != (key >= keyWinBase) {
+			return false, errorf(classKeyval, "it is predefined for another kind of object")
+		}
+	} else {
 		known, err := h.base().handle.kind().findKeyval(key)
 		if err != nil {
 			return false, err

@@ -40,6 +40,8 @@ func (o *outbox) attach(at address, size int) error {
 		return errorf(classBuffer, "a buffer is already attached")
 	case at == bufferAutomatic:
 		size = 0
+	case at == 0 && size > 0:
+		return errNullPointer
 	case size < 0:
 		return errorf(classArg, "the size %d is negative", size)
 	}

@@ -30,7 +30,9 @@ var (
 func (s share) desc() buffer.Desc {
 	t := types.find(s.typ)
 	switch {
-	case s.count == 0 && s.typ == typeNull: // programs rely on MPICH's allowing it
+	case t != nil && t.item.Size() > 0 && s.at >= lowestValid && s.at != inPlace && uint(s.count) <= math.MaxInt32 && cudaptr.Find(s.at) == nil:
+		return t.item.Repeat(pointer(s.at), s.count)
+	case s.count == 0 && (t == nil || !t.committed): // programs rely on MPICH's allowing it
 		return buffer.Desc{}
 	case t == nil:
 		return buffer.Invalid(mpierr.New(mpi.ErrType, "%s", complaint(types.noun, s.typ, typeNull)))

@@ -85,13 +85,21 @@ func (c *codec) encode(h handle) uintptr {
 	switch {
 	case h == 0 || h == c.null:
 		return c.nullWord
-	case c.verbatim:
-		return uintptr(h)
+	case c.verbatim || h&^indexMask == madeBit|requestNull: // no request is predefined
+		return c.encodeMade(h)
 	}
 	for i := hashOf(uintptr(h)); c.byHandle[i].handle != 0; i++ {
 		if c.byHandle[i].handle == h {
 			return c.byHandle[i].word
 		}
+	}
+	return c.encodeMade(h)
+}
+
+// encodeMade is encode for a handle that is not predefined.
+func (c *codec) encodeMade(h handle) uintptr {
+	if c.verbatim {
+		return uintptr(h)
 	}
 	return uintptr(h &^ madeBit)
 }

@@ -2,7 +2,7 @@
 
 package abi
 
-const collectivesChecksum = 0x35513060
+const collectivesChecksum = 0x1c1b1d1c
 
 var collectivesNames = []string{
 	"MPI_Barrier",
@@ -410,6 +410,7 @@ func (x *call) dispatchCollectives(number int) error {
 
 func (x *call) callMPIBarrier() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	if x.err != nil {
 		return x.err
@@ -419,6 +420,7 @@ func (x *call) callMPIBarrier() error {
 
 func (x *call) callMPIIbarrier() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -431,6 +433,7 @@ func (x *call) callMPIIbarrier() error {
 
 func (x *call) callMPIBarrierInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(2)
 	if x.err != nil {
@@ -443,6 +446,7 @@ func (x *call) callMPIBarrierInit() error {
 
 func (x *call) callMPIBcast() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getRank(3)
 	v2 := x.getComm(4)
@@ -454,6 +458,7 @@ func (x *call) callMPIBcast() error {
 
 func (x *call) callMPIIbcast() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getRank(3)
 	v2 := x.getComm(4)
@@ -468,6 +473,7 @@ func (x *call) callMPIIbcast() error {
 
 func (x *call) callMPIBcastInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getRank(3)
 	v2 := x.getComm(4)
@@ -482,6 +488,7 @@ func (x *call) callMPIBcastInit() error {
 
 func (x *call) callMPIGather() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getRank(6)
@@ -494,6 +501,7 @@ func (x *call) callMPIGather() error {
 
 func (x *call) callMPIIgather() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getRank(6)
@@ -509,6 +517,7 @@ func (x *call) callMPIIgather() error {
 
 func (x *call) callMPIGatherInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getRank(6)
@@ -524,6 +533,7 @@ func (x *call) callMPIGatherInit() error {
 
 func (x *call) callMPIGatherv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShares(3)
 	v2 := x.getRank(7)
@@ -536,6 +546,7 @@ func (x *call) callMPIGatherv() error {
 
 func (x *call) callMPIIgatherv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShares(3)
 	v2 := x.getRank(7)
@@ -551,6 +562,7 @@ func (x *call) callMPIIgatherv() error {
 
 func (x *call) callMPIGathervInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShares(3)
 	v2 := x.getRank(7)
@@ -566,6 +578,7 @@ func (x *call) callMPIGathervInit() error {
 
 func (x *call) callMPIScatter() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getRank(6)
@@ -578,6 +591,7 @@ func (x *call) callMPIScatter() error {
 
 func (x *call) callMPIIscatter() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getRank(6)
@@ -593,6 +607,7 @@ func (x *call) callMPIIscatter() error {
 
 func (x *call) callMPIScatterInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getRank(6)
@@ -608,6 +623,7 @@ func (x *call) callMPIScatterInit() error {
 
 func (x *call) callMPIScatterv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShares(0)
 	v1 := x.getShare(4)
 	v2 := x.getRank(7)
@@ -620,6 +636,7 @@ func (x *call) callMPIScatterv() error {
 
 func (x *call) callMPIIscatterv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShares(0)
 	v1 := x.getShare(4)
 	v2 := x.getRank(7)
@@ -635,6 +652,7 @@ func (x *call) callMPIIscatterv() error {
 
 func (x *call) callMPIScattervInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShares(0)
 	v1 := x.getShare(4)
 	v2 := x.getRank(7)
@@ -650,6 +668,7 @@ func (x *call) callMPIScattervInit() error {
 
 func (x *call) callMPIAllgather() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getComm(6)
@@ -661,6 +680,7 @@ func (x *call) callMPIAllgather() error {
 
 func (x *call) callMPIIallgather() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getComm(6)
@@ -675,6 +695,7 @@ func (x *call) callMPIIallgather() error {
 
 func (x *call) callMPIAllgatherInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getComm(6)
@@ -689,6 +710,7 @@ func (x *call) callMPIAllgatherInit() error {
 
 func (x *call) callMPIAllgatherv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShares(3)
 	v2 := x.getComm(7)
@@ -700,6 +722,7 @@ func (x *call) callMPIAllgatherv() error {
 
 func (x *call) callMPIIallgatherv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShares(3)
 	v2 := x.getComm(7)
@@ -714,6 +737,7 @@ func (x *call) callMPIIallgatherv() error {
 
 func (x *call) callMPIAllgathervInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShares(3)
 	v2 := x.getComm(7)
@@ -728,6 +752,7 @@ func (x *call) callMPIAllgathervInit() error {
 
 func (x *call) callMPIAlltoall() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getComm(6)
@@ -739,6 +764,7 @@ func (x *call) callMPIAlltoall() error {
 
 func (x *call) callMPIIalltoall() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getComm(6)
@@ -753,6 +779,7 @@ func (x *call) callMPIIalltoall() error {
 
 func (x *call) callMPIAlltoallInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getShare(3)
 	v2 := x.getComm(6)
@@ -767,6 +794,7 @@ func (x *call) callMPIAlltoallInit() error {
 
 func (x *call) callMPIAlltoallv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShares(0)
 	v1 := x.getShares(4)
 	v2 := x.getComm(8)
@@ -778,6 +806,7 @@ func (x *call) callMPIAlltoallv() error {
 
 func (x *call) callMPIIalltoallv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShares(0)
 	v1 := x.getShares(4)
 	v2 := x.getComm(8)
@@ -792,6 +821,7 @@ func (x *call) callMPIIalltoallv() error {
 
 func (x *call) callMPIAlltoallvInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShares(0)
 	v1 := x.getShares(4)
 	v2 := x.getComm(8)
@@ -806,6 +836,7 @@ func (x *call) callMPIAlltoallvInit() error {
 
 func (x *call) callMPIAlltoallw() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getTypedShares(0)
 	v1 := x.getTypedShares(4)
 	v2 := x.getComm(8)
@@ -817,6 +848,7 @@ func (x *call) callMPIAlltoallw() error {
 
 func (x *call) callMPIIalltoallw() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getTypedShares(0)
 	v1 := x.getTypedShares(4)
 	v2 := x.getComm(8)
@@ -831,6 +863,7 @@ func (x *call) callMPIIalltoallw() error {
 
 func (x *call) callMPIAlltoallwInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getTypedShares(0)
 	v1 := x.getTypedShares(4)
 	v2 := x.getComm(8)
@@ -845,6 +878,7 @@ func (x *call) callMPIAlltoallwInit() error {
 
 func (x *call) callMPIReduce() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -858,6 +892,7 @@ func (x *call) callMPIReduce() error {
 
 func (x *call) callMPIIreduce() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -874,6 +909,7 @@ func (x *call) callMPIIreduce() error {
 
 func (x *call) callMPIReduceInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -890,6 +926,7 @@ func (x *call) callMPIReduceInit() error {
 
 func (x *call) callMPIAllreduce() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -902,6 +939,7 @@ func (x *call) callMPIAllreduce() error {
 
 func (x *call) callMPIIallreduce() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -917,6 +955,7 @@ func (x *call) callMPIIallreduce() error {
 
 func (x *call) callMPIAllreduceInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -932,6 +971,7 @@ func (x *call) callMPIAllreduceInit() error {
 
 func (x *call) callMPIReduceScatterBlock() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -944,6 +984,7 @@ func (x *call) callMPIReduceScatterBlock() error {
 
 func (x *call) callMPIIreduceScatterBlock() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -959,6 +1000,7 @@ func (x *call) callMPIIreduceScatterBlock() error {
 
 func (x *call) callMPIReduceScatterBlockInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -974,6 +1016,7 @@ func (x *call) callMPIReduceScatterBlockInit() error {
 
 func (x *call) callMPIReduceScatter() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getAddr(1)
 	v2 := x.getCounts(2)
@@ -988,6 +1031,7 @@ func (x *call) callMPIReduceScatter() error {
 
 func (x *call) callMPIIreduceScatter() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getAddr(1)
 	v2 := x.getCounts(2)
@@ -1005,6 +1049,7 @@ func (x *call) callMPIIreduceScatter() error {
 
 func (x *call) callMPIReduceScatterInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getAddr(1)
 	v2 := x.getCounts(2)
@@ -1022,6 +1067,7 @@ func (x *call) callMPIReduceScatterInit() error {
 
 func (x *call) callMPIScan() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -1034,6 +1080,7 @@ func (x *call) callMPIScan() error {
 
 func (x *call) callMPIIscan() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -1049,6 +1096,7 @@ func (x *call) callMPIIscan() error {
 
 func (x *call) callMPIScanInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -1064,6 +1112,7 @@ func (x *call) callMPIScanInit() error {
 
 func (x *call) callMPIExscan() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -1076,6 +1125,7 @@ func (x *call) callMPIExscan() error {
 
 func (x *call) callMPIIexscan() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -1091,6 +1141,7 @@ func (x *call) callMPIIexscan() error {
 
 func (x *call) callMPIExscanInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getShare(1)
 	v2 := x.getOp(4)
@@ -1117,6 +1168,7 @@ func (x *call) callMPIReduceLocal() error {
 
 func (x *call) callMPIOpCreate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFunction(0)
 	v1 := x.getBool(1)
 	x.needPointer(2)
@@ -1130,6 +1182,7 @@ func (x *call) callMPIOpCreate() error {
 
 func (x *call) callMPIOpFree() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindOp, 0)
 	if x.err != nil {
 		return x.err
@@ -1141,6 +1194,7 @@ func (x *call) callMPIOpFree() error {
 
 func (x *call) callMPIOpCommutative() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getOp(0)
 	x.needPointer(1)
 	if x.err != nil {

@@ -44,7 +44,7 @@ func predefineComms() {
 func (c *communicator) publish(h handle) {
 	c.handle, c.facts = h, commFacts
 	c.users.Store(1)
-	host.Known.comms.offer(cDialect.word(h), knownComm{int32(c.Rank()), int32(c.Size())})
+	host.Known.comms.offer(cDialect.word(h), knownComm{int32(c.Rank()), int32(c.Size()), int32(c.RemoteSize())})
 }
 
 // adopt gives a handle to a communicator that was made from c, and with it c's error handler.

@@ -2,7 +2,7 @@
 
 package abi
 
-const communicatorsChecksum = 0xec51d3e
+const communicatorsChecksum = 0xe2645d6c
 
 var communicatorsNames = []string{
 	"MPI_Group_size",
@@ -106,6 +106,8 @@ func (x *call) dispatchCommunicators(number int) error {
 		return x.callMPICommCreate()
 	case 23:
 		return x.callMPICommCreateGroup()
+	case 24:
+		return x.callMPICommCreateFromGroup()
 	case 25:
 		return x.callMPICommFree()
 	case 26:
@@ -118,6 +120,8 @@ func (x *call) dispatchCommunicators(number int) error {
 		return x.callMPICommRemoteGroup()
 	case 30:
 		return x.callMPIIntercommCreate()
+	case 31:
+		return x.callMPIIntercommCreateFromGroups()
 	case 32:
 		return x.callMPIIntercommMerge()
 	case 33:
@@ -166,6 +170,7 @@ func (x *call) dispatchCommunicators(number int) error {
 
 func (x *call) callMPIGroupSize() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -178,6 +183,7 @@ func (x *call) callMPIGroupSize() error {
 
 func (x *call) callMPIGroupRank() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -190,6 +196,7 @@ func (x *call) callMPIGroupRank() error {
 
 func (x *call) callMPIGroupIncl() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getList(1)
 	x.needPointer(3)
@@ -203,6 +210,7 @@ func (x *call) callMPIGroupIncl() error {
 
 func (x *call) callMPIGroupExcl() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getList(1)
 	x.needPointer(3)
@@ -216,6 +224,7 @@ func (x *call) callMPIGroupExcl() error {
 
 func (x *call) callMPIGroupRangeIncl() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getInt(1)
 	v2 := x.getInts(2)
@@ -230,6 +239,7 @@ func (x *call) callMPIGroupRangeIncl() error {
 
 func (x *call) callMPIGroupRangeExcl() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getInt(1)
 	v2 := x.getInts(2)
@@ -244,6 +254,7 @@ func (x *call) callMPIGroupRangeExcl() error {
 
 func (x *call) callMPIGroupUnion() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getGroup(1)
 	x.needPointer(2)
@@ -257,6 +268,7 @@ func (x *call) callMPIGroupUnion() error {
 
 func (x *call) callMPIGroupIntersection() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getGroup(1)
 	x.needPointer(2)
@@ -270,6 +282,7 @@ func (x *call) callMPIGroupIntersection() error {
 
 func (x *call) callMPIGroupDifference() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getGroup(1)
 	x.needPointer(2)
@@ -283,6 +296,7 @@ func (x *call) callMPIGroupDifference() error {
 
 func (x *call) callMPIGroupTranslateRanks() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getList(1)
 	v2 := x.getGroup(3)
@@ -295,6 +309,7 @@ func (x *call) callMPIGroupTranslateRanks() error {
 
 func (x *call) callMPIGroupCompare() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getGroup(1)
 	x.needPointer(2)
@@ -308,6 +323,7 @@ func (x *call) callMPIGroupCompare() error {
 
 func (x *call) callMPIGroupFree() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindGroup, 0)
 	if x.err != nil {
 		return x.err
@@ -343,6 +359,7 @@ func (x *call) callMPICommSize() error {
 
 func (x *call) callMPICommGroup() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -355,6 +372,7 @@ func (x *call) callMPICommGroup() error {
 
 func (x *call) callMPICommCompare() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getComm(1)
 	x.needPointer(2)
@@ -368,6 +386,7 @@ func (x *call) callMPICommCompare() error {
 
 func (x *call) callMPICommDup() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -380,18 +399,21 @@ func (x *call) callMPICommDup() error {
 
 func (x *call) callMPICommDupWithInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
+	v1 := x.getHints(1)
 	x.needPointer(2)
 	if x.err != nil {
 		return x.err
 	}
-	v2, err := mpiCommDup(v0)
+	v2, err := mpiCommDupWithInfo(v0, v1)
 	x.setHandle(kindComm, 2, v2)
 	return err
 }
 
 func (x *call) callMPICommSplit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	v2 := x.getInt(2)
@@ -406,6 +428,7 @@ func (x *call) callMPICommSplit() error {
 
 func (x *call) callMPICommSplitType() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	v2 := x.getInt(2)
@@ -421,6 +444,7 @@ func (x *call) callMPICommSplitType() error {
 
 func (x *call) callMPICommCreate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getGroup(1)
 	x.needPointer(2)
@@ -434,6 +458,7 @@ func (x *call) callMPICommCreate() error {
 
 func (x *call) callMPICommCreateGroup() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getGroup(1)
 	v2 := x.getInt(2)
@@ -446,8 +471,25 @@ func (x *call) callMPICommCreateGroup() error {
 	return err
 }
 
+func (x *call) callMPICommCreateFromGroup() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getGroup(0)
+	v1 := x.getString(1, 5)
+	v2 := x.getHints(2)
+	v3 := x.getErrhandler(3)
+	x.needPointer(4)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpiCommCreateFromGroup(v0, v1, v2, v3)
+	x.setHandle(kindComm, 4, v4)
+	return err
+}
+
 func (x *call) callMPICommFree() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindComm, 0)
 	if x.err != nil {
 		return x.err
@@ -459,6 +501,7 @@ func (x *call) callMPICommFree() error {
 
 func (x *call) callMPICommDisconnect() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindComm, 0)
 	if x.err != nil {
 		return x.err
@@ -470,6 +513,7 @@ func (x *call) callMPICommDisconnect() error {
 
 func (x *call) callMPICommTestInter() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -482,6 +526,7 @@ func (x *call) callMPICommTestInter() error {
 
 func (x *call) callMPICommRemoteSize() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -494,6 +539,7 @@ func (x *call) callMPICommRemoteSize() error {
 
 func (x *call) callMPICommRemoteGroup() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -506,6 +552,7 @@ func (x *call) callMPICommRemoteGroup() error {
 
 func (x *call) callMPIIntercommCreate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	v2 := x.getHandle(kindComm, 2)
@@ -520,8 +567,28 @@ func (x *call) callMPIIntercommCreate() error {
 	return err
 }
 
+func (x *call) callMPIIntercommCreateFromGroups() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getGroup(0)
+	v1 := x.getInt(1)
+	v2 := x.getHandle(kindGroup, 2)
+	v3 := x.getInt(3)
+	v4 := x.getString(4, 8)
+	v5 := x.getHints(5)
+	v6 := x.getErrhandler(6)
+	x.needPointer(7)
+	if x.err != nil {
+		return x.err
+	}
+	v7, err := mpiIntercommCreateFromGroups(v0, v1, v2, v3, v4, v5, v6)
+	x.setHandle(kindComm, 7, v7)
+	return err
+}
+
 func (x *call) callMPIIntercommMerge() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getBool(1)
 	x.needPointer(2)
@@ -535,6 +602,7 @@ func (x *call) callMPIIntercommMerge() error {
 
 func (x *call) callMPICommSetName() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getString(1, 2)
 	if x.err != nil {
@@ -545,6 +613,7 @@ func (x *call) callMPICommSetName() error {
 
 func (x *call) callMPICommGetName() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getHandle(kindComm, 0)
 	x.needPointer(1)
 	x.needPointer(2)
@@ -558,15 +627,18 @@ func (x *call) callMPICommGetName() error {
 
 func (x *call) callMPICommSetInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
+	v1 := x.getHints(1)
 	if x.err != nil {
 		return x.err
 	}
-	return ignoreHints(v0)
+	return setHints(v0, v1)
 }
 
 func (x *call) callMPICommGetInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -579,6 +651,7 @@ func (x *call) callMPICommGetInfo() error {
 
 func (x *call) callMPIXCommRevoke() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	if x.err != nil {
 		return x.err
@@ -588,6 +661,7 @@ func (x *call) callMPIXCommRevoke() error {
 
 func (x *call) callMPIXCommIsRevoked() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -600,6 +674,7 @@ func (x *call) callMPIXCommIsRevoked() error {
 
 func (x *call) callMPIXCommIagree() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInts(1)
 	x.needPointer(2)
@@ -613,6 +688,7 @@ func (x *call) callMPIXCommIagree() error {
 
 func (x *call) callMPIXCommAckFailed() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	x.needPointer(2)
@@ -626,6 +702,7 @@ func (x *call) callMPIXCommAckFailed() error {
 
 func (x *call) callMPIXCommShrink() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -638,6 +715,7 @@ func (x *call) callMPIXCommShrink() error {
 
 func (x *call) callMPIXCommAgree() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInts(1)
 	if x.err != nil {
@@ -648,6 +726,7 @@ func (x *call) callMPIXCommAgree() error {
 
 func (x *call) callMPIXCommGetFailed() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -660,6 +739,7 @@ func (x *call) callMPIXCommGetFailed() error {
 
 func (x *call) callMPIXCommFailureAck() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	if x.err != nil {
 		return x.err
@@ -669,6 +749,7 @@ func (x *call) callMPIXCommFailureAck() error {
 
 func (x *call) callMPIXCommFailureGetAcked() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -681,6 +762,7 @@ func (x *call) callMPIXCommFailureGetAcked() error {
 
 func (x *call) callGOMPIPort() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getString(0, 2)
 	x.needPointer(1)
 	if x.err != nil {
@@ -693,6 +775,7 @@ func (x *call) callGOMPIPort() error {
 
 func (x *call) callGOMPIFacet() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -705,6 +788,7 @@ func (x *call) callGOMPIFacet() error {
 
 func (x *call) callGOMPIFacetCount() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -717,6 +801,7 @@ func (x *call) callGOMPIFacetCount() error {
 
 func (x *call) callGOMPIFacetSize() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	x.needPointer(2)
@@ -730,6 +815,7 @@ func (x *call) callGOMPIFacetSize() error {
 
 func (x *call) callGOMPIPortRank() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	v2 := x.getInt(2)
@@ -744,6 +830,7 @@ func (x *call) callGOMPIPortRank() error {
 
 func (x *call) callGOMPIIntercomm() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	x.needPointer(2)
@@ -757,6 +844,7 @@ func (x *call) callGOMPIIntercomm() error {
 
 func (x *call) callGOMPINextFacet() error {
 	x.needRunning()
+	postRecorded()
 	x.needPointer(0)
 	if x.err != nil {
 		return x.err

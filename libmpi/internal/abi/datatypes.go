@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/datatype"
 )
 
@@ -11,6 +12,7 @@ type dtype struct {
 	object
 	layout    *datatype.Type
 	operand   operandClass
+	item      buffer.Desc // one of it, if it has a name and no gaps
 	committed bool
 	permanent bool    // it is predefined, and never freed
 	recipe    *recipe // nil if it has a name in mpi.h
@@ -59,7 +61,7 @@ func (r *recipe) makes(layout *datatype.Type, err error) (handle, error) {
 	if err != nil {
 		return typeNull, errorf(classArg, "%v", err)
 	}
-	t := &dtype{layout: layout, recipe: r}
+	t := &dtype{layout: layout, recipe: r, operand: derived}
 	if r.combiner == constant.CombinerDup {
 		t.operand, t.committed = r.types[0].operand, r.types[0].committed
 	}

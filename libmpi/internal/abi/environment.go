@@ -4,22 +4,47 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
-// describeEnvironment fills MPI_INFO_ENV.
-func describeEnvironment() {
+// describe sets a key that has a value.
+func (in *info) describe(key, value string) {
+	if value != "" {
+		_ = mpiInfoSet(in, key, clip(value, constant.MaxInfoVal-1)) // both fit
+	}
+}
+
+// describeProcess sets the keys of MPI_INFO_ENV that are known before MPI_Init.
+func describeProcess(in *info) {
 	dir, _ := os.Getwd() // the key is left out if there is none
-	facts := [][2]string{{"maxprocs", strconv.Itoa(world.Size())}, {"host", world.Place().Host}, {"wdir", dir}}
+	in.describe("wdir", dir)
 	if len(os.Args) > 0 {
-		facts = append(facts, [2]string{"command", os.Args[0]}, [2]string{"argv", strings.Join(os.Args[1:], " ")})
+		in.describe("command", os.Args[0])
+		in.describe("argv", strings.Join(os.Args[1:], " "))
 	}
-	for _, fact := range facts {
-		if fact[1] != "" {
-			_ = mpiInfoSet(infos.find(infoEnv), fact[0], clip(fact[1], constant.MaxInfoVal-1)) // both fit
-		}
+}
+
+func describeJob(in *info) {
+	in.describe("maxprocs", strconv.Itoa(world.Size()))
+	in.describe("host", world.Place().Host)
+}
+
+var threadLevelNames = []string{"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED", "MPI_THREAD_SERIALIZED", "MPI_THREAD_MULTIPLE"}
+
+func describeThreadLevel() {
+	levels := []int{constant.ThreadSingle, constant.ThreadFunneled, constant.ThreadSerialized, constant.ThreadMultiple}
+	if i := slices.Index(levels, threadLevel); i >= 0 {
+		infos.find(infoEnv).describe("thread_level", threadLevelNames[i])
 	}
+}
+
+func mpiInfoCreateEnv() (handle, error) {
+	h, err := mpiInfoDup(infos.find(infoEnv))
+	describeProcess(infos.find(h))
+	return h, err
 }
 
 const memoryKindsKey = "mpi_memory_alloc_kinds"
@@ -52,7 +77,21 @@ func mpiGetProcessorName() (string, error) {
 	return clip(world.Place().Host, constant.MaxProcessorName-1), nil
 }
 
-func mpiAllocMem(size int) (address, error) { return allocate(size) }
+func mpiAllocMem(size int, hints *info) (at address, err error) {
+	const cacheLine = 64
+	hint, _ := hints.value("mpi_minimum_memory_alignment")
+	alignment, _ := strconv.Atoi(hint) // a hint that cannot be read is ignored
+	if alignment < cacheLine || alignment&(alignment-1) != 0 {
+		alignment = cacheLine
+	}
+	if size < 0 {
+		return 0, errorf(classArg, "the size %d is negative", size)
+	}
+	if int32(callC(host.Memalign, uintptr(unsafe.Pointer(&at)), uintptr(alignment), uintptr(max(size, 1)))) != 0 {
+		return 0, errorf(classNoMem, "cannot allocate %d bytes", size)
+	}
+	return at, nil
+}
 
 func mpiFreeMem(at address) error {
 	release(at)

@@ -2,7 +2,7 @@
 
 package abi
 
-const environmentChecksum = 0x58831b13
+const environmentChecksum = 0x96a5cd5f
 
 var environmentNames = []string{
 	"MPI_Init",
@@ -187,11 +187,12 @@ func (x *call) callMPIGetHwResourceInfo() error {
 func (x *call) callMPIAllocMem() error {
 	x.needRunning()
 	v0 := x.getAint(0)
+	v1 := x.getHints(1)
 	x.needPointer(2)
 	if x.err != nil {
 		return x.err
 	}
-	v2, err := mpiAllocMem(v0)
+	v2, err := mpiAllocMem(v0, v1)
 	x.setAddr(2, v2)
 	return err
 }

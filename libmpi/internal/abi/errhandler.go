@@ -20,7 +20,7 @@ type errhandler struct {
 type callback struct{ function, cxxProxy, withState, state address }
 
 var (
-	errhandlers    = registry[errhandler]{noun: "error handler", class: classArg, kind: kindErrhandler}
+	errhandlers    = registry[errhandler]{noun: "error handler", class: classErrhandler, kind: kindErrhandler}
 	errorsAreFatal = &errhandler{handle: 0x54000000, fatal: true}
 	errorsReturn   = &errhandler{handle: 0x54000001}
 	errorsThrow    = &errhandler{handle: 0x54000002} // the interface's C++ library does the throwing

@@ -303,6 +303,7 @@ func (x *call) dispatchFiles(number int) error {
 
 func (x *call) callMPIFileOpen() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getString(1, 5)
 	v2 := x.getInt(2)
@@ -318,6 +319,7 @@ func (x *call) callMPIFileOpen() error {
 
 func (x *call) callMPIFileClose() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindFile, 0)
 	if x.err != nil {
 		return x.err
@@ -329,6 +331,7 @@ func (x *call) callMPIFileClose() error {
 
 func (x *call) callMPIFileDelete() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getString(0, 2)
 	if x.err != nil {
 		return x.err
@@ -338,6 +341,7 @@ func (x *call) callMPIFileDelete() error {
 
 func (x *call) callMPIFileSetSize() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	if x.err != nil {
@@ -348,6 +352,7 @@ func (x *call) callMPIFileSetSize() error {
 
 func (x *call) callMPIFilePreallocate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	if x.err != nil {
@@ -358,6 +363,7 @@ func (x *call) callMPIFilePreallocate() error {
 
 func (x *call) callMPIFileGetSize() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -370,6 +376,7 @@ func (x *call) callMPIFileGetSize() error {
 
 func (x *call) callMPIFileGetGroup() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -382,6 +389,7 @@ func (x *call) callMPIFileGetGroup() error {
 
 func (x *call) callMPIFileGetAmode() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -394,6 +402,7 @@ func (x *call) callMPIFileGetAmode() error {
 
 func (x *call) callMPIFileSetInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	if x.err != nil {
 		return x.err
@@ -403,6 +412,7 @@ func (x *call) callMPIFileSetInfo() error {
 
 func (x *call) callMPIFileGetInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -415,6 +425,7 @@ func (x *call) callMPIFileGetInfo() error {
 
 func (x *call) callMPIFileSetView() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getHandle(kindType, 2)
@@ -428,6 +439,7 @@ func (x *call) callMPIFileSetView() error {
 
 func (x *call) callMPIFileGetView() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	x.needPointer(1)
 	x.needPointer(2)
@@ -445,6 +457,7 @@ func (x *call) callMPIFileGetView() error {
 
 func (x *call) callMPIFileGetTypeExtent() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getType(1)
 	x.needPointer(2)
@@ -458,6 +471,7 @@ func (x *call) callMPIFileGetTypeExtent() error {
 
 func (x *call) callMPIFileSetAtomicity() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getBool(1)
 	if x.err != nil {
@@ -468,6 +482,7 @@ func (x *call) callMPIFileSetAtomicity() error {
 
 func (x *call) callMPIFileGetAtomicity() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -480,6 +495,7 @@ func (x *call) callMPIFileGetAtomicity() error {
 
 func (x *call) callMPIFileSync() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	if x.err != nil {
 		return x.err
@@ -489,6 +505,7 @@ func (x *call) callMPIFileSync() error {
 
 func (x *call) callMPIFileSeek() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getInt(2)
@@ -500,6 +517,7 @@ func (x *call) callMPIFileSeek() error {
 
 func (x *call) callMPIFileGetPosition() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -512,6 +530,7 @@ func (x *call) callMPIFileGetPosition() error {
 
 func (x *call) callMPIFileGetByteOffset() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	x.needPointer(2)
@@ -525,6 +544,7 @@ func (x *call) callMPIFileGetByteOffset() error {
 
 func (x *call) callMPIFileSeekShared() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getInt(2)
@@ -536,6 +556,7 @@ func (x *call) callMPIFileSeekShared() error {
 
 func (x *call) callMPIFileGetPositionShared() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -548,6 +569,7 @@ func (x *call) callMPIFileGetPositionShared() error {
 
 func (x *call) callMPIFileRead() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	v2 := x.getStatus(4)
@@ -559,6 +581,7 @@ func (x *call) callMPIFileRead() error {
 
 func (x *call) callMPIFileIread() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	x.needPointer(4)
@@ -572,6 +595,7 @@ func (x *call) callMPIFileIread() error {
 
 func (x *call) callMPIFileReadAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	v2 := x.getStatus(4)
@@ -583,6 +607,7 @@ func (x *call) callMPIFileReadAll() error {
 
 func (x *call) callMPIFileIreadAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	x.needPointer(4)
@@ -596,6 +621,7 @@ func (x *call) callMPIFileIreadAll() error {
 
 func (x *call) callMPIFileReadAllBegin() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	if x.err != nil {
@@ -606,6 +632,7 @@ func (x *call) callMPIFileReadAllBegin() error {
 
 func (x *call) callMPIFileReadAllEnd() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v2 := x.getStatus(2)
 	if x.err != nil {
@@ -616,6 +643,7 @@ func (x *call) callMPIFileReadAllEnd() error {
 
 func (x *call) callMPIFileReadAt() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -628,6 +656,7 @@ func (x *call) callMPIFileReadAt() error {
 
 func (x *call) callMPIFileIreadAt() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -642,6 +671,7 @@ func (x *call) callMPIFileIreadAt() error {
 
 func (x *call) callMPIFileReadAtAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -654,6 +684,7 @@ func (x *call) callMPIFileReadAtAll() error {
 
 func (x *call) callMPIFileIreadAtAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -668,6 +699,7 @@ func (x *call) callMPIFileIreadAtAll() error {
 
 func (x *call) callMPIFileReadAtAllBegin() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -679,6 +711,7 @@ func (x *call) callMPIFileReadAtAllBegin() error {
 
 func (x *call) callMPIFileReadAtAllEnd() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v2 := x.getStatus(2)
 	if x.err != nil {
@@ -689,6 +722,7 @@ func (x *call) callMPIFileReadAtAllEnd() error {
 
 func (x *call) callMPIFileReadShared() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	v2 := x.getStatus(4)
@@ -700,6 +734,7 @@ func (x *call) callMPIFileReadShared() error {
 
 func (x *call) callMPIFileIreadShared() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	x.needPointer(4)
@@ -713,6 +748,7 @@ func (x *call) callMPIFileIreadShared() error {
 
 func (x *call) callMPIFileReadOrdered() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	v2 := x.getStatus(4)
@@ -724,6 +760,7 @@ func (x *call) callMPIFileReadOrdered() error {
 
 func (x *call) callMPIFileReadOrderedBegin() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	if x.err != nil {
@@ -734,6 +771,7 @@ func (x *call) callMPIFileReadOrderedBegin() error {
 
 func (x *call) callMPIFileReadOrderedEnd() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v2 := x.getStatus(2)
 	if x.err != nil {
@@ -744,6 +782,7 @@ func (x *call) callMPIFileReadOrderedEnd() error {
 
 func (x *call) callMPIFileWrite() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	v2 := x.getStatus(4)
@@ -755,6 +794,7 @@ func (x *call) callMPIFileWrite() error {
 
 func (x *call) callMPIFileIwrite() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	x.needPointer(4)
@@ -768,6 +808,7 @@ func (x *call) callMPIFileIwrite() error {
 
 func (x *call) callMPIFileWriteAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	v2 := x.getStatus(4)
@@ -779,6 +820,7 @@ func (x *call) callMPIFileWriteAll() error {
 
 func (x *call) callMPIFileIwriteAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	x.needPointer(4)
@@ -792,6 +834,7 @@ func (x *call) callMPIFileIwriteAll() error {
 
 func (x *call) callMPIFileWriteAllBegin() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	if x.err != nil {
@@ -802,6 +845,7 @@ func (x *call) callMPIFileWriteAllBegin() error {
 
 func (x *call) callMPIFileWriteAllEnd() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v2 := x.getStatus(2)
 	if x.err != nil {
@@ -812,6 +856,7 @@ func (x *call) callMPIFileWriteAllEnd() error {
 
 func (x *call) callMPIFileWriteAt() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -824,6 +869,7 @@ func (x *call) callMPIFileWriteAt() error {
 
 func (x *call) callMPIFileIwriteAt() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -838,6 +884,7 @@ func (x *call) callMPIFileIwriteAt() error {
 
 func (x *call) callMPIFileWriteAtAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -850,6 +897,7 @@ func (x *call) callMPIFileWriteAtAll() error {
 
 func (x *call) callMPIFileIwriteAtAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -864,6 +912,7 @@ func (x *call) callMPIFileIwriteAtAll() error {
 
 func (x *call) callMPIFileWriteAtAllBegin() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getOffset(1)
 	v2 := x.getShare(2)
@@ -875,6 +924,7 @@ func (x *call) callMPIFileWriteAtAllBegin() error {
 
 func (x *call) callMPIFileWriteAtAllEnd() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v2 := x.getStatus(2)
 	if x.err != nil {
@@ -885,6 +935,7 @@ func (x *call) callMPIFileWriteAtAllEnd() error {
 
 func (x *call) callMPIFileWriteShared() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	v2 := x.getStatus(4)
@@ -896,6 +947,7 @@ func (x *call) callMPIFileWriteShared() error {
 
 func (x *call) callMPIFileIwriteShared() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	x.needPointer(4)
@@ -909,6 +961,7 @@ func (x *call) callMPIFileIwriteShared() error {
 
 func (x *call) callMPIFileWriteOrdered() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	v2 := x.getStatus(4)
@@ -920,6 +973,7 @@ func (x *call) callMPIFileWriteOrdered() error {
 
 func (x *call) callMPIFileWriteOrderedBegin() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v1 := x.getShare(1)
 	if x.err != nil {
@@ -930,6 +984,7 @@ func (x *call) callMPIFileWriteOrderedBegin() error {
 
 func (x *call) callMPIFileWriteOrderedEnd() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFile(0)
 	v2 := x.getStatus(2)
 	if x.err != nil {
@@ -940,6 +995,7 @@ func (x *call) callMPIFileWriteOrderedEnd() error {
 
 func (x *call) callMPIRegisterDatarep() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getString(0, 5)
 	v1 := x.getFunction(1)
 	v2 := x.getFunction(2)

@@ -53,8 +53,8 @@ func mpiGroupRangeExcl(g *group, n int, ranges array) (handle, error) {
 
 // byRanges spells out n triples of first, last and stride.
 func byRanges(g *group, n int, ranges array, pick func(...int) (mpi.Group, error)) (mpi.Group, error) {
-	if err := ranges.check(n); err != nil {
-		return mpi.Group{}, err
+	if ranges.check(n) != nil {
+		return mpi.Group{}, errorf(classArg, "there are no %d ranges", n)
 	}
 	var ranks []int
 	for i := range n {
@@ -67,7 +67,11 @@ func byRanges(g *group, n int, ranges array, pick func(...int) (mpi.Group, error
 			ranks = append(ranks, first+step*stride)
 		}
 	}
-	return pick(ranks...)
+	picked, err := pick(ranks...)
+	if err != nil {
+		return picked, errorf(classArg, "%v", err)
+	}
+	return picked, nil
 }
 
 func mpiGroupTranslateRanks(from *group, ranks []int, to *group, out array) error {

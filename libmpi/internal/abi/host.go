@@ -12,7 +12,7 @@ type Host struct {
 	// Flush writes out what C's streams hold.
 	Flush func()
 
-	Calloc, Free, ThreadID, ReduceWide uintptr // C functions
+	Calloc, Memalign, Free, ThreadID, ReduceWide uintptr // C functions
 
 	Environ unsafe.Pointer // the address of C's environ
 	Known   *Known

@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -27,9 +28,14 @@ func newInfo(pairs ...string) handle {
 	return infos.add(in)
 }
 
-func mpiInfoCreate() (handle, error)    { return newInfo(), nil }
-func mpiInfoCreateEnv() (handle, error) { return mpiInfoDup(infos.find(infoEnv)) }
-func mpiInfoFree(slot *handle) error    { return infos.free(slot) }
+func mpiInfoCreate() (handle, error) { return newInfo(), nil }
+
+func mpiInfoFree(slot *handle) error {
+	if *slot == infoEnv {
+		return errorf(classInfo, "MPI_INFO_ENV cannot be freed")
+	}
+	return infos.free(slot)
+}
 
 func mpiInfoDup(in *info) (handle, error) {
 	in.mu.Lock()
@@ -68,7 +74,7 @@ func mpiInfoDelete(in *info, key string) error {
 	defer in.mu.Unlock()
 	i := slices.Index(in.keys, key)
 	if i < 0 {
-		return errorf(classInfoNokey, "%q", key)
+		return cmp.Or(checkKey(key), errorf(classInfoNokey, "%q", key))
 	}
 	in.keys = slices.Delete(in.keys, i, i+1)
 	delete(in.values, key)

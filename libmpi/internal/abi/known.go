@@ -14,6 +14,7 @@ type Known struct {
 	mayHaveGPUBuffers         address
 	sent                      uintptr
 	nullRequest, statusIgnore uintptr
+	recorded                  address
 	initialized, finalized    int32
 	family                    int32
 
@@ -22,7 +23,7 @@ type Known struct {
 	targets knownTable[knownTarget]
 }
 
-type knownComm struct{ rank, size int32 }
+type knownComm struct{ rank, size, remoteSize int32 }
 
 type knownTarget struct {
 	base       address
@@ -62,7 +63,7 @@ func publishBasics() {
 	k.mayHaveGPUBuffers = address(unsafe.Pointer(cudaptr.Suspicion()))
 	k.nullRequest, k.statusIgnore, k.sent = cDialect.word(requestNull), cDialect.statusIgnore, cDialect.word(requestSent)
 	for _, p := range predefinedHandles {
-		if t := types.find(p.handle()); t != nil && t.layout.Size() > 0 && t.layout.IsWire(2) && p.values[family] != absent {
+		if t := types.find(p.handle()); t != nil && t.item.Size() > 0 && p.values[family] != absent {
 			k.types.offer(cDialect.word(t.handle), t.layout.Size())
 		}
 	}

@@ -64,13 +64,19 @@ func mpiInitThread(required int) (provided int, err error) {
 	threadLevel, mainThread = min(max(required, constant.ThreadSingle), constant.ThreadMultiple), callC(host.ThreadID)
 	if threadLevel == constant.ThreadMultiple {
 		allowThreads()
+	} else if !concurrent && !world.Tracing() {
+		if err := allowRecording(); err != nil {
+			return 0, err
+		}
 	}
+	describeThreadLevel()
 	atomic.StoreInt32(&host.Known.initialized, 1)
 	return threadLevel, nil
 }
 
 func allowThreads() {
 	if !concurrent {
+		forbidRecording()
 		concurrent = true
 	}
 }
@@ -114,7 +120,8 @@ func join() error {
 	}
 	publishBasics()
 	predefineComms()
-	describeEnvironment()
+	describeProcess(infos.find(infoEnv))
+	describeJob(infos.find(infoEnv))
 	phase.Store(running)
 	return nil
 }
@@ -164,6 +171,7 @@ func mpiFinalize() error {
 	}
 	lifecycle.Lock()
 	defer lifecycle.Unlock()
+	forbidRecording()
 	if err := leaveUnlessInSession(); err != nil {
 		return err
 	}
@@ -179,6 +187,7 @@ func leaveUnlessInSession() error {
 		return err
 	}
 	phase.Store(finalized)
+	clear(host.Known.comms[:]) // so that the shim leaves a late call to be refused
 	return nil
 }
 

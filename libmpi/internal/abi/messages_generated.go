@@ -2,7 +2,7 @@
 
 package abi
 
-const messagesChecksum = 0xfd5569c6
+const messagesChecksum = 0xec982477
 
 var messagesNames = []string{
 	"MPI_Send",
@@ -252,6 +252,7 @@ func (x *call) dispatchMessages(number int) error {
 
 func (x *call) callMPISend() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -264,6 +265,7 @@ func (x *call) callMPISend() error {
 
 func (x *call) callMPISsend() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -276,6 +278,7 @@ func (x *call) callMPISsend() error {
 
 func (x *call) callMPIRsend() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -288,6 +291,7 @@ func (x *call) callMPIRsend() error {
 
 func (x *call) callMPIBsend() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -315,6 +319,7 @@ func (x *call) callMPIIsend() error {
 
 func (x *call) callMPIIssend() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -330,6 +335,7 @@ func (x *call) callMPIIssend() error {
 
 func (x *call) callMPIIrsend() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -345,6 +351,7 @@ func (x *call) callMPIIrsend() error {
 
 func (x *call) callMPIIbsend() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -360,6 +367,7 @@ func (x *call) callMPIIbsend() error {
 
 func (x *call) callMPISendInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -375,6 +383,7 @@ func (x *call) callMPISendInit() error {
 
 func (x *call) callMPISsendInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -390,6 +399,7 @@ func (x *call) callMPISsendInit() error {
 
 func (x *call) callMPIRsendInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -405,6 +415,7 @@ func (x *call) callMPIRsendInit() error {
 
 func (x *call) callMPIBsendInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -420,6 +431,7 @@ func (x *call) callMPIBsendInit() error {
 
 func (x *call) callMPIRecv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -433,6 +445,7 @@ func (x *call) callMPIRecv() error {
 
 func (x *call) callMPIIrecv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -448,6 +461,7 @@ func (x *call) callMPIIrecv() error {
 
 func (x *call) callMPIRecvInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -463,6 +477,7 @@ func (x *call) callMPIRecvInit() error {
 
 func (x *call) callMPISendrecv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -479,6 +494,7 @@ func (x *call) callMPISendrecv() error {
 
 func (x *call) callMPISendrecvReplace() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -494,6 +510,7 @@ func (x *call) callMPISendrecvReplace() error {
 
 func (x *call) callMPIIsendrecv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -512,6 +529,7 @@ func (x *call) callMPIIsendrecv() error {
 
 func (x *call) callMPIIsendrecvReplace() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getRank(3)
 	v2 := x.getTag(4)
@@ -529,6 +547,7 @@ func (x *call) callMPIIsendrecvReplace() error {
 
 func (x *call) callMPIProbe() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRank(0)
 	v1 := x.getTag(1)
 	v2 := x.getComm(2)
@@ -541,6 +560,7 @@ func (x *call) callMPIProbe() error {
 
 func (x *call) callMPIIprobe() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRank(0)
 	v1 := x.getTag(1)
 	v2 := x.getComm(2)
@@ -556,6 +576,7 @@ func (x *call) callMPIIprobe() error {
 
 func (x *call) callMPIMprobe() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRank(0)
 	v1 := x.getTag(1)
 	v2 := x.getComm(2)
@@ -571,6 +592,7 @@ func (x *call) callMPIMprobe() error {
 
 func (x *call) callMPIImprobe() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRank(0)
 	v1 := x.getTag(1)
 	v2 := x.getComm(2)
@@ -588,6 +610,7 @@ func (x *call) callMPIImprobe() error {
 
 func (x *call) callMPIMrecv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getSlot(kindMessage, 3)
 	v2 := x.getStatus(4)
@@ -601,6 +624,7 @@ func (x *call) callMPIMrecv() error {
 
 func (x *call) callMPIImrecv() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getSlot(kindMessage, 3)
 	x.needPointer(4)
@@ -615,6 +639,7 @@ func (x *call) callMPIImrecv() error {
 
 func (x *call) callMPIBufferAttach() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getCount(1)
 	if x.err != nil {
@@ -625,6 +650,7 @@ func (x *call) callMPIBufferAttach() error {
 
 func (x *call) callMPIBufferDetach() error {
 	x.needRunning()
+	postRecorded()
 	x.needPointer(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -638,6 +664,7 @@ func (x *call) callMPIBufferDetach() error {
 
 func (x *call) callMPIBufferFlush() error {
 	x.needRunning()
+	postRecorded()
 	if x.err != nil {
 		return x.err
 	}
@@ -646,6 +673,7 @@ func (x *call) callMPIBufferFlush() error {
 
 func (x *call) callMPIBufferIflush() error {
 	x.needRunning()
+	postRecorded()
 	x.needPointer(0)
 	if x.err != nil {
 		return x.err
@@ -657,6 +685,7 @@ func (x *call) callMPIBufferIflush() error {
 
 func (x *call) callMPICommAttachBuffer() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getAddr(1)
 	v2 := x.getCount(2)
@@ -668,6 +697,7 @@ func (x *call) callMPICommAttachBuffer() error {
 
 func (x *call) callMPICommDetachBuffer() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	x.needPointer(2)
@@ -682,6 +712,7 @@ func (x *call) callMPICommDetachBuffer() error {
 
 func (x *call) callMPICommFlushBuffer() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	if x.err != nil {
 		return x.err
@@ -691,6 +722,7 @@ func (x *call) callMPICommFlushBuffer() error {
 
 func (x *call) callMPICommIflushBuffer() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -703,6 +735,7 @@ func (x *call) callMPICommIflushBuffer() error {
 
 func (x *call) callMPISessionAttachBuffer() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	v1 := x.getAddr(1)
 	v2 := x.getCount(2)
@@ -714,6 +747,7 @@ func (x *call) callMPISessionAttachBuffer() error {
 
 func (x *call) callMPISessionDetachBuffer() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	x.needPointer(1)
 	x.needPointer(2)
@@ -728,6 +762,7 @@ func (x *call) callMPISessionDetachBuffer() error {
 
 func (x *call) callMPISessionFlushBuffer() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	if x.err != nil {
 		return x.err
@@ -737,6 +772,7 @@ func (x *call) callMPISessionFlushBuffer() error {
 
 func (x *call) callMPISessionIflushBuffer() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -749,6 +785,7 @@ func (x *call) callMPISessionIflushBuffer() error {
 
 func (x *call) callMPIPsendInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getInt(1)
 	v2 := x.getLong(2)
@@ -767,6 +804,7 @@ func (x *call) callMPIPsendInit() error {
 
 func (x *call) callMPIPrecvInit() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getInt(1)
 	v2 := x.getLong(2)
@@ -785,6 +823,7 @@ func (x *call) callMPIPrecvInit() error {
 
 func (x *call) callMPIPready() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getInt(0)
 	v1 := x.getRequest(1)
 	if x.err != nil {
@@ -795,6 +834,7 @@ func (x *call) callMPIPready() error {
 
 func (x *call) callMPIPreadyRange() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getInt(0)
 	v1 := x.getInt(1)
 	v2 := x.getRequest(2)
@@ -806,6 +846,7 @@ func (x *call) callMPIPreadyRange() error {
 
 func (x *call) callMPIPreadyList() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getList(0)
 	v1 := x.getRequest(2)
 	if x.err != nil {
@@ -816,6 +857,7 @@ func (x *call) callMPIPreadyList() error {
 
 func (x *call) callMPIParrived() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getHandle(kindRequest, 0)
 	v1 := x.getInt(1)
 	x.needPointer(2)

@@ -15,7 +15,8 @@ type object struct {
 
 	mu    sync.Mutex // guards the rest, and is never held while the program is called
 	name  string
-	attrs []*attribute // oldest first
+	hints map[string]string // those of the standard's that the program has given
+	attrs []*attribute      // oldest first
 }
 
 type holder interface{ base() *object }
@@ -48,8 +49,3 @@ func (r *registry[T]) nameOf(h handle) (string, error) {
 func predefinedName(h handle) string {
 	return predefinedHandles[slices.IndexFunc(predefinedHandles, func(p predefinedHandle) bool { return p.handle() == h })].name
 }
-
-// The library acts on no hints, and the standard asks only for those in use to be reported.
-
-func ignoreHints(holder) error          { return nil }
-func hintsInUse(holder) (handle, error) { return newInfo(memoryKindsKey, memoryKinds()), nil }

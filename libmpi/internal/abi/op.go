@@ -21,14 +21,18 @@ const (
 	number operandClass = iota
 	logical
 	bitsOnly
+	located // a value and an index
+	derived // which one-sided calls may combine element by element, and reductions may not
 	notOperand
 )
 
 // allows lets programs built for Open MPI do what that does, which is to take all of these for integers.
 func (c operandClass) allows(op reduce.Op) bool {
 	switch {
-	case c == number || op >= reduce.Replace || family == openMPI:
+	case c == number || c == derived || op >= reduce.Replace || family == openMPI:
 		return true
+	case c == located:
+		return op == reduce.MinLoc || op == reduce.MaxLoc
 	case c == logical:
 		return op == reduce.LAnd || op == reduce.LOr || op == reduce.LXor
 	}
@@ -72,7 +76,7 @@ func init() {
 
 // vet describes n times s as an operand, which is invalid if op cannot combine its elements.
 func (op *operation) vet(s share, n int) buffer.Desc {
-	if t := types.find(s.typ); t != nil && op.builtin != 0 && !t.operand.allows(op.builtin) {
+	if t := types.find(s.typ); t != nil && op.builtin != 0 && (!t.operand.allows(op.builtin) || t.operand == derived && family != openMPI) {
 		return buffer.Invalid(mpierr.New(mpi.ErrOp, "%v is not defined on this datatype", op.builtin))
 	}
 	return s.times(n)

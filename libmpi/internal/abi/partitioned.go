@@ -57,9 +57,12 @@ func mpiPreadyList(partitions []int, r *request) error {
 }
 
 func mpiParrived(h handle, partition int) (bool, error) {
-	r, err := findActive(h)
-	if r == nil {
-		return true, err
+	if h == requestNull {
+		return true, nil
+	}
+	r, err := requests.lookup(h)
+	if err != nil {
+		return false, err
 	}
 	p, ok := r.state.(*comm.Partitioned)
 	if !ok || p.Sends() {

@@ -3,6 +3,7 @@ package abi
 import (
 	"strconv"
 
+	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/datatype"
 	"github.com/gompirun/gompi/internal/reduce"
 )
@@ -101,21 +102,24 @@ var predefinedTypes = []predefinedType{
 	{0x4c000010, "MPI_LB", marker, number},
 	{0x4c000011, "MPI_UB", marker, number},
 
-	{0x4c000816, "MPI_2INT", pair(reduce.Int32, reduce.Int32), number},
-	{0x4c000820, "MPI_2INTEGER", pair(reduce.Int32, reduce.Int32), number},
-	{0x4c000821, "MPI_2REAL", pair(reduce.Float32, reduce.Float32), number},
-	{0x4c001023, "MPI_2DOUBLE_PRECISION", pair(reduce.Float64, reduce.Float64), number},
+	{0x4c000816, "MPI_2INT", pair(reduce.Int32, reduce.Int32), located},
+	{0x4c000820, "MPI_2INTEGER", pair(reduce.Int32, reduce.Int32), located},
+	{0x4c000821, "MPI_2REAL", pair(reduce.Float32, reduce.Float32), located},
+	{0x4c001023, "MPI_2DOUBLE_PRECISION", pair(reduce.Float64, reduce.Float64), located},
 	// These have the handles of the first five datatypes to be made.
-	{0x8c000000, "MPI_FLOAT_INT", pair(reduce.Float32, reduce.Int32), number},
-	{0x8c000001, "MPI_DOUBLE_INT", pair(reduce.Float64, reduce.Int32), number},
-	{0x8c000002, "MPI_LONG_INT", longInt, number},
-	{0x8c000003, "MPI_SHORT_INT", pair(reduce.Int16, reduce.Int32), number},
-	{0x8c000004, "MPI_LONG_DOUBLE_INT", datatype.Formatted(datatype.LongDoubleInt), number},
+	{0x8c000000, "MPI_FLOAT_INT", pair(reduce.Float32, reduce.Int32), located},
+	{0x8c000001, "MPI_DOUBLE_INT", pair(reduce.Float64, reduce.Int32), located},
+	{0x8c000002, "MPI_LONG_INT", longInt, located},
+	{0x8c000003, "MPI_SHORT_INT", pair(reduce.Int16, reduce.Int32), located},
+	{0x8c000004, "MPI_LONG_DOUBLE_INT", datatype.Formatted(datatype.LongDoubleInt), located},
 }
 
 func init() {
 	for _, p := range predefinedTypes {
 		t := &dtype{layout: p.layout, operand: p.operand, committed: true, permanent: true}
+		if p.layout.IsWire(2) {
+			t.item = buffer.Raw(nil, 1, p.layout)
+		}
 		if t.handle, t.name = p.handle, p.name; p.handle&builtinBit != 0 {
 			types.predefine(p.handle, t)
 		} else {

@@ -2,7 +2,7 @@
 
 package abi
 
-const privateChecksum = 0xfb867f9f
+const privateChecksum = 0xf96df061
 
 var privateNames = []string{
 	"MPII_Comm_get_attr",
@@ -23,6 +23,7 @@ var privateNames = []string{
 	"MPIX_Delete_error_code",
 	"MPIX_Delete_error_string",
 	"ompi_op_set_cxx_callback",
+	"MPI_Session_set_info",
 	"ompi_attr_create_keyval",
 	"ompi_errhandler_create",
 	"ompi_errhandler_invoke",
@@ -124,6 +125,8 @@ func (x *call) dispatchPrivate(number int) error {
 		return x.callMPIXDeleteErrorString()
 	case 17:
 		return x.callOmpiOpSetCxxCallback()
+	case 18:
+		return x.callMPISessionSetInfo()
 	}
 	return errUnsupported
 }
@@ -338,4 +341,13 @@ func (x *call) callOmpiOpSetCxxCallback() error {
 		return x.err
 	}
 	return ompiOpSetCxxCallback(v0, v1)
+}
+
+func (x *call) callMPISessionSetInfo() error {
+	x.needRunning()
+	v0 := x.getSession(0)
+	if x.err != nil {
+		return x.err
+	}
+	return ignoreHints(v0)
 }

@@ -28,6 +28,7 @@ func (x *call) dispatchProcesses(number int) error {
 
 func (x *call) callMPICommGetParent() error {
 	x.needRunning()
+	postRecorded()
 	x.needPointer(0)
 	if x.err != nil {
 		return x.err

@@ -37,8 +37,22 @@ func mpiWaitall(list requestList, out statuses) error {
 	results := outcomes{out: out}
 	for i := range list.count {
 		h := list.get(i)
-		if results.add(mpiWait(&h, results.next())); h == requestNull {
-			list.set(i, h)
+		if h == requestSent {
+			list.set(i, requestNull)
+			results.next().fill(emptyStatus)
+			results.add(nil)
+			continue
+		}
+		switch r, err := findActive(h); {
+		case err != nil:
+			return err
+		case r == nil:
+			results.next().clear()
+			results.add(nil)
+		default:
+			if results.add(r.wait(&h, results.next())); h == requestNull {
+				list.set(i, h)
+			}
 		}
 	}
 	return results.err()

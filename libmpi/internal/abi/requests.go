@@ -11,7 +11,7 @@ type request struct {
 	work   comm.Request // null if there was nothing to wait for
 	on     *object      // whose error handler applies; nil while the place is vacant
 	active bool
-	behavior
+	*behavior
 	next int32 // of a vacant place, the next one
 }
 
@@ -24,6 +24,9 @@ type behavior struct {
 	release func() error // when the request goes away
 	state   any          // for the functions that take only this sort of request
 }
+
+// ordinary is the behavior of most requests.
+var ordinary behavior
 
 // requestTable is a registry whose places are reused, so that a request costs no allocation.
 type requestTable struct {
@@ -40,7 +43,7 @@ var requests requestTable
 // requestSent is the one request of all sends that finish at once. It has no place in the table.
 const requestSent = madeBit | requestNull | indexMask
 
-var sentRequest = request{active: true, on: &object{handle: commSelf}}
+var sentRequest = request{active: true, on: &object{handle: commSelf}, behavior: &ordinary}
 
 func (t *requestTable) place(index int32) *request {
 	return &t.pages[uint32(index)/requestPage][uint32(index)%requestPage]
@@ -49,7 +52,6 @@ func (t *requestTable) place(index int32) *request {
 func (t *requestTable) add(on *object) (*request, handle) {
 	if concurrent {
 		t.mu.Lock()
-		defer t.mu.Unlock()
 	}
 	index := t.vacant - 1
 	if index >= 0 {
@@ -58,7 +60,10 @@ func (t *requestTable) add(on *object) (*request, handle) {
 		t.pages[index/requestPage] = new([requestPage]request)
 	}
 	r := t.place(index)
-	r.on = on
+	r.on, r.behavior = on, &ordinary
+	if concurrent {
+		t.mu.Unlock()
+	}
 	return r, madeBit | requestNull | handle(index)
 }
 
@@ -112,7 +117,7 @@ func newRequest(on *object, work comm.Request) handle {
 // newRequestWith makes a request that is active, unless it is persistent.
 func newRequestWith(on *object, work comm.Request, b behavior) handle {
 	r, h := requests.add(on)
-	r.work, r.active, r.behavior = work, b.begin == nil, b
+	r.work, r.active, r.behavior = work, b.begin == nil, &b
 	return h
 }
 
@@ -153,18 +158,23 @@ func (r *request) finish(slot *handle, out status, got comm.Status, err error) e
 }
 
 func mpiWait(slot *handle, out status) error {
-	if *slot == requestSent {
-		*slot = requestNull
-		out.fill(emptyStatus)
-		return nil
-	}
 	r, err := findActive(*slot)
 	if r == nil {
 		out.clear()
 		return err
 	}
+	return r.wait(slot, out)
+}
+
+func (r *request) wait(slot *handle, out status) error {
 	got, err := r.work.Wait()
-	return r.finish(slot, out, got, err)
+	if err != nil || r.behavior != &ordinary {
+		return r.finish(slot, out, got, err)
+	}
+	if out != 0 {
+		out.write(got.Source, got.Tag, got.Bytes, got.Cancelled)
+	}
+	return requests.remove(r, slot)
 }
 
 func mpiTest(slot *handle, out status) (bool, error) {
@@ -210,6 +220,8 @@ func mpiCancel(slot *handle) error {
 	switch r, err := requests.lookup(*slot); {
 	case err != nil:
 		return err
+	case !r.active && family != openMPI:
+		return r.on.own(errorf(classRequest, "it has not been started"))
 	case r.cancel != nil:
 		return r.on.own(r.cancel())
 	default:
@@ -243,7 +255,14 @@ type outcomes struct {
 func (o *outcomes) next() status { return o.out.at(o.count) }
 
 func (o *outcomes) add(err error) {
-	if err != nil && o.first == nil {
+	if err != nil || o.first != nil {
+		o.setCode(err)
+	}
+	o.count++
+}
+
+func (o *outcomes) setCode(err error) {
+	if o.first == nil {
 		o.first = err
 		for i := range o.count {
 			o.out.at(i).setCode(0)
@@ -252,10 +271,9 @@ func (o *outcomes) add(err error) {
 	if err != nil {
 		code, _ := encode("MPI_Wait", err)
 		o.next().setCode(code)
-	} else if o.first != nil {
+	} else {
 		o.next().setCode(0)
 	}
-	o.count++
 }
 
 func (o *outcomes) err() error {

@@ -138,6 +138,7 @@ func (x *call) dispatchRequests(number int) error {
 
 func (x *call) callMPIWait() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindRequest, 0)
 	v1 := x.getStatus(1)
 	if x.err != nil {
@@ -150,6 +151,7 @@ func (x *call) callMPIWait() error {
 
 func (x *call) callMPITest() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindRequest, 0)
 	x.needPointer(1)
 	v2 := x.getStatus(2)
@@ -164,6 +166,7 @@ func (x *call) callMPITest() error {
 
 func (x *call) callMPIWaitall() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	v1 := x.getStatuses(2)
 	if x.err != nil {
@@ -174,6 +177,7 @@ func (x *call) callMPIWaitall() error {
 
 func (x *call) callMPITestall() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	x.needPointer(2)
 	v2 := x.getStatuses(3)
@@ -187,6 +191,7 @@ func (x *call) callMPITestall() error {
 
 func (x *call) callMPIWaitany() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	x.needPointer(2)
 	v2 := x.getStatus(3)
@@ -200,6 +205,7 @@ func (x *call) callMPIWaitany() error {
 
 func (x *call) callMPITestany() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	x.needPointer(2)
 	x.needPointer(3)
@@ -215,6 +221,7 @@ func (x *call) callMPITestany() error {
 
 func (x *call) callMPIWaitsome() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	x.needPointer(2)
 	v2 := x.getIndexes(3)
@@ -229,6 +236,7 @@ func (x *call) callMPIWaitsome() error {
 
 func (x *call) callMPITestsome() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	x.needPointer(2)
 	v2 := x.getIndexes(3)
@@ -243,6 +251,7 @@ func (x *call) callMPITestsome() error {
 
 func (x *call) callMPIStart() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindRequest, 0)
 	if x.err != nil {
 		return x.err
@@ -254,6 +263,7 @@ func (x *call) callMPIStart() error {
 
 func (x *call) callMPIStartall() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	if x.err != nil {
 		return x.err
@@ -263,6 +273,7 @@ func (x *call) callMPIStartall() error {
 
 func (x *call) callMPICancel() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindRequest, 0)
 	if x.err != nil {
 		return x.err
@@ -274,6 +285,7 @@ func (x *call) callMPICancel() error {
 
 func (x *call) callMPIRequestFree() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindRequest, 0)
 	if x.err != nil {
 		return x.err
@@ -285,6 +297,7 @@ func (x *call) callMPIRequestFree() error {
 
 func (x *call) callMPIRequestGetStatus() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getHandle(kindRequest, 0)
 	x.needPointer(1)
 	v2 := x.getStatus(2)
@@ -298,6 +311,7 @@ func (x *call) callMPIRequestGetStatus() error {
 
 func (x *call) callMPIRequestGetStatusAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	x.needPointer(2)
 	v2 := x.getStatuses(3)
@@ -311,6 +325,7 @@ func (x *call) callMPIRequestGetStatusAll() error {
 
 func (x *call) callMPIRequestGetStatusAny() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	x.needPointer(2)
 	x.needPointer(3)
@@ -326,6 +341,7 @@ func (x *call) callMPIRequestGetStatusAny() error {
 
 func (x *call) callMPIRequestGetStatusSome() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequests(0)
 	x.needPointer(2)
 	v2 := x.getIndexes(3)
@@ -340,6 +356,7 @@ func (x *call) callMPIRequestGetStatusSome() error {
 
 func (x *call) callMPIGrequestStart() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getFunction(0)
 	v1 := x.getFunction(1)
 	v2 := x.getFunction(2)
@@ -355,6 +372,7 @@ func (x *call) callMPIGrequestStart() error {
 
 func (x *call) callMPIGrequestComplete() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRequest(0)
 	if x.err != nil {
 		return x.err
@@ -364,6 +382,7 @@ func (x *call) callMPIGrequestComplete() error {
 
 func (x *call) callMPIGetCount() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRecord(0)
 	v1 := x.getType(1)
 	x.needPointer(2)
@@ -377,6 +396,7 @@ func (x *call) callMPIGetCount() error {
 
 func (x *call) callMPIGetElements() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRecord(0)
 	v1 := x.getType(1)
 	x.needPointer(2)
@@ -390,6 +410,7 @@ func (x *call) callMPIGetElements() error {
 
 func (x *call) callMPIGetElementsX() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRecord(0)
 	v1 := x.getType(1)
 	x.needPointer(2)
@@ -423,6 +444,7 @@ func (x *call) callMPIStatusSetCancelled() error {
 
 func (x *call) callMPIStatusSetElements() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRecord(0)
 	v1 := x.getType(1)
 	v2 := x.getCount(2)
@@ -434,6 +456,7 @@ func (x *call) callMPIStatusSetElements() error {
 
 func (x *call) callMPIStatusSetElementsX() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRecord(0)
 	v1 := x.getType(1)
 	v2 := x.getLong(2)

@@ -2,7 +2,9 @@ package abi
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gompirun/gompi/mpi"
 )
@@ -23,6 +25,9 @@ func mpiSessionInit(hints *info, handler *errhandler) (handle, error) {
 	s.handler.Store(handler)
 	asked, _ := hints.value("thread_level")
 	s.threadLevel = cmp.Or(asked, "MPI_THREAD_MULTIPLE")
+	if !slices.Contains(threadLevelNames, s.threadLevel) {
+		return sessionNull, s.own(errorf(classArg, "thread_level is %q, and must be one of %q", asked, threadLevelNames))
+	}
 	if err := openSession(); err != nil {
 		return sessionNull, s.own(err)
 	}
@@ -48,13 +53,18 @@ func mpiSessionGetInfo(s *session) (handle, error) {
 // processSets are the two that the standard names, and the ranks of all facets.
 var processSets = []string{"mpi://WORLD", "mpi://SELF", "gompi://all"}
 
+// processSetNumber returns -1 for a name that is not one.
+func processSetNumber(name string) int {
+	return slices.IndexFunc(processSets, func(set string) bool { return strings.EqualFold(set, name) })
+}
+
 func processSet(name string) (mpi.Group, error) {
-	switch name {
-	case processSets[0]:
+	switch processSetNumber(name) {
+	case 0:
 		return world.Group(), nil
-	case processSets[1]:
+	case 1:
 		return world.Self().Group(), nil
-	case processSets[2]:
+	case 2:
 		all, err := world.Port("all")
 		if err != nil {
 			return mpi.Group{}, err

@@ -48,6 +48,7 @@ func (x *call) callMPISessionInit() error {
 
 func (x *call) callMPISessionFinalize() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindSession, 0)
 	if x.err != nil {
 		return x.err
@@ -59,6 +60,7 @@ func (x *call) callMPISessionFinalize() error {
 
 func (x *call) callMPISessionGetInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -71,6 +73,7 @@ func (x *call) callMPISessionGetInfo() error {
 
 func (x *call) callMPISessionGetNumPsets() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	x.needPointer(2)
 	if x.err != nil {
@@ -83,6 +86,7 @@ func (x *call) callMPISessionGetNumPsets() error {
 
 func (x *call) callMPISessionGetNthPset() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	v2 := x.getInt(2)
 	v3 := x.getInts(3)
@@ -95,6 +99,7 @@ func (x *call) callMPISessionGetNthPset() error {
 
 func (x *call) callMPISessionGetPsetInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	v1 := x.getString(1, 3)
 	x.needPointer(2)
@@ -108,6 +113,7 @@ func (x *call) callMPISessionGetPsetInfo() error {
 
 func (x *call) callMPIGroupFromSessionPset() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSession(0)
 	v1 := x.getString(1, 3)
 	x.needPointer(2)

@@ -1,15 +1,26 @@
 package abi
 
-import "github.com/gompirun/gompi/mpi"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/mpi"
+)
 
 // domain is what the ranks of a communicator from MPI_Comm_split_type have in common.
 type domain int
 
 const (
 	noDomain domain = iota // which the standard allows for the parts of a host
-	ownCore
-	ownHost
+	ownMemory
+	smallerPart // ownMemory, unless that is the whole
 	ownFacet
+
+	// A rank knows its color for these.
+	ownCore
+	ownWorld
+	everything
 )
 
 // splitFacet is GOMPI_COMM_TYPE_FACET of gompi.h.
@@ -23,40 +34,78 @@ const (
 	openMPICluster = 11
 )
 
-func domainOf(kind int, hints *info) domain {
-	resource, _ := hints.value("mpi_hw_resource_type")
-	guided := kind == constant.CommTypeHwGuided || kind == constant.CommTypeResourceGuided
-	switch {
-	case kind == constant.CommTypeShared || guided && resource == "mpi_shared_memory":
-		return ownHost
-	case kind == splitFacet:
-		return ownFacet
-	case family != openMPI || kind < openMPIThread || kind > openMPICluster:
-		return noDomain
-	case kind <= openMPIL2Cache:
-		return ownCore
-	case kind <= openMPIHost:
-		return ownHost
+// mpichNeighborhood is MPIX_COMM_TYPE_NEIGHBORHOOD.
+const mpichNeighborhood = 5
+
+const resourceKey, sharedMemoryResource = "mpi_hw_resource_type", "mpi_shared_memory"
+
+func domainOf(kind int, hints *info) (domain, error) {
+	switch kind {
+	case constant.CommTypeShared:
+		return ownMemory, nil
+	case splitFacet:
+		return ownFacet, nil
+	case constant.CommTypeHwUnguided:
+		return smallerPart, nil
+	case constant.CommTypeHwGuided, constant.CommTypeResourceGuided:
+		if resource, _ := hints.value(resourceKey); resource == sharedMemoryResource {
+			return ownMemory, nil
+		}
+		if set, _ := hints.value("mpi_pset_name"); kind == constant.CommTypeResourceGuided {
+			return [...]domain{noDomain, ownWorld, ownCore, everything}[1+processSetNumber(set)], nil
+		}
+		return noDomain, nil
 	}
-	return ownFacet
+	switch {
+	case kind == constant.Undefined || family == mpich && kind == mpichNeighborhood:
+		return noDomain, nil
+	case family != openMPI || kind < openMPIThread || kind > openMPICluster:
+		return noDomain, errorf(classArg, "%d is not a kind of split", kind)
+	case kind <= openMPIL2Cache:
+		return ownCore, nil
+	case kind <= openMPIHost:
+		return ownMemory, nil
+	}
+	return ownFacet, nil
 }
 
 func mpiCommSplitType(c *communicator, kind, key int, hints *info) (handle, error) {
-	// Any rank may opt out with MPI_UNDEFINED, and only Split lets it.
-	shared, color := domainOf(kind, hints), 0
-	if shared == noDomain {
+	// Any rank may opt out with MPI_UNDEFINED, and only Split lets it. One that is refused opts out too.
+	shared, refusal := domainOf(kind, hints)
+	color := 0
+	switch shared {
+	case noDomain:
 		color = mpi.Undefined
+	case ownCore:
+		color = c.Rank()
+	case ownWorld: // named by its first member
+		color = slices.IndexFunc(worldRanksOf(c), func(rank int) bool { return rank != mpi.Undefined })
 	}
-	willing, err := c.Split(color, 0)
-	if willing == nil {
-		return commNull, err
+	willing, err := c.Split(color, key)
+	if willing == nil || shared >= ownCore {
+		return withHints(hints)(c.derive(willing, cmp.Or(refusal, err)))
 	}
 	defer willing.Free() //nolint:errcheck // it fails only for a communicator that is predefined or freed
-	switch shared {
-	case ownCore:
-		return c.derive(willing.Split(willing.Rank(), key))
-	case ownHost:
-		return c.derive(willing.SplitByHost(key))
+	if shared == ownFacet {
+		return withHints(hints)(c.derive(willing.SplitByFacet(0)))
 	}
-	return c.derive(willing.SplitByFacet(key))
+	part, err := (*comm.Comm)(willing).SplitByMemory(0)
+	if shared == smallerPart && part != nil {
+		if part.Size() == willing.Size() {
+			return commNull, part.Free()
+		}
+		if hints != nil {
+			hints.describe(resourceKey, sharedMemoryResource)
+		}
+	}
+	return withHints(hints)(c.derive((*mpi.Comm)(part), err))
+}
+
+func worldRanksOf(c *communicator) []int {
+	all := make([]int, c.Size())
+	for rank := range all {
+		all[rank] = rank
+	}
+	ranks, _ := c.Group().Translate(world.Group(), all...) // they are all members
+	return ranks
 }

@@ -55,6 +55,7 @@ func (x *call) dispatchTopologies(number int) error {
 
 func (x *call) callMPITopoTest() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -67,6 +68,7 @@ func (x *call) callMPITopoTest() error {
 
 func (x *call) callMPIDimsCreate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getInt(0)
 	v1 := x.getInt(1)
 	v2 := x.getInts(2)
@@ -78,6 +80,7 @@ func (x *call) callMPIDimsCreate() error {
 
 func (x *call) callMPICartCreate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getList(1)
 	v2 := x.getInts(3)
@@ -92,6 +95,7 @@ func (x *call) callMPICartCreate() error {
 
 func (x *call) callMPICartSub() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInts(1)
 	x.needPointer(2)
@@ -105,6 +109,7 @@ func (x *call) callMPICartSub() error {
 
 func (x *call) callMPICartMap() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getList(1)
 	x.needPointer(4)
@@ -118,6 +123,7 @@ func (x *call) callMPICartMap() error {
 
 func (x *call) callMPICartGet() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	v2 := x.getInts(2)
@@ -131,6 +137,7 @@ func (x *call) callMPICartGet() error {
 
 func (x *call) callMPICartdimGet() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -143,6 +150,7 @@ func (x *call) callMPICartdimGet() error {
 
 func (x *call) callMPICartCoords() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	v2 := x.getInt(2)
@@ -155,6 +163,7 @@ func (x *call) callMPICartCoords() error {
 
 func (x *call) callMPICartRank() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInts(1)
 	x.needPointer(2)
@@ -168,6 +177,7 @@ func (x *call) callMPICartRank() error {
 
 func (x *call) callMPICartShift() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getInt(1)
 	v2 := x.getInt(2)

@@ -2,7 +2,7 @@
 
 package abi
 
-const windowsChecksum = 0xce716bf
+const windowsChecksum = 0x38e81802
 
 var windowsNames = []string{
 	"MPI_Win_create",
@@ -177,6 +177,7 @@ func (x *call) dispatchWindows(number int) error {
 
 func (x *call) callMPIWinCreate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getAint(1)
 	v2 := x.getUnit(2)
@@ -193,6 +194,7 @@ func (x *call) callMPIWinCreate() error {
 
 func (x *call) callMPIWinAllocate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAint(0)
 	v1 := x.getUnit(1)
 	v2 := x.getHints(2)
@@ -210,6 +212,7 @@ func (x *call) callMPIWinAllocate() error {
 
 func (x *call) callMPIWinAllocateShared() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAint(0)
 	v1 := x.getUnit(1)
 	v2 := x.getHints(2)
@@ -227,6 +230,7 @@ func (x *call) callMPIWinAllocateShared() error {
 
 func (x *call) callMPIWinSharedQuery() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	v1 := x.getRank(1)
 	x.needPointer(2)
@@ -244,6 +248,7 @@ func (x *call) callMPIWinSharedQuery() error {
 
 func (x *call) callMPIWinCreateDynamic() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getHints(0)
 	v1 := x.getComm(1)
 	x.needPointer(2)
@@ -257,6 +262,7 @@ func (x *call) callMPIWinCreateDynamic() error {
 
 func (x *call) callMPIWinAttach() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	v1 := x.getAddr(1)
 	v2 := x.getAint(2)
@@ -268,6 +274,7 @@ func (x *call) callMPIWinAttach() error {
 
 func (x *call) callMPIWinDetach() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	v1 := x.getAddr(1)
 	if x.err != nil {
@@ -278,6 +285,7 @@ func (x *call) callMPIWinDetach() error {
 
 func (x *call) callMPIWinFree() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getSlot(kindWin, 0)
 	if x.err != nil {
 		return x.err
@@ -289,6 +297,7 @@ func (x *call) callMPIWinFree() error {
 
 func (x *call) callMPIWinGetGroup() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -301,6 +310,7 @@ func (x *call) callMPIWinGetGroup() error {
 
 func (x *call) callMPIPut() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getTarget(3)
 	v2 := x.getWin(7)
@@ -312,6 +322,7 @@ func (x *call) callMPIPut() error {
 
 func (x *call) callMPIGet() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getTarget(3)
 	v2 := x.getWin(7)
@@ -323,6 +334,7 @@ func (x *call) callMPIGet() error {
 
 func (x *call) callMPIAccumulate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getTarget(3)
 	v2 := x.getOp(7)
@@ -335,6 +347,7 @@ func (x *call) callMPIAccumulate() error {
 
 func (x *call) callMPIGetAccumulate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getBuffer(3)
 	v2 := x.getTarget(6)
@@ -348,6 +361,7 @@ func (x *call) callMPIGetAccumulate() error {
 
 func (x *call) callMPIRput() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getTarget(3)
 	v2 := x.getWin(7)
@@ -362,6 +376,7 @@ func (x *call) callMPIRput() error {
 
 func (x *call) callMPIRget() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getTarget(3)
 	v2 := x.getWin(7)
@@ -376,6 +391,7 @@ func (x *call) callMPIRget() error {
 
 func (x *call) callMPIRaccumulate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getBuffer(0)
 	v1 := x.getTarget(3)
 	v2 := x.getOp(7)
@@ -391,6 +407,7 @@ func (x *call) callMPIRaccumulate() error {
 
 func (x *call) callMPIRgetAccumulate() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getShare(0)
 	v1 := x.getBuffer(3)
 	v2 := x.getTarget(6)
@@ -407,6 +424,7 @@ func (x *call) callMPIRgetAccumulate() error {
 
 func (x *call) callMPIFetchAndOp() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getAddr(1)
 	v2 := x.getType(2)
@@ -422,6 +440,7 @@ func (x *call) callMPIFetchAndOp() error {
 
 func (x *call) callMPICompareAndSwap() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getAddr(0)
 	v1 := x.getAddr(1)
 	v2 := x.getAddr(2)
@@ -437,6 +456,7 @@ func (x *call) callMPICompareAndSwap() error {
 
 func (x *call) callMPIWinFence() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getInt(0)
 	v1 := x.getWin(1)
 	if x.err != nil {
@@ -447,6 +467,7 @@ func (x *call) callMPIWinFence() error {
 
 func (x *call) callMPIWinPost() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getInt(1)
 	v2 := x.getWin(2)
@@ -458,6 +479,7 @@ func (x *call) callMPIWinPost() error {
 
 func (x *call) callMPIWinStart() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getGroup(0)
 	v1 := x.getInt(1)
 	v2 := x.getWin(2)
@@ -469,6 +491,7 @@ func (x *call) callMPIWinStart() error {
 
 func (x *call) callMPIWinComplete() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	if x.err != nil {
 		return x.err
@@ -478,6 +501,7 @@ func (x *call) callMPIWinComplete() error {
 
 func (x *call) callMPIWinWait() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	if x.err != nil {
 		return x.err
@@ -487,6 +511,7 @@ func (x *call) callMPIWinWait() error {
 
 func (x *call) callMPIWinTest() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -499,6 +524,7 @@ func (x *call) callMPIWinTest() error {
 
 func (x *call) callMPIWinLock() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getInt(0)
 	v1 := x.getRank(1)
 	v2 := x.getInt(2)
@@ -511,6 +537,7 @@ func (x *call) callMPIWinLock() error {
 
 func (x *call) callMPIWinUnlock() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRank(0)
 	v1 := x.getWin(1)
 	if x.err != nil {
@@ -521,6 +548,7 @@ func (x *call) callMPIWinUnlock() error {
 
 func (x *call) callMPIWinLockAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getInt(0)
 	v1 := x.getWin(1)
 	if x.err != nil {
@@ -531,6 +559,7 @@ func (x *call) callMPIWinLockAll() error {
 
 func (x *call) callMPIWinUnlockAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	if x.err != nil {
 		return x.err
@@ -540,6 +569,7 @@ func (x *call) callMPIWinUnlockAll() error {
 
 func (x *call) callMPIWinFlush() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRank(0)
 	v1 := x.getWin(1)
 	if x.err != nil {
@@ -550,6 +580,7 @@ func (x *call) callMPIWinFlush() error {
 
 func (x *call) callMPIWinFlushAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	if x.err != nil {
 		return x.err
@@ -559,6 +590,7 @@ func (x *call) callMPIWinFlushAll() error {
 
 func (x *call) callMPIWinFlushLocal() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getRank(0)
 	v1 := x.getWin(1)
 	if x.err != nil {
@@ -569,6 +601,7 @@ func (x *call) callMPIWinFlushLocal() error {
 
 func (x *call) callMPIWinFlushLocalAll() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	if x.err != nil {
 		return x.err
@@ -578,6 +611,7 @@ func (x *call) callMPIWinFlushLocalAll() error {
 
 func (x *call) callMPIWinSync() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	if x.err != nil {
 		return x.err
@@ -587,6 +621,7 @@ func (x *call) callMPIWinSync() error {
 
 func (x *call) callMPIWinSetName() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	v1 := x.getString(1, 2)
 	if x.err != nil {
@@ -597,6 +632,7 @@ func (x *call) callMPIWinSetName() error {
 
 func (x *call) callMPIWinGetName() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getHandle(kindWin, 0)
 	x.needPointer(1)
 	x.needPointer(2)
@@ -610,15 +646,18 @@ func (x *call) callMPIWinGetName() error {
 
 func (x *call) callMPIWinSetInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
+	v1 := x.getHints(1)
 	if x.err != nil {
 		return x.err
 	}
-	return ignoreHints(v0)
+	return setHints(v0, v1)
 }
 
 func (x *call) callMPIWinGetInfo() error {
 	x.needRunning()
+	postRecorded()
 	v0 := x.getWin(0)
 	x.needPointer(1)
 	if x.err != nil {

@@ -86,6 +86,9 @@ func goBody(f table.Function) string {
 		decode.line("x.needTools()")
 	default:
 		decode.line("x.needRunning()")
+		if !f.Local {
+			decode.line("postRecorded()")
+		}
 	}
 	word, length := 0, 0 // Fortran's lengths of strings follow the other words
 	for _, p := range f.Params {

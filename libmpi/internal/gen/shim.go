@@ -94,13 +94,13 @@ func fortranFunction(out *source, f form) {
 		params, args = append(params, "int "+length), append(args, length)
 	}
 	name := strings.ToLower(f.name)
-	out.line("void p%s_(%s) { *error = CALL(GOMPI_FORTRAN | %d, %s); } FORTRAN_NAMES(%[1]s)",
+	out.line("void p%s_(%s) { *error = CALL(GOMPI_FORTRAN | %d, %s); }",
 		name, strings.Join(params, ", "), f.number, cmp.Or(strings.Join(args, ", "), "0"))
 	switch {
 	case f.Mode == table.Persistent:
-		out.line("ALIAS(p%s_, mpix%s_) ALIAS(p%[1]s_, ompix%[2]s_f)", name, name[3:])
+		out.line("ALIAS(p%s_, pmpix%s_)", name, name[3:])
 	case slices.Contains(f.Params, table.Param{Kind: "addr", Output: true}): // for a type(c_ptr)
-		out.line("ALIAS(p%s_, %[1]s_cptr_) ALIAS(p%[1]s_, p%[1]s_cptr_)", name)
+		out.line("ALIAS(p%s_, p%[1]s_cptr_)", name)
 	}
 }
 

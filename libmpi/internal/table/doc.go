@@ -3,11 +3,12 @@
 //
 // Each file in functions/ is a chapter, and each line a function:
 //
-//	NAME[+] [unsupported] [MODE] PARAMETER... [= HANDLER]
+//	NAME[+] [unsupported] [local] [MODE] PARAMETER... [= HANDLER]
 //
 // A name without a prefix has MPI_. A + adds the large-count form, NAME_c. The handler of
 // Comm_rank is mpiCommRank in package abi, unless one is named. An unsupported function has
-// none, and a line that starts with that word lists such functions by name alone.
+// none, and a line that starts with that word lists such functions by name alone. A local function
+// neither receives nor waits, so it leaves the receives that the shim has recorded for a later call to post.
 //
 // A parameter is one of the kinds in kinds.go, with these marks:
 //

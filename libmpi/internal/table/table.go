@@ -41,6 +41,7 @@ type Function struct {
 	Number      int    // within its chapter; the large-count form has the next
 	HasLarge    bool
 	Unsupported bool
+	Local       bool // the receives that the shim has recorded need not be posted first
 	Mode        Mode
 	Returns     string // its C type
 	Params      []Param
@@ -55,6 +56,9 @@ func (f Function) Names() []string {
 	return []string{f.Name}
 }
 
+// localChapters have only local functions, which callbacks and a program's other threads may call at any time.
+var localChapters = []string{"attributes", "datatypes", "environment", "errors", "private"}
+
 // Load returns the chapters in the order of their names.
 func Load() (chapters []Chapter, err error) {
 	entries, _ := files.ReadDir("functions") // they are embedded
@@ -63,6 +67,11 @@ func Load() (chapters []Chapter, err error) {
 		functions, err := parse(string(text))
 		if err != nil {
 			return nil, fmt.Errorf("%s:%w", entry.Name(), err)
+		}
+		if name := entry.Name(); slices.Contains(localChapters, strings.TrimSuffix(name, ".txt")) {
+			for i := range functions {
+				functions[i].Local = true
+			}
 		}
 		sum := crc32.ChecksumIEEE([]byte(strings.Join(strings.Fields(string(text)), " ")))
 		chapters = append(chapters, Chapter{strings.TrimSuffix(entry.Name(), ".txt"), functions, sum})
@@ -123,6 +132,8 @@ func parseFunction(words []string) (Function, error) {
 			f.Params = append(f.Params, p)
 		case word == "unsupported":
 			f.Unsupported = true
+		case word == "local":
+			f.Local = true
 		case !slices.Contains([]Mode{Anytime, Result, Tool, Cached, Native, Blocking}, Mode(mode)):
 			return f, fmt.Errorf("%s is neither a mode nor a kind of parameter", word)
 		case typed:

@@ -57,7 +57,7 @@ static void greedy_handler(void) {
 static void forks(void) {
   int status;
   pid_t child = fork();
-  if (child == 0) _exit(MPI_Barrier(WORLD));
+  if (child == 0) _exit(MPI_Comm_rank(WORLD, &status) || status != rank || puts("a child knows its rank") < 0 ? 2 : MPI_Barrier(WORLD));
   waitpid(child, &status, 0);
   CHECK(WIFEXITED(status) && WEXITSTATUS(status) == 1);
 }

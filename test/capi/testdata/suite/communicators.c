@@ -156,4 +156,14 @@ TEST(guided_split) {
   CHECK(likeness == MPI_CONGRUENT);
   MPI_Comm_free(&guided), MPI_Comm_free(&shared), MPI_Info_free(&info);
 }
+
+TEST(unguided_split_gives_a_smaller_part) {
+  int count;
+  MPI_Comm part;
+  MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_HW_UNGUIDED, 0, MPI_INFO_NULL, &part);
+  if (part == MPI_COMM_NULL) return;
+  MPI_Comm_size(part, &count);
+  CHECK(count < size);
+  MPI_Comm_free(&part);
+}
 #endif

@@ -2,7 +2,7 @@
 
 #include "suite.h"
 
-int rank, size, left, right, is_gompi;
+int rank, size, left, right, is_gompi, has_threads;
 
 static struct {
   const char *name;
@@ -43,8 +43,10 @@ int main(int argc, char **argv) {
   int flag, provided, keyval;
   MPI_Initialized(&flag);
   CHECK(!flag);
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
-  CHECK(provided == MPI_THREAD_MULTIPLE);
+  has_threads = !getenv("ONE_THREAD");
+  if (has_threads) MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+  else MPI_Init(&argc, &argv);
+  CHECK(!has_threads || provided == MPI_THREAD_MULTIPLE);
   MPI_Initialized(&flag);
   CHECK(flag);
   MPI_Comm_rank(WORLD, &rank);
@@ -89,6 +91,7 @@ static void *exchange(void *arg) {
 }
 
 TEST(threads) {
+  if (!has_threads) return;
   int level, is_main, tags[3] = {0, 1, 2};
   pthread_t threads[3];
   MPI_Query_thread(&level);
@@ -118,6 +121,12 @@ TEST(environment) {
   MPI_Alloc_mem(1 << 20, MPI_INFO_NULL, &memory);
   memset(memory, 1, 1 << 20);
   CHECK(MPI_Free_mem(memory) == MPI_SUCCESS);
+  MPI_Info aligned;
+  MPI_Info_create(&aligned);
+  MPI_Info_set(aligned, "mpi_minimum_memory_alignment", "8192");
+  MPI_Alloc_mem(1, aligned, &memory);
+  CHECK((size_t)memory % 8192 == 0);
+  MPI_Free_mem(memory), MPI_Info_free(&aligned);
 
 #ifdef MPICH
   MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &flag);

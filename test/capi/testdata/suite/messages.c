@@ -175,6 +175,35 @@ TEST(completion) {
   F(Buffer_detach)(&detached, &(Count){0});
 }
 
+// They differ in size, wildcards and communicator, and are more than a library would put off posting.
+TEST(receives_match_in_the_order_of_their_calls) {
+  enum { MANY = 100 };
+  int values[MANY + 1], found;
+  MPI_Comm comm;
+  MPI_Request requests[MANY];
+  MPI_Status statuses[MANY];
+  MPI_Comm_dup(WORLD, &comm);
+  for (int i = 0; i < MANY; i++) {
+    int large = i == 50;
+    MPI_Irecv(large ? in : &values[i], large ? LONG : 1, MPI_INT, i % 2 ? left : MPI_ANY_SOURCE, i % 3 ? 5 : MPI_ANY_TAG, comm, &requests[i]);
+  }
+  for (int i = 0; i <= MANY; i++) MPI_Send(&i, 1, MPI_INT, right, 5, comm);
+  MPI_Recv(&values[MANY], 1, MPI_INT, left, 5, comm, MPI_STATUS_IGNORE);
+  MPI_Waitall(MANY, requests, statuses);
+  values[50] = in[0];
+  for (int i = 0; i < MANY; i++) CHECK(values[i] == i && statuses[i].MPI_SOURCE == left && statuses[i].MPI_TAG == 5);
+
+  // A posted receive hides its message from a probe, releases a synchronous sender, and outlives its communicator.
+  MPI_Irecv(&values[0], 1, MPI_INT, left, 6, comm, &requests[0]);
+  MPI_Ssend(&rank, 1, MPI_INT, right, 6, comm);
+  MPI_Iprobe(left, 6, comm, &found, MPI_STATUS_IGNORE);
+  MPI_Isend(&size, 1, MPI_INT, right, 7, comm, &requests[2]);
+  MPI_Irecv(&values[1], 1, MPI_INT, left, 7, comm, &requests[1]);
+  MPI_Comm_free(&comm);
+  MPI_Waitall(3, requests, MPI_STATUSES_IGNORE);
+  CHECK(!found && values[0] == left && values[1] == size);
+}
+
 TEST(cancel_and_free) {
   int cancelled;
   MPI_Request request;

@@ -114,6 +114,31 @@ TEST(names_and_hints) {
   MPI_Info_free(&hints), MPI_Win_free(&win), MPI_Type_free(&type), MPI_Comm_free(&comm);
 }
 
+static int has_hint(MPI_Comm comm, const char *key, const char *want) {
+  char value[16] = "";
+  int found;
+  MPI_Info used;
+  MPI_Comm_get_info(comm, &used);
+  MPI_Info_get(used, key, sizeof value - 1, value, &found);
+  MPI_Info_free(&used);
+  return strcmp(value, want) == 0;
+}
+
+TEST(the_standards_hints_are_kept) {
+  const char *key = "mpi_assert_no_any_source";
+  MPI_Comm comm, copy;
+  MPI_Info hints;
+  MPI_Info_create(&hints);
+  MPI_Info_set(hints, key, "true");
+  MPI_Comm_dup_with_info(WORLD, hints, &comm);
+  MPI_Comm_dup(comm, &copy);
+  CHECK(has_hint(comm, key, "true") && !has_hint(copy, key, "true"));
+  MPI_Info_set(hints, key, "false");
+  MPI_Comm_set_info(comm, hints);
+  CHECK(has_hint(comm, key, "false"));
+  MPI_Info_free(&hints), MPI_Comm_free(&comm), MPI_Comm_free(&copy);
+}
+
 TEST(info) {
   char word[MPI_MAX_INFO_KEY + 1];
   int count, found, length = 3;

@@ -30,9 +30,10 @@ TEST(generalized_requests) {
   CHECK(!done && !chore.queries);
   MPI_Cancel(&request);
   chore.request = request;
-  pthread_create(&helper, NULL, complete_chore, &chore);
+  if (has_threads) pthread_create(&helper, NULL, complete_chore, &chore);
+  else complete_chore(&chore);
   MPI_Wait(&request, &status);
-  pthread_join(helper, NULL);
+  if (has_threads) pthread_join(helper, NULL);
   MPI_Get_count(&status, MPI_INT, &count);
   MPI_Test_cancelled(&status, &done);
   CHECK(request == MPI_REQUEST_NULL && chore.frees == 1 && done && count == 5 && status.MPI_SOURCE == 3 && status.MPI_TAG == 4);

@@ -48,8 +48,25 @@ TEST(session_error_handlers) {
   MPI_Errhandler_free(&got), MPI_Errhandler_free(&handler), MPI_Session_finalize(&session);
 }
 
+TEST(split_by_process_set) {
+  MPI_Group all;
+  MPI_Comm comm, part;
+  MPI_Info info;
+  MPI_Session session = open_session();
+  MPI_Group_from_session_pset(session, "MPI://world", &all);
+  MPI_Comm_create_from_group(all, "whole", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
+  MPI_Info_create(&info);
+  for (int alone = 0, count; alone < 2; alone++) {
+    MPI_Info_set(info, "mpi_pset_name", alone ? "mpi://SELF" : "mpi://WORLD");
+    MPI_Comm_split_type(comm, MPI_COMM_TYPE_RESOURCE_GUIDED, 0, info, &part);
+    MPI_Comm_size(part, &count);
+    CHECK(count == (alone ? 1 : size));
+    MPI_Comm_free(&part);
+  }
+  MPI_Info_free(&info), MPI_Comm_free(&comm), MPI_Group_free(&all), MPI_Session_finalize(&session);
+}
+
 TEST(communicators_from_groups) {
-  if (is_gompi) return;
   static char room[1000];
   int value;
   void *detached;

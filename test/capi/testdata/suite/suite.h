@@ -1,5 +1,6 @@
 // The suite checks each function against the standard, so it must pass on any MPI.
 // Arguments choose tests by name. It needs two to MAX_RANKS ranks. With -DLARGE it calls the large-count forms.
+// With ONE_THREAD in its environment it does not ask for threads, which lets a library take other paths.
 // It is built for each interface. Open MPI's mpi.h has MPI_VERSION 3, and lacks most of what came later.
 #define OMPI_OMIT_MPI1_COMPAT_DECLS 0
 #include <mpi.h>
@@ -22,7 +23,7 @@ typedef MPI_Aint Bytes;
 enum { MAX_RANKS = 8 };
 #define WORLD MPI_COMM_WORLD
 
-extern int rank, size, left, right, is_gompi;
+extern int rank, size, left, right, is_gompi, has_threads;
 
 #define CHECK(condition) ((condition) ? (void)0 : failed(__FILE__, __LINE__, #condition))
 void failed(const char *file, int line, const char *condition);
