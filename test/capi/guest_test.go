@@ -1,7 +1,6 @@
 package capi
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
