@@ -154,12 +154,16 @@ TEST(info) {
   CHECK(strcmp(word, "a") == 0);
   MPI_Info_get(copy, "b", 5, word, &found);
   CHECK(found && strcmp(word, "value") == 0);
+#ifndef OPEN_MPI_4
   MPI_Info_get_string(copy, "b", &length, word, &found);
   CHECK(found && strcmp(word, "va") == 0 && length == 6);
+#endif
   MPI_Info_get_valuelen(copy, "b", &length, &found);
   CHECK(found && length == 5);
   MPI_Info_free(&info), MPI_Info_free(&copy);
   CHECK(info == MPI_INFO_NULL);
+#ifndef OPEN_MPI_4
   MPI_Info_create_env(0, NULL, &info);
   CHECK(MPI_Info_free(&info) == MPI_SUCCESS);
+#endif
 }

@@ -8,6 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
+#define OPEN_MPI_4
+#include "openmpi4.h"
+#endif
+
 #ifdef LARGE
 #define F(name) MPI_##name##_c
 typedef MPI_Count Count;
