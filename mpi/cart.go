@@ -10,8 +10,7 @@ import (
 // as [Comm.NeighborAlltoall] and its like see them, are for each dimension the rank behind and then the rank ahead.
 type Cart struct {
 	*Comm
-	dims     []int
-	periodic []bool
+	grid *comm.Topology
 }
 
 // Cart returns a grid of c's first ranks, which keep their numbers, or nil to
@@ -38,67 +37,52 @@ func newCart(c *comm.Comm, err error) (*Cart, error) {
 	if c == nil {
 		return nil, err
 	}
-	return &Cart{(*Comm)(c), c.Topology().Dims, c.Topology().Periodic}, nil
+	return &Cart{(*Comm)(c), c.Topology()}, nil
 }
 
 // Block returns the caller's part of a domain of the given shape: its first cell and its size in each
 // dimension. Sizes differ by at most one. Both are nil if shape has the wrong number of dimensions.
 func (g *Cart) Block(shape []int) (start, size []int) {
-	if len(shape) != len(g.dims) {
+	if len(shape) != len(g.grid.Dims) {
 		return nil, nil
 	}
 	for dim, coord := range g.Coords(g.Rank()) {
-		lo, hi := shape[dim]*coord/g.dims[dim], shape[dim]*(coord+1)/g.dims[dim]
+		lo, hi := shape[dim]*coord/g.grid.Dims[dim], shape[dim]*(coord+1)/g.grid.Dims[dim]
 		start, size = append(start, lo), append(size, hi-lo)
 	}
 	return start, size
 }
 
 // Dims returns the grid's size in each dimension.
-func (g *Cart) Dims() []int { return slices.Clone(g.dims) }
+func (g *Cart) Dims() []int { return slices.Clone(g.grid.Dims) }
 
 // Periodic says which dimensions wrap around.
-func (g *Cart) Periodic() []bool { return slices.Clone(g.periodic) }
+func (g *Cart) Periodic() []bool { return slices.Clone(g.grid.Periodic) }
 
 // Coords returns a rank's position, or nil if there is no such rank.
 func (g *Cart) Coords(rank int) []int {
 	if rank < 0 || rank >= g.Size() {
 		return nil
 	}
-	coords := make([]int, len(g.dims))
-	for i, d := range slices.Backward(g.dims) {
-		coords[i], rank = rank%d, rank/d
-	}
-	return coords
+	return g.grid.Coords(rank)
 }
 
 // At returns the rank at a position: ProcNull beyond an edge that does not wrap
 // around, and Undefined if there is not one coordinate for each dimension.
 func (g *Cart) At(coords ...int) int {
-	if len(coords) != len(g.dims) {
+	if len(coords) != len(g.grid.Dims) {
 		return Undefined
 	}
-	rank := 0
-	for i, d := range g.dims {
-		if !g.periodic[i] && (coords[i] < 0 || coords[i] >= d) {
-			return ProcNull
-		}
-		rank = rank*d + (coords[i]%d+d)%d
-	}
-	return rank
+	return g.grid.At(coords)
 }
 
 // Shift returns the ranks disp steps behind and ahead of the caller in dimension
 // dim, as At does, ready for Sendrecv. Both are Undefined if there is no such dimension.
 func (g *Cart) Shift(dim, disp int) (source, dest int) {
-	if dim < 0 || dim >= len(g.dims) {
+	if dim < 0 || dim >= len(g.grid.Dims) {
 		return Undefined, Undefined
 	}
-	coords := g.Coords(g.Rank())
-	coords[dim] -= disp
-	source = g.At(coords...)
-	coords[dim] += 2 * disp
-	return source, g.At(coords...)
+	return g.grid.Step(g.Rank(), dim, -disp), g.grid.Step(g.Rank(), dim, disp)
 }
 
 // Sub returns the caller's slice of the grid along the dimensions that keep

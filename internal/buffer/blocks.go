@@ -61,19 +61,18 @@ func (b *Blocks) Part(i int) Desc {
 	return b.whole.Sub(b.displs[i], b.counts[i])
 }
 
-// Direct returns the memory of checked Blocks, and each block's size and offset
+// AppendLayout returns the memory of checked Blocks, and appends each block's size and offset
 // in bytes, if they are ranges of one host buffer in wire form.
-func (b *Blocks) Direct() (data []byte, sizes, offsets []int, ok bool) {
+func (b *Blocks) AppendLayout(sizes, offsets []int) (data []byte, _, _ []int, ok bool) {
 	if data, ok = b.whole.Direct(); !ok || b.parts != nil {
-		return nil, nil, nil, false
+		return nil, sizes, offsets, false
 	}
-	n := len(b.counts)
-	table := make([]int, 2*n)
-	sizes, offsets = table[:n], table[n:]
+	item := 0
+	if len(data) > 0 {
+		item = b.whole.typ.Size()
+	}
 	for i, count := range b.counts {
-		if count > 0 {
-			sizes[i], offsets[i] = count*b.whole.typ.Size(), b.displs[i]*b.whole.typ.Size()
-		}
+		sizes, offsets = append(sizes, count*item), append(offsets, b.displs[i]*item)
 	}
 	return data, sizes, offsets, true
 }

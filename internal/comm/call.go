@@ -23,6 +23,7 @@ type Call struct {
 	stamp   stamp
 	begin   int64
 	usable  bool // the communicator had not been freed
+	lenient bool // see AllowShortBlocks
 	started bool // other ranks may have heard from it
 
 	buffers       staging.Area
@@ -46,6 +47,7 @@ func (c *Comm) Begin(kind Kind) *Call {
 		k.usual, c.usualCall = true, k
 	}
 	k.ctx, k.name, k.stamp, k.usable = c.ctx, kindNames[kind].blocking, stamp(kind), !c.freed.Load()
+	k.lenient = false
 	k.tag = int(c.sequence.Add(1) & MaxTag)
 	k.begin = c.trace.Begin()
 	return k
@@ -62,6 +64,15 @@ func (s *shared) anotherCall() *Call {
 	k := &Call{shared: s, planner: algorithm.NewPlanner(s.rt.layoutOf(s.local), s.rank, remote, s.choices)}
 	k.transport.call = k
 	return k
+}
+
+// AllowShortBlocks lets a block be shorter than the room for it, where both lie in plain memory and
+// only two ranks know the size. The standard forbids that, but other MPIs let it pass and C programs rely on it.
+func (k *Call) AllowShortBlocks() { k.lenient = true }
+
+// fits reports whether a block of sent bytes may go into room bytes of an output that has been staged.
+func (k *Call) fits(sent, room int) bool {
+	return sent == room || sent < room && k.lenient && k.stamp.kind().hasPrivateSizes() && !k.buffers.HasOutputs()
 }
 
 // run runs the collective that the program asked for or, in a non-blocking call, readies it.

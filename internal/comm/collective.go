@@ -69,17 +69,14 @@ func (k *Call) divides(whole buffer.Desc, name string) error {
 	return whole.Err()
 }
 
-// ownBlock is ownShare for blocks of any sizes.
-func (k *Call) ownBlock(share buffer.Desc, blocks *buffer.Blocks, shareName string) (own buffer.Desc, inPlace bool, err error) {
+// ownBlock is ownShare for blocks of any sizes. It leaves the check of the size until the buffers have been staged.
+func (k *Call) ownBlock(share buffer.Desc, blocks *buffer.Blocks) (own buffer.Desc, inPlace bool, err error) {
 	if err := cmp.Or(share.Err(), blocks.Check(k.remoteSize)); err != nil || k.inter {
 		return share, false, err
 	}
 	own = blocks.Part(k.rank)
 	if share.Size() > 0 && share.Same(blocks.Whole()) || share.Same(own) {
 		return own, true, nil
-	}
-	if share.Size() != own.Size() {
-		return share, false, unlikeSizes(shareName, share.Size(), own.Size())
 	}
 	return share, false, nil
 }
@@ -177,12 +174,15 @@ func (k *Call) Allgatherv(send buffer.Desc, recv buffer.Blocks) error {
 }
 
 func (k *Call) collectBlocks(op algorithm.Op, root int, send buffer.Desc, recv *buffer.Blocks) error {
-	send, _, err := k.ownBlock(send, recv, "send")
+	send, _, err := k.ownBlock(send, recv)
 	if err != nil {
 		return err
 	}
 	blocks := &k.arguments.RecvBlocks
 	out := k.buffers.WriteBlocks(recv, k.remoteSize, blocks, nil)
+	if !k.inter && !k.fits(send.Size(), blocks.Sizes[k.rank]) {
+		return unlikeSizes("send", send.Size(), blocks.Sizes[k.rank])
+	}
 	if op == algorithm.Allgatherv {
 		k.sized(sum(blocks.Sizes))
 	}
@@ -246,7 +246,7 @@ func (k *Call) Scatterv(send buffer.Blocks, recv buffer.Desc, root int) error {
 	case k.inter:
 		recv = buffer.Desc{}
 	}
-	recv, inPlace, err := k.ownBlock(recv, &send, "recv")
+	recv, inPlace, err := k.ownBlock(recv, &send)
 	if err != nil {
 		return err
 	}
@@ -258,6 +258,9 @@ func (k *Call) Scatterv(send buffer.Blocks, recv buffer.Desc, root int) error {
 		return k.run(algorithm.Scatterv, role.rootRank, in, k.arguments.SendBlocks.Of(in, k.rank), nil)
 	}
 	out := k.buffers.Write(recv)
+	if sizes := k.arguments.SendBlocks.Sizes; !k.inter && !k.fits(sizes[k.rank], recv.Size()) {
+		return unlikeSizes("recv", recv.Size(), sizes[k.rank])
+	}
 	return k.run(algorithm.Scatterv, role.rootRank, k.buffers.Apart(in, out), out, nil)
 }
 
@@ -298,7 +301,7 @@ func (k *Call) Alltoallv(send, recv buffer.Blocks) error {
 	}
 	sent, received := &k.arguments.SendBlocks, &k.arguments.RecvBlocks
 	in, out := k.buffers.ReadBlocks(&send, k.remoteSize, sent), k.buffers.WriteBlocks(&recv, k.remoteSize, received, nil)
-	if !k.inter && sent.Sizes[k.rank] != received.Sizes[k.rank] {
+	if !k.inter && !k.fits(sent.Sizes[k.rank], received.Sizes[k.rank]) {
 		return unlikeSizes("the rank's own block of recv", received.Sizes[k.rank], sent.Sizes[k.rank])
 	}
 	return k.run(algorithm.Alltoallv, 0, k.buffers.Apart(in, out), out, nil)

@@ -45,6 +45,11 @@ const (
 	dupWithAlgorithms
 )
 
+// hasPrivateSizes reports whether each block goes straight from one rank to another, and only those two know its size.
+func (k Kind) hasPrivateSizes() bool {
+	return k == Gatherv || k == Scatterv || k == Alltoallv || NeighborAllgather <= k && k <= NeighborAlltoallv
+}
+
 var kindNames = [1 << kindBits]struct{ blocking, nonblocking string }{
 	refused:            {blocking: "a collective with invalid arguments"},
 	Barrier:            {"Barrier", "Ibarrier"},
@@ -108,11 +113,12 @@ func (s stamp) withOp(op reduce.Op, element reduce.Kind) stamp {
 }
 
 func (s stamp) field(shift, bits int) int { return int(s >> shift % (1 << bits)) }
+func (s stamp) kind() Kind                { return Kind(s.field(0, kindBits)) }
 func (s stamp) hasRoot() bool             { return s.field(rootShift, rootBits) != 0 }
 func (s stamp) size() int                 { return int(s >> sizeShift) }
 
 func (s stamp) String() string {
-	text := kindNames[s.field(0, kindBits)].blocking
+	text := kindNames[s.kind()].blocking
 	if s.size() > 0 {
 		text += fmt.Sprintf(" of %d bytes", s.size())
 	}

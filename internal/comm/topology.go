@@ -20,6 +20,10 @@ const (
 	DistGraph
 )
 
+func (k TopologyKind) String() string {
+	return [...]string{Cartesian: "Cartesian topology", Graph: "graph topology", DistGraph: "distributed graph topology"}[k]
+}
+
 // An Edge joins the caller to a rank.
 type Edge struct{ Rank, Weight int }
 
@@ -36,6 +40,34 @@ type Topology struct {
 	Sources, Dests []Edge
 
 	neighborhood algorithm.Neighborhood
+}
+
+// Coords returns the position of a rank of a grid.
+func (t *Topology) Coords(rank int) []int {
+	coords := make([]int, len(t.Dims))
+	for dim, length := range slices.Backward(t.Dims) {
+		coords[dim], rank = rank%length, rank/length
+	}
+	return coords
+}
+
+// At returns the rank at a position of a grid, or ProcNull beyond an edge that does not wrap around.
+func (t *Topology) At(coords []int) int {
+	rank := 0
+	for dim, length := range t.Dims {
+		if !t.Periodic[dim] && (coords[dim] < 0 || coords[dim] >= length) {
+			return ProcNull
+		}
+		rank = rank*length + (coords[dim]%length+length)%length
+	}
+	return rank
+}
+
+// Step returns the rank some steps ahead of another in one dimension, as At does.
+func (t *Topology) Step(rank, dim, steps int) int {
+	coords := t.Coords(rank)
+	coords[dim] += steps
+	return t.At(coords)
 }
 
 // Topology returns nil if c has none.
@@ -97,20 +129,12 @@ func (c *Comm) onGrid(call string, own *engine.Context, members *roster, dims []
 		return nil
 	}
 	made := c.derive(call, own, members, nil)
-	var neighbors []Edge
-	stride := made.size
-	for dim, length := range dims {
-		stride /= length
-		at := made.rank / stride % length
-		for _, next := range []int{at - 1, at + 1} {
-			rank := ProcNull
-			if periodic[dim] || 0 <= next && next < length {
-				rank = made.rank + ((next+length)%length-at)*stride
-			}
-			neighbors = append(neighbors, Edge{Rank: rank})
-		}
+	t := &Topology{Kind: Cartesian, Dims: slices.Clone(dims), Periodic: slices.Clone(periodic)}
+	for dim := range dims {
+		t.Sources = append(t.Sources, Edge{Rank: t.Step(made.rank, dim, -1)}, Edge{Rank: t.Step(made.rank, dim, 1)})
 	}
-	return made.withTopology(&Topology{Kind: Cartesian, Dims: slices.Clone(dims), Periodic: slices.Clone(periodic), Sources: neighbors, Dests: neighbors})
+	t.Dests = t.Sources
+	return made.withTopology(t)
 }
 
 // CreateCart makes a grid of c's first ranks, and returns nil to those left over.

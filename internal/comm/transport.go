@@ -107,9 +107,9 @@ func (t *transport) Finish(slot int) (done bool, err error) {
 	return true, t.check(err, &got)
 }
 
-// check fails a receive whose message does not fill it exactly.
+// check fails a receive whose message has the wrong size.
 func (t *transport) check(err error, got *engine.Status) error {
-	if err != nil || got.Sent == got.Room || got.Role != engine.Receiver {
+	if err != nil || got.Role != engine.Receiver || t.call.fits(got.Sent, got.Room) {
 		return err
 	}
 	k := t.call

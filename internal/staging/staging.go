@@ -139,6 +139,9 @@ func (s *Area) Err() error { return s.err }
 // Empty reports whether there is nothing to store or release.
 func (s *Area) Empty() bool { return len(s.stages) == 0 }
 
+// HasOutputs reports whether Store has anything to do.
+func (s *Area) HasOutputs() bool { return len(s.outputs) > 0 }
+
 // Store brings the results to their buffers.
 func (s *Area) Store() error {
 	for _, o := range s.outputs {

@@ -319,6 +319,10 @@ func (x *call) getTypedShares(i int) typedShares {
 	return typedShares{x.getAddr(i), x.getCounts(i + 1), x.getCounts(i + 2), x.getTypes(i + 3)}
 }
 
+func (x *call) getNeighborShares(i int) typedShares {
+	return typedShares{x.getAddr(i), x.getCounts(i + 1), x.getAints(i + 2), x.getTypes(i + 3)}
+}
+
 func (x *call) getTarget(i int) target {
 	t := target{Target: rma.Target{Rank: x.getRank(i), Displ: x.getAint(i + 1), Count: x.getCount(i + 2)}, typ: x.getType(i + 3)}
 	if t.typ != nil {

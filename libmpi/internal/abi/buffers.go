@@ -1,7 +1,6 @@
 package abi
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/gompirun/gompi/internal/buffer"
@@ -76,60 +75,6 @@ func (s share) like(at address) share {
 		s.at = at
 	}
 	return s
-}
-
-// shares is a buffer for each rank, as the collectives that end in v describe them.
-type shares struct {
-	at             address
-	counts, displs array
-	typ            handle
-}
-
-func invalidBlocks(err error, n int) buffer.Blocks {
-	return buffer.Invalid(mpierr.New(mpi.ErrArg, "%w", err)).Split(make([]int, n), nil)
-}
-
-func (s shares) blocks(n int) buffer.Blocks {
-	counts, noCounts := s.counts.read(n)
-	displs, noDispls := s.displs.read(n)
-	if err := cmp.Or(noCounts, noDispls); err != nil {
-		return invalidBlocks(err, n)
-	}
-	// Displacements may be negative, so the whole starts at the lowest.
-	first, end := 0, 0
-	for i, count := range counts {
-		if count > 0 {
-			first, end = min(first, displs[i]), max(end, displs[i]+count)
-		}
-	}
-	if t := types.find(s.typ); t != nil && first < 0 {
-		_, extent := t.layout.Extent()
-		s.at += address(first * extent)
-		for i := range displs {
-			displs[i] -= first
-		}
-	}
-	return share{s.at, end - first, s.typ}.desc().Split(counts, displs)
-}
-
-// typedShares is shares with a datatype for each, and displacements in bytes.
-type typedShares struct {
-	at             address
-	counts, displs array
-	types          handles
-}
-
-func (s typedShares) blocks(n int) buffer.Blocks {
-	if err := cmp.Or(s.counts.check(n), s.displs.check(n), s.types.check(n)); err != nil {
-		return invalidBlocks(err, n)
-	}
-	parts := make([]buffer.Desc, n)
-	for i := range parts {
-		if count := s.counts.get(i); count != 0 {
-			parts[i] = share{s.at + address(s.displs.get(i)), count, s.types.get(i)}.desc()
-		}
-	}
-	return buffer.Parts(parts)
 }
 
 // packedAt returns the size bytes at a position in a buffer of limit bytes, and moves the position past them.

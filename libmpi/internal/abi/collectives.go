@@ -14,35 +14,30 @@ type collective struct {
 	in, out buffer.Desc
 	op      comm.Op
 	root    int
-	ragged  *ragged
+	lists   *blockLists
 }
 
-// ragged holds the arguments that have an entry for each rank.
-type ragged struct {
-	in, out buffer.Blocks
-	counts  []int
-}
-
-func (c collective) run(k *comm.Call) error {
+func (c *collective) run(k *comm.Call) error {
+	k.AllowShortBlocks()
 	switch c.kind {
 	case comm.Bcast:
 		return k.Bcast(c.out, c.root)
 	case comm.Gather:
 		return k.Gather(c.in, c.out, c.root)
 	case comm.Gatherv:
-		return k.Gatherv(c.in, c.ragged.out, c.root)
+		return k.Gatherv(c.in, c.lists.out, c.root)
 	case comm.Scatter:
 		return k.Scatter(c.in, c.out, c.root)
 	case comm.Scatterv:
-		return k.Scatterv(c.ragged.in, c.out, c.root)
+		return k.Scatterv(c.lists.in, c.out, c.root)
 	case comm.Allgather:
 		return k.Allgather(c.in, c.out)
 	case comm.Allgatherv:
-		return k.Allgatherv(c.in, c.ragged.out)
+		return k.Allgatherv(c.in, c.lists.out)
 	case comm.Alltoall:
 		return k.Alltoall(c.in, c.out)
 	case comm.Alltoallv:
-		return k.Alltoallv(c.ragged.in, c.ragged.out)
+		return k.Alltoallv(c.lists.in, c.lists.out)
 	case comm.Reduce:
 		return k.Reduce(c.in, c.out, c.op, c.root)
 	case comm.Allreduce:
@@ -50,11 +45,19 @@ func (c collective) run(k *comm.Call) error {
 	case comm.ReduceScatterBlock:
 		return k.ReduceScatterBlock(c.in, c.out, c.op)
 	case comm.ReduceScatter:
-		return k.ReduceScatter(c.in, c.out, c.ragged.counts, c.op)
+		return k.ReduceScatter(c.in, c.out, c.lists.counts, c.op)
 	case comm.Scan:
 		return k.Scan(c.in, c.out, c.op)
 	case comm.Exscan:
 		return k.Exscan(c.in, c.out, c.op)
+	case comm.NeighborAllgather:
+		return k.NeighborAllgather(c.in, c.out)
+	case comm.NeighborAllgatherv:
+		return k.NeighborAllgatherv(c.in, c.lists.out)
+	case comm.NeighborAlltoall:
+		return k.NeighborAlltoall(c.in, c.out)
+	case comm.NeighborAlltoallv:
+		return k.NeighborAlltoallv(c.lists.in, c.lists.out)
 	}
 	return k.Barrier()
 }
@@ -70,6 +73,7 @@ func (c collective) start() (handle, error) {
 
 // prepare gives the request a communicator of its own, since ranks may start persistent collectives in different orders.
 func (c collective) prepare() (handle, error) {
+	c.on.lists = nil // the request keeps them
 	dup, err := c.on.Dup()
 	if err != nil {
 		return requestNull, err
@@ -104,12 +108,14 @@ func (c *communicator) rooted(own, each share, root int) (part, whole buffer.Des
 	return own.or(whole), whole
 }
 
-func (c *communicator) rootedBlocks(own share, each shares, root int) (part buffer.Desc, all buffer.Blocks) {
-	if !c.isRoot(root) {
-		return own.desc(), all
+// rootedBlocks is rooted for blocks of any sizes. The lists have the whole as both input and output.
+func (c *communicator) rootedBlocks(own share, each shares, root int) (part buffer.Desc, lists *blockLists) {
+	if lists = c.emptyLists(); !c.isRoot(root) {
+		return own.desc(), lists
 	}
-	all = each.blocks(c.RemoteSize())
-	return own.or(all.Whole()), all
+	lists.in = lists.blocks(each, c.RemoteSize())
+	lists.out = lists.in
+	return own.or(lists.in.Whole()), lists
 }
 
 func mpiBarrier(c *communicator) collective { return collective{on: c, kind: comm.Barrier} }
@@ -124,8 +130,8 @@ func mpiGather(send, recv share, root int, c *communicator) collective {
 }
 
 func mpiGatherv(send share, recv shares, root int, c *communicator) collective {
-	in, out := c.rootedBlocks(send, recv, root)
-	return collective{on: c, kind: comm.Gatherv, in: in, ragged: &ragged{out: out}, root: root}
+	in, lists := c.rootedBlocks(send, recv, root)
+	return collective{on: c, kind: comm.Gatherv, in: in, lists: lists, root: root}
 }
 
 func mpiScatter(send, recv share, root int, c *communicator) collective {
@@ -134,8 +140,8 @@ func mpiScatter(send, recv share, root int, c *communicator) collective {
 }
 
 func mpiScatterv(send shares, recv share, root int, c *communicator) collective {
-	out, in := c.rootedBlocks(recv, send, root)
-	return collective{on: c, kind: comm.Scatterv, ragged: &ragged{in: in}, out: out, root: root}
+	out, lists := c.rootedBlocks(recv, send, root)
+	return collective{on: c, kind: comm.Scatterv, lists: lists, out: out, root: root}
 }
 
 func mpiAllgather(send, recv share, c *communicator) collective {
@@ -144,8 +150,8 @@ func mpiAllgather(send, recv share, c *communicator) collective {
 }
 
 func mpiAllgatherv(send share, recv shares, c *communicator) collective {
-	in, out := c.rootedBlocks(send, recv, mpi.Root)
-	return collective{on: c, kind: comm.Allgatherv, in: in, ragged: &ragged{out: out}}
+	in, lists := c.rootedBlocks(send, recv, mpi.Root)
+	return collective{on: c, kind: comm.Allgatherv, in: in, lists: lists}
 }
 
 func mpiAlltoall(send, recv share, c *communicator) collective {
@@ -163,18 +169,18 @@ func mpiAlltoallv(send, recv shares, c *communicator) collective {
 	if send.at == inPlace {
 		send = recv
 	}
-	return c.exchange(send.blocks(c.RemoteSize()), recv.blocks(c.RemoteSize()))
+	lists := c.emptyLists()
+	lists.in, lists.out = lists.blocks(send, c.RemoteSize()), lists.blocks(recv, c.RemoteSize())
+	return collective{on: c, kind: comm.Alltoallv, lists: lists}
 }
 
 func mpiAlltoallw(send, recv typedShares, c *communicator) collective {
 	if send.at == inPlace {
 		send = recv
 	}
-	return c.exchange(send.blocks(c.RemoteSize()), recv.blocks(c.RemoteSize()))
-}
-
-func (c *communicator) exchange(in, out buffer.Blocks) collective {
-	return collective{on: c, kind: comm.Alltoallv, ragged: &ragged{in: in, out: out}}
+	lists := c.emptyLists()
+	lists.in, lists.out = lists.typedBlocks(send, c.RemoteSize()), lists.typedBlocks(recv, c.RemoteSize())
+	return collective{on: c, kind: comm.Alltoallv, lists: lists}
 }
 
 // aliases reports the misuse of one buffer as two. Open MPI often lets it pass, and so programs built for it may rely on that.
@@ -220,14 +226,17 @@ func mpiReduceScatterBlock(send address, recv share, op *operation, c *communica
 }
 
 func mpiReduceScatter(send, recv address, each array, typ handle, op *operation, c *communicator) collective {
-	counts, _ := each.read(c.Size()) // the collective reports that they are missing
+	lists := c.emptyLists()
+	if lists.counts = nil; each.check(c.Size()) == nil { // or else the collective reports that they are missing
+		lists.counts = lists.read(each, c.Size())
+	}
 	all, own := share{at: recv, typ: typ}.like(send), share{at: recv, typ: typ}
-	for rank, count := range counts {
+	for rank, count := range lists.counts {
 		if all.count += count; rank == c.Rank() {
 			own.count = count
 		}
 	}
-	return collective{on: c, kind: comm.ReduceScatter, in: op.vet(all, 1), out: own.desc(), op: op.on(typ), ragged: &ragged{counts: counts}}
+	return collective{on: c, kind: comm.ReduceScatter, in: op.vet(all, 1), out: own.desc(), op: op.on(typ), lists: lists}
 }
 
 func mpiReduceLocal(in address, inout share, op *operation) error {

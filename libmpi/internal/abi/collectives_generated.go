@@ -2,7 +2,7 @@
 
 package abi
 
-const collectivesChecksum = 0x1c1b1d1c
+const collectivesChecksum = 0xdf64af9
 
 var collectivesNames = []string{
 	"MPI_Barrier",
@@ -390,6 +390,81 @@ func (x *call) dispatchCollectives(number int) error {
 	case 98:
 		x.wide = true
 		return x.callMPIExscanInit()
+	case 99:
+		return x.callMPINeighborAllgather()
+	case 100:
+		x.wide = true
+		return x.callMPINeighborAllgather()
+	case 101:
+		return x.callMPIIneighborAllgather()
+	case 102:
+		x.wide = true
+		return x.callMPIIneighborAllgather()
+	case 103:
+		return x.callMPINeighborAllgatherInit()
+	case 104:
+		x.wide = true
+		return x.callMPINeighborAllgatherInit()
+	case 105:
+		return x.callMPINeighborAllgatherv()
+	case 106:
+		x.wide = true
+		return x.callMPINeighborAllgatherv()
+	case 107:
+		return x.callMPIIneighborAllgatherv()
+	case 108:
+		x.wide = true
+		return x.callMPIIneighborAllgatherv()
+	case 109:
+		return x.callMPINeighborAllgathervInit()
+	case 110:
+		x.wide = true
+		return x.callMPINeighborAllgathervInit()
+	case 111:
+		return x.callMPINeighborAlltoall()
+	case 112:
+		x.wide = true
+		return x.callMPINeighborAlltoall()
+	case 113:
+		return x.callMPIIneighborAlltoall()
+	case 114:
+		x.wide = true
+		return x.callMPIIneighborAlltoall()
+	case 115:
+		return x.callMPINeighborAlltoallInit()
+	case 116:
+		x.wide = true
+		return x.callMPINeighborAlltoallInit()
+	case 117:
+		return x.callMPINeighborAlltoallv()
+	case 118:
+		x.wide = true
+		return x.callMPINeighborAlltoallv()
+	case 119:
+		return x.callMPIIneighborAlltoallv()
+	case 120:
+		x.wide = true
+		return x.callMPIIneighborAlltoallv()
+	case 121:
+		return x.callMPINeighborAlltoallvInit()
+	case 122:
+		x.wide = true
+		return x.callMPINeighborAlltoallvInit()
+	case 123:
+		return x.callMPINeighborAlltoallw()
+	case 124:
+		x.wide = true
+		return x.callMPINeighborAlltoallw()
+	case 125:
+		return x.callMPIIneighborAlltoallw()
+	case 126:
+		x.wide = true
+		return x.callMPIIneighborAlltoallw()
+	case 127:
+		return x.callMPINeighborAlltoallwInit()
+	case 128:
+		x.wide = true
+		return x.callMPINeighborAlltoallwInit()
 	case 129:
 		return x.callMPIReduceLocal()
 	case 130:
@@ -1152,6 +1227,216 @@ func (x *call) callMPIExscanInit() error {
 	}
 	v5, err := mpiExscan(v0, v1, v2, v3).prepare()
 	x.setHandle(kindRequest, 7, v5)
+	return err
+}
+
+func (x *call) callMPINeighborAllgather() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShare(3)
+	v2 := x.getComm(6)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiNeighborAllgather(v0, v1, v2).wait()
+}
+
+func (x *call) callMPIIneighborAllgather() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShare(3)
+	v2 := x.getComm(6)
+	x.needPointer(7)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := mpiNeighborAllgather(v0, v1, v2).start()
+	x.setHandle(kindRequest, 7, v3)
+	return err
+}
+
+func (x *call) callMPINeighborAllgatherInit() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShare(3)
+	v2 := x.getComm(6)
+	x.needPointer(8)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpiNeighborAllgather(v0, v1, v2).prepare()
+	x.setHandle(kindRequest, 8, v4)
+	return err
+}
+
+func (x *call) callMPINeighborAllgatherv() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShares(3)
+	v2 := x.getComm(7)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiNeighborAllgatherv(v0, v1, v2).wait()
+}
+
+func (x *call) callMPIIneighborAllgatherv() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShares(3)
+	v2 := x.getComm(7)
+	x.needPointer(8)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := mpiNeighborAllgatherv(v0, v1, v2).start()
+	x.setHandle(kindRequest, 8, v3)
+	return err
+}
+
+func (x *call) callMPINeighborAllgathervInit() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShares(3)
+	v2 := x.getComm(7)
+	x.needPointer(9)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpiNeighborAllgatherv(v0, v1, v2).prepare()
+	x.setHandle(kindRequest, 9, v4)
+	return err
+}
+
+func (x *call) callMPINeighborAlltoall() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShare(3)
+	v2 := x.getComm(6)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiNeighborAlltoall(v0, v1, v2).wait()
+}
+
+func (x *call) callMPIIneighborAlltoall() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShare(3)
+	v2 := x.getComm(6)
+	x.needPointer(7)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := mpiNeighborAlltoall(v0, v1, v2).start()
+	x.setHandle(kindRequest, 7, v3)
+	return err
+}
+
+func (x *call) callMPINeighborAlltoallInit() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShare(0)
+	v1 := x.getShare(3)
+	v2 := x.getComm(6)
+	x.needPointer(8)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpiNeighborAlltoall(v0, v1, v2).prepare()
+	x.setHandle(kindRequest, 8, v4)
+	return err
+}
+
+func (x *call) callMPINeighborAlltoallv() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShares(0)
+	v1 := x.getShares(4)
+	v2 := x.getComm(8)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiNeighborAlltoallv(v0, v1, v2).wait()
+}
+
+func (x *call) callMPIIneighborAlltoallv() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShares(0)
+	v1 := x.getShares(4)
+	v2 := x.getComm(8)
+	x.needPointer(9)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := mpiNeighborAlltoallv(v0, v1, v2).start()
+	x.setHandle(kindRequest, 9, v3)
+	return err
+}
+
+func (x *call) callMPINeighborAlltoallvInit() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getShares(0)
+	v1 := x.getShares(4)
+	v2 := x.getComm(8)
+	x.needPointer(10)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpiNeighborAlltoallv(v0, v1, v2).prepare()
+	x.setHandle(kindRequest, 10, v4)
+	return err
+}
+
+func (x *call) callMPINeighborAlltoallw() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getNeighborShares(0)
+	v1 := x.getNeighborShares(4)
+	v2 := x.getComm(8)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiNeighborAlltoallw(v0, v1, v2).wait()
+}
+
+func (x *call) callMPIIneighborAlltoallw() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getNeighborShares(0)
+	v1 := x.getNeighborShares(4)
+	v2 := x.getComm(8)
+	x.needPointer(9)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := mpiNeighborAlltoallw(v0, v1, v2).start()
+	x.setHandle(kindRequest, 9, v3)
+	return err
+}
+
+func (x *call) callMPINeighborAlltoallwInit() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getNeighborShares(0)
+	v1 := x.getNeighborShares(4)
+	v2 := x.getComm(8)
+	x.needPointer(10)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpiNeighborAlltoallw(v0, v1, v2).prepare()
+	x.setHandle(kindRequest, 10, v4)
 	return err
 }
 

@@ -16,10 +16,10 @@ const (
 type communicator struct {
 	object
 	*mpi.Comm
-	cart    *mpi.Cart // nil without a topology
 	port    *mpi.Port // nil unless it is one
 	session *session  // nil if it comes from MPI_COMM_WORLD
 
+	lists        *blockLists // nil until a collective needs them
 	outbox       outbox
 	pairing      comm.Pairing
 	users        atomic.Int32 // its handle, and the persistent requests that may outlive that
@@ -95,13 +95,22 @@ func mpiCommDisconnect(slot *handle) error {
 	return mpiCommFree(slot)
 }
 
-func mpiCommDup(c *communicator) (h handle, err error) {
-	if c.cart != nil {
-		h, err = c.deriveCart(c.cart.Dup())
-	} else {
-		h, err = c.derive(c.Dup())
+func mpiCommDup(c *communicator) (handle, error) { return c.deriveCopy(c.Dup()) }
+
+// mpiCommIdup copies the attributes at once, as the standard asks.
+func mpiCommIdup(c *communicator) (made, request handle, err error) {
+	dup, work := c.core().Idup()
+	if made, err = c.deriveCopy((*mpi.Comm)(dup), nil); err != nil {
+		work.Free()
+		return commNull, requestNull, err
 	}
-	if err != nil {
+	return made, newRequest(&c.object, work), nil
+}
+
+// deriveCopy is derive for a duplicate, which gets c's attributes.
+func (c *communicator) deriveCopy(made *mpi.Comm, err error) (handle, error) {
+	h, err := c.derive(made, err)
+	if made == nil {
 		return commNull, err
 	}
 	if err := c.copyAttrs(&comms.find(h).object); err != nil {

@@ -2,7 +2,7 @@
 
 package abi
 
-const communicatorsChecksum = 0xe2645d6c
+const communicatorsChecksum = 0x5d71e678
 
 var communicatorsNames = []string{
 	"MPI_Group_size",
@@ -98,6 +98,10 @@ func (x *call) dispatchCommunicators(number int) error {
 		return x.callMPICommDup()
 	case 17:
 		return x.callMPICommDupWithInfo()
+	case 18:
+		return x.callMPICommIdup()
+	case 19:
+		return x.callMPICommIdupWithInfo()
 	case 20:
 		return x.callMPICommSplit()
 	case 21:
@@ -408,6 +412,37 @@ func (x *call) callMPICommDupWithInfo() error {
 	}
 	v2, err := mpiCommDupWithInfo(v0, v1)
 	x.setHandle(kindComm, 2, v2)
+	return err
+}
+
+func (x *call) callMPICommIdup() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	x.needPointer(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v1, v2, err := mpiCommIdup(v0)
+	x.setHandle(kindComm, 1, v1)
+	x.setHandle(kindRequest, 2, v2)
+	return err
+}
+
+func (x *call) callMPICommIdupWithInfo() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getHints(1)
+	x.needPointer(2)
+	x.needPointer(3)
+	if x.err != nil {
+		return x.err
+	}
+	v2, v3, err := mpiCommIdupWithInfo(v0, v1)
+	x.setHandle(kindComm, 2, v2)
+	x.setHandle(kindRequest, 3, v3)
 	return err
 }
 

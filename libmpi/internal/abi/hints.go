@@ -62,3 +62,9 @@ func withHints(hints *info) func(handle, error) (handle, error) {
 func mpiCommDupWithInfo(c *communicator, hints *info) (handle, error) {
 	return withHints(hints)(mpiCommDup(c))
 }
+
+func mpiCommIdupWithInfo(c *communicator, hints *info) (made, request handle, err error) {
+	made, request, err = mpiCommIdup(c)
+	made, err = withHints(hints)(made, err)
+	return made, request, err
+}

@@ -2,7 +2,7 @@
 
 package abi
 
-const topologiesChecksum = 0xf4093ca4
+const topologiesChecksum = 0x8a044a2c
 
 var topologiesNames = []string{
 	"MPI_Topo_test",
@@ -49,6 +49,26 @@ func (x *call) dispatchTopologies(number int) error {
 		return x.callMPICartRank()
 	case 9:
 		return x.callMPICartShift()
+	case 10:
+		return x.callMPIGraphCreate()
+	case 11:
+		return x.callMPIGraphMap()
+	case 12:
+		return x.callMPIGraphGet()
+	case 13:
+		return x.callMPIGraphdimsGet()
+	case 14:
+		return x.callMPIGraphNeighbors()
+	case 15:
+		return x.callMPIGraphNeighborsCount()
+	case 16:
+		return x.callMPIDistGraphCreate()
+	case 17:
+		return x.callMPIDistGraphCreateAdjacent()
+	case 18:
+		return x.callMPIDistGraphNeighbors()
+	case 19:
+		return x.callMPIDistGraphNeighborsCount()
 	}
 	return errUnsupported
 }
@@ -84,11 +104,12 @@ func (x *call) callMPICartCreate() error {
 	v0 := x.getComm(0)
 	v1 := x.getList(1)
 	v2 := x.getInts(3)
+	v3 := x.getBool(4)
 	x.needPointer(5)
 	if x.err != nil {
 		return x.err
 	}
-	v4, err := mpiCartCreate(v0, v1, v2)
+	v4, err := mpiCartCreate(v0, v1, v2, v3)
 	x.setHandle(kindComm, 5, v4)
 	return err
 }
@@ -112,11 +133,12 @@ func (x *call) callMPICartMap() error {
 	postRecorded()
 	v0 := x.getComm(0)
 	v1 := x.getList(1)
+	v2 := x.getInts(3)
 	x.needPointer(4)
 	if x.err != nil {
 		return x.err
 	}
-	v3, err := mpiCartMap(v0, v1)
+	v3, err := mpiCartMap(v0, v1, v2)
 	x.setInt(4, v3)
 	return err
 }
@@ -189,5 +211,161 @@ func (x *call) callMPICartShift() error {
 	v3, v4, err := mpiCartShift(v0, v1, v2)
 	x.setRank(3, v3)
 	x.setRank(4, v4)
+	return err
+}
+
+func (x *call) callMPIGraphCreate() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getList(1)
+	v2 := x.getInts(3)
+	v3 := x.getBool(4)
+	x.needPointer(5)
+	if x.err != nil {
+		return x.err
+	}
+	v4, err := mpiGraphCreate(v0, v1, v2, v3)
+	x.setHandle(kindComm, 5, v4)
+	return err
+}
+
+func (x *call) callMPIGraphMap() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getList(1)
+	v2 := x.getInts(3)
+	x.needPointer(4)
+	if x.err != nil {
+		return x.err
+	}
+	v3, err := mpiGraphMap(v0, v1, v2)
+	x.setInt(4, v3)
+	return err
+}
+
+func (x *call) callMPIGraphGet() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getInt(1)
+	v2 := x.getInt(2)
+	v3 := x.getInts(3)
+	v4 := x.getInts(4)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiGraphGet(v0, v1, v2, v3, v4)
+}
+
+func (x *call) callMPIGraphdimsGet() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	x.needPointer(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v1, v2, err := mpiGraphdimsGet(v0)
+	x.setInt(1, v1)
+	x.setInt(2, v2)
+	return err
+}
+
+func (x *call) callMPIGraphNeighbors() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getInt(1)
+	v2 := x.getInt(2)
+	v3 := x.getInts(3)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiGraphNeighbors(v0, v1, v2, v3)
+}
+
+func (x *call) callMPIGraphNeighborsCount() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getInt(1)
+	x.needPointer(2)
+	if x.err != nil {
+		return x.err
+	}
+	v2, err := mpiGraphNeighborsCount(v0, v1)
+	x.setInt(2, v2)
+	return err
+}
+
+func (x *call) callMPIDistGraphCreate() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getList(1)
+	v2 := x.getInts(3)
+	v3 := x.getInts(4)
+	v4 := x.getWeights(5)
+	v6 := x.getBool(7)
+	x.needPointer(8)
+	if x.err != nil {
+		return x.err
+	}
+	v7, err := mpiDistGraphCreate(v0, v1, v2, v3, v4, v6)
+	x.setHandle(kindComm, 8, v7)
+	return err
+}
+
+func (x *call) callMPIDistGraphCreateAdjacent() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getList(1)
+	v2 := x.getWeights(3)
+	v3 := x.getList(4)
+	v4 := x.getWeights(6)
+	v6 := x.getBool(8)
+	x.needPointer(9)
+	if x.err != nil {
+		return x.err
+	}
+	v7, err := mpiDistGraphCreateAdjacent(v0, v1, v2, v3, v4, v6)
+	x.setHandle(kindComm, 9, v7)
+	return err
+}
+
+func (x *call) callMPIDistGraphNeighbors() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	v1 := x.getInt(1)
+	v2 := x.getInts(2)
+	v3 := x.getWeights(3)
+	v4 := x.getInt(4)
+	v5 := x.getInts(5)
+	v6 := x.getWeights(6)
+	if x.err != nil {
+		return x.err
+	}
+	return mpiDistGraphNeighbors(v0, v1, v2, v3, v4, v5, v6)
+}
+
+func (x *call) callMPIDistGraphNeighborsCount() error {
+	x.needRunning()
+	postRecorded()
+	v0 := x.getComm(0)
+	x.needPointer(1)
+	x.needPointer(2)
+	x.needPointer(3)
+	if x.err != nil {
+		return x.err
+	}
+	v1, v2, v3, err := mpiDistGraphNeighborsCount(v0)
+	x.setInt(1, v1)
+	x.setInt(2, v2)
+	x.setBool(3, v3)
 	return err
 }

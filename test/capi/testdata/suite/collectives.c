@@ -1,24 +1,8 @@
 #include <complex.h>
 
-#include "suite.h"
+#include "forms.h"
 
-static enum { BLOCKING, NONBLOCKING, PERSISTENT, FORMS } form;
 static int in_place;
-
-static void finish(MPI_Request *request) {
-  if (form == PERSISTENT) MPI_Start(request);
-  MPI_Wait(request, MPI_STATUS_IGNORE);
-  if (form == PERSISTENT) MPI_Request_free(request);
-}
-
-#define RUN(Name, Iname, ...)                                                     \
-  do {                                                                            \
-    MPI_Request request = MPI_REQUEST_NULL;                                       \
-    if (form == BLOCKING) F(Name)(__VA_ARGS__);                                   \
-    if (form == NONBLOCKING) F(Iname)(__VA_ARGS__, &request);                     \
-    if (form == PERSISTENT) F(Name##_init)(__VA_ARGS__, MPI_INFO_NULL, &request); \
-    finish(&request);                                                             \
-  } while (0)
 
 // The body runs in each form, with separate buffers and then in place.
 #define EVERY_WAY                      \
@@ -86,6 +70,18 @@ TEST(scatters) {
     RUN(Scatterv, Iscatterv, mine, here ? counts : NULL, here ? displs : NULL, MPI_INT, or_in_place(all, here), counts[rank], MPI_INT, root, WORLD);
     for (int j = 0; j < 3; j++) CHECK(all[j] == (j < counts[rank] && !kept ? 100 * root + displs[rank] + j : -1));
   }
+}
+
+// The standard forbids this, but programs do it and both MPICH and Open MPI allow it.
+TEST(room_to_spare) {
+  reset();
+  RANKS(i) counts[i] = 1;
+  F(Scatterv)(mine, counts, displs, MPI_INT, all, 3, MPI_INT, root, WORLD);
+  CHECK(all[0] == 100 * root + displs[rank] && all[1] == -1);
+  reset();
+  RANKS(i) counts[i] = 3;
+  F(Gatherv)(mine, 1, MPI_INT, all, counts, displs, MPI_INT, root, WORLD);
+  if (rank == root) RANKS(i) CHECK(all[displs[i]] == 100 * i && all[displs[i] + 1] == -1);
 }
 
 TEST(all_to_all) {

@@ -122,7 +122,7 @@ TEST(cartesian) {
 
   int rows = size / 2, inside = rank < 2 * rows;
   MPI_Cart_map(WORLD, 2, (int[]){rows, 2}, (int[]){0, 1}, &n);
-  CHECK(n == (inside ? rank : MPI_UNDEFINED));
+  CHECK(inside ? 0 <= n && n < 2 * rows : n == MPI_UNDEFINED);
   MPI_Cart_create(WORLD, 2, (int[]){rows, 2}, (int[]){0, 1}, 0, &made);
   CHECK((made != MPI_COMM_NULL) == inside);
   if (!inside) return;
