@@ -338,7 +338,8 @@ func (n *lane) patience() time.Duration {
 // are stuck. It reports whether any has frames in flight.
 func (l *Link) tendLanes(now time.Time) (busy bool) {
 	for _, n := range slices.Backward(l.lanes) {
-		if now.Sub(n.heard) > LaneTimeout && n.route != Tunnel { // nobody can dial a tunnel again
+		// Nobody can dial a tunnel again. On loopback, silence only means that the other process is not running.
+		if now.Sub(n.heard) > LaneTimeout && n.route != Tunnel && (!l.config.Local || n.route != DirectTCP) {
 			l.drop(n)
 			continue
 		}

@@ -60,6 +60,9 @@ func Start(c Config) (*Gateway, error) {
 	}
 	c.Greeting, c.Accept = []byte(strings.Join(c.Hosts, "\n")), ranks.accept
 	c.LowPort, c.HighPort = c.LAN.LowPort, c.LAN.HighPort
+	if c.Loopback && c.Lanes == "auto" {
+		c.Lanes = "tcp" // loopback loses nothing for QUIC to repair, and many facets would pay for its handshakes
+	}
 	node, err := mesh.Start(c.Config)
 	if err != nil {
 		ranks.close()

@@ -189,11 +189,8 @@ func (f *facet) hear(h *agentConn, message agent.Message) {
 	case agent.InputTaken:
 		h.inputTaken <- m
 	case agent.Remark:
-		if len(f.site.facets) > 1 {
-			m.Text = prefix(f.spec) + m.Text
-		}
 		if f.ending == nil {
-			f.site.console.say("%s", m.Text)
+			f.remark(m.Text)
 		}
 	case agent.GatewayUp:
 		f.gatewayUp(m)

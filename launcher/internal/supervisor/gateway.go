@@ -119,12 +119,30 @@ func (s *site) distinctLinks(yield func(*facet, gateway.LinkStats) bool) {
 	}
 }
 
-// printLinks says what crossed between facets, which clouds charge for.
+// printLinks says what crossed between facets, which clouds charge for. Of many links, it lists the busiest.
 func (s *site) printLinks() {
+	const mostLinks = 10
+	type end struct {
+		*facet
+		link gateway.LinkStats
+	}
+	var ends []end
 	for f, link := range s.distinctLinks {
-		if s.Quiet || f.firstInInit == "" {
-			continue
+		if !s.Quiet && f.firstInInit != "" {
+			ends = append(ends, end{f, link})
 		}
+	}
+	if carried := func(e end) int64 { return e.link.Sent + e.link.Received }; len(ends) > mostLinks {
+		slices.SortStableFunc(ends, func(a, b end) int { return cmp.Compare(carried(b), carried(a)) })
+		var rest int64
+		for _, e := range ends[mostLinks-1:] {
+			rest += carried(e)
+		}
+		defer s.console.say("%d more links carried %s in all", len(ends)-mostLinks+1, display.Bytes(rest))
+		ends = ends[:mostLinks-1]
+	}
+	for _, e := range ends {
+		f, link := e.facet, e.link
 		path := link.Path
 		if link.RTT > 0 {
 			path += fmt.Sprintf(", round trip %v", link.RTT.Round(10*time.Microsecond))

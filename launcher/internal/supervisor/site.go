@@ -50,6 +50,7 @@ type site struct {
 	invitations  []string      // yet to be printed
 	timers       []func() bool // stop those that after has set
 	said         map[string]bool
+	remarks      remarks
 	jobQuery     *jobQuery
 	interrupted  time.Time
 	interruption failure
@@ -123,6 +124,7 @@ func (s *site) run() failure {
 			}
 		}
 	}
+	s.sumUpRemarks()
 	s.printLinks()
 	s.printExitCodes()
 	result := s.result()
