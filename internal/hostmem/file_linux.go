@@ -9,8 +9,10 @@ import (
 	"github.com/gompirun/gompi/internal/limits"
 )
 
+const fileName = "gompi-shared"
+
 func createFile(size, taken int) (int, error) {
-	fd, err := unix.MemfdCreate("gompi-shared", unix.MFD_CLOEXEC)
+	fd, err := unix.MemfdCreate(fileName, unix.MFD_CLOEXEC)
 	if err != nil {
 		return 0, limits.Explain(fmt.Errorf("making shared memory: %w", err))
 	}

@@ -26,10 +26,10 @@ type Host struct {
 	near     func(wire.Addr) bool
 	listener net.Listener
 
-	mu     sync.Mutex
-	files  map[ID]int // the descriptors of this rank's open segments
-	lastID ID
-	pids   map[wire.Addr]PID
+	mu      sync.Mutex
+	files   map[ID]int // the descriptors of this rank's open segments
+	madeAny bool
+	pids    map[wire.Addr]PID
 }
 
 // Usable reports whether this system lets a process make segments.
@@ -78,8 +78,10 @@ func (h *Host) CreateSparse(size, taken int) (*Segment, error) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.lastID++
-	segment.ID, h.files[h.lastID] = h.lastID, fd
+	if segment.ID = idOf(fd, fd); !h.madeAny {
+		segment.ID, h.madeAny = 1, true // which others know without being told
+	}
+	h.files[segment.ID] = fd
 	unmap := segment.release
 	segment.release = func() {
 		h.mu.Lock()
@@ -93,7 +95,10 @@ func (h *Host) CreateSparse(size, taken int) (*Segment, error) {
 
 // Open implements Memory.
 func (h *Host) Open(ctx context.Context, owner wire.Addr, id ID) (*Segment, error) {
-	fd, err := h.ask(ctx, owner, id)
+	fd, err := openThroughProc(h.PID(owner), id), error(nil)
+	if fd < 0 {
+		fd, err = h.ask(ctx, owner, id)
+	}
 	if err != nil {
 		return nil, err
 	}
