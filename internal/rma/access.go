@@ -87,8 +87,8 @@ func (w *Window) CompareAndSwap(operands, result buffer.Desc, at Target) error {
 // Request returns a request for completing, at the origin, the accesses to rank so far. started is the error of the last one.
 func (w *Window) Request(call string, rank int, started error) comm.Request {
 	var request engine.Request
-	if t, _ := w.target(rank); started == nil && t != nil && t.link != nil {
-		request = t.link.complete(call, atOrigin)
+	if t, _ := w.target(rank); started == nil && t != nil && t.anyLink() != nil {
+		request = t.anyLink().complete(call, atOrigin)
 	}
 	if request == (engine.Request{}) {
 		request = w.engine.NewRequest(call)
@@ -113,6 +113,8 @@ func (w *Window) access(call string, v verb, op reduce.Op, at *Target, operand, 
 		err = w.throughHost(call, t, &a, operand, result)
 	case t.link != nil:
 		err = w.send(call, t.link, a, operand, result)
+	case w.takesDetour(t, &a):
+		err = w.send(call, t.detour, a, operand, result)
 	default:
 		err = w.performAt(call, t, &a, operand, result)
 	}
@@ -179,11 +181,14 @@ func (w *Window) send(call string, l *link, a action, operand, result buffer.Des
 // throughHost runs an action whose buffers may be on a device, and waits for its result.
 func (w *Window) throughHost(call string, t *target, a *action, operand, result buffer.Desc) error {
 	in, out := make([]byte, operand.Size()), make([]byte, min(a.size, result.Size()))
-	err := operand.Load(in)
-	if err == nil && t.link == nil {
+	l, err := t.link, operand.Load(in)
+	if w.takesDetour(t, a) {
+		l = t.detour
+	}
+	if err == nil && l == nil {
 		err = w.performAt(call, t, a, buffer.Slice(in), buffer.Slice(out))
 	} else if err == nil {
-		err = cmp.Or(w.send(call, t.link, *a, buffer.Slice(in), buffer.Slice(out)), w.wait(call, t.link.complete(call, atOrigin)))
+		err = cmp.Or(w.send(call, l, *a, buffer.Slice(in), buffer.Slice(out)), w.wait(call, l.complete(call, atOrigin)))
 	}
 	if err != nil {
 		return err

@@ -3,7 +3,8 @@
 // An origin reaches a target in the first of three ways that works (target.go):
 //
 //   - by loads and stores, if the target is itself, or a neighbour whose window gompi allocated;
-//   - by copies between processes, if it is a neighbour and the system allows them;
+//   - by copies between processes, if it is a neighbour and the system allows them,
+//     except for small accesses between fences, or between Start and Complete;
 //   - by messages, gathered into batches (link.go) that a task of the target runs (server.go).
 //     A long Put or Get travels beside them, straight from memory to memory (bulk.go).
 //

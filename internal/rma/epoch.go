@@ -88,8 +88,8 @@ func (w *Window) complete(call string, how completion, targets []*target) (err e
 	var few [4]engine.Request
 	requests := few[:0]
 	for _, t := range targets {
-		if t.link != nil {
-			requests = append(requests, t.link.complete(call, how))
+		if l := t.anyLink(); l != nil {
+			requests = append(requests, l.complete(call, how))
 		}
 	}
 	for _, request := range requests {

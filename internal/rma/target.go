@@ -23,6 +23,7 @@ type target struct {
 	place
 	control control
 	link    *link // in place of those two, if only messages reach it
+	detour  *link // beside them, for what is cheaper as a message than as a copy between processes
 	plain   bool  // a Put or a Get is a copy in this process, and nothing else
 	traffic *trace.Peer
 
@@ -34,6 +35,16 @@ type target struct {
 
 func (w *window) newTarget(rank int, o offer) *target {
 	return &target{rank: rank, size: o.Size, unit: o.Unit, traffic: w.trace.Peer(w.comm.Addr(rank))}
+}
+
+func (t *target) anyLink() *link { return cmp.Or(t.link, t.detour) }
+
+// takesDetour reports whether an action should reach a neighbour as a message. A copy between processes costs
+// a microsecond or two, and a fraction of one for each run, whereas batches gather both. But a batch needs
+// the target's attention, which only an active epoch is sure of. All accumulates go one way, to stay in order.
+func (w *window) takesDetour(t *target, a *action) bool {
+	const worthACopy = 4 << 10
+	return t.detour != nil && w.epoch.Load()&(fenceUsed|started) != 0 && (a.op != 0 || a.layout.RunLength(a.count) < worthACopy)
 }
 
 func (w *window) register(t *target) {
@@ -79,6 +90,10 @@ func (w *Window) connect(rank int) (*target, error) {
 			return nil, mpierr.New(mpierr.Other, "%w", context.Cause(w.ctx))
 		}
 		t.link = newLink(w.comm, rank)
+	} else if t.process != nil && w.rules.Epochs {
+		t.detour = newLink(w.comm, rank)
+	}
+	if t.anyLink() != nil {
 		w.linked.Store(new(append(*w.linked.Load(), t)))
 	}
 	w.register(t)
