@@ -17,18 +17,25 @@ import (
 // It reads or writes short extents that lie close together as one range, holes and all, which is called
 // data sieving. To write so it must read the holes first, and nobody may write to them meanwhile.
 // Only a short extent fits in a hole, so locking the range of every short write is enough.
-//
-// On NFS every access takes a lock, since nothing else makes a host's cache agree with the other hosts'.
 type disk struct {
+	traits
 	file      *os.File
 	opened    identity
-	cached    bool        // it is on NFS
 	dirty     atomic.Bool // it has been written to since the last sync
 	writeOnly bool        // its permissions forbid reading
 	locking   sync.Mutex  // does for this rank's goroutines what the file's locks do for other ranks
 }
 
+// traits are what matters of a file system.
+type traits struct {
+	// cached is NFS, where every access takes a lock: nothing else makes a host's cache agree with the other hosts'.
+	cached bool
+	// reserves is ext4, where a long write is a tenth faster if its blocks are taken first. On tmpfs it is slower.
+	reserves bool
+}
+
 const (
+	longExtent  = 4 << 20
 	shortExtent = 4 << 10 // also the limit of a hole
 	sieveSize   = 4 << 20
 )
@@ -135,6 +142,9 @@ func (d *disk) write(extents []extent, data []byte) error {
 
 func (d *disk) writeEach(_ extent, extents []extent, data []byte) error {
 	for _, e := range extents {
+		if d.reserves && e.length >= longExtent {
+			reserve(d.file, e)
+		}
 		if _, err := d.file.WriteAt(data[:e.length], int64(e.offset)); err != nil {
 			return err
 		}

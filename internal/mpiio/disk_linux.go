@@ -13,9 +13,15 @@ func lockRange(file *os.File, e extent, kind lockKind) error {
 	return uninterrupted(func() error { return unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLKW, &request) })
 }
 
-func onNFS(file *os.File) bool {
+func traitsOf(file *os.File) traits {
 	var system unix.Statfs_t
-	return unix.Fstatfs(int(file.Fd()), &system) == nil && system.Type == unix.NFS_SUPER_MAGIC
+	_ = unix.Fstatfs(int(file.Fd()), &system) // an unknown file system has none
+	return traits{cached: system.Type == unix.NFS_SUPER_MAGIC, reserves: system.Type == unix.EXT4_SUPER_MAGIC}
+}
+
+// reserve takes the blocks of e without changing the file's size.
+func reserve(file *os.File, e extent) {
+	_ = unix.Fallocate(int(file.Fd()), unix.FALLOC_FL_KEEP_SIZE, int64(e.offset), int64(e.length)) // the write meets the same error
 }
 
 func allocate(file *os.File, size int) error {

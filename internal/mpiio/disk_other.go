@@ -9,6 +9,8 @@ import (
 
 func lockRange(*os.File, extent, lockKind) error { return errors.ErrUnsupported }
 
-func onNFS(*os.File) bool { return false }
+func traitsOf(*os.File) traits { return traits{} }
+
+func reserve(*os.File, extent) {}
 
 func allocate(*os.File, int) error { return errors.ErrUnsupported }

@@ -187,7 +187,7 @@ func openDisk(name string, mode Mode, permissions fs.FileMode) (d *disk, err err
 		d.file.Close()
 		return nil, cmp.Or(err, error(mpierr.New(mpierr.BadFile, "%s is a directory or a pipe", name)))
 	}
-	d.opened, d.cached = identityOf(info), onNFS(d.file)
+	d.opened, d.traits = identityOf(info), traitsOf(d.file)
 	return d, nil
 }
 
