@@ -45,7 +45,7 @@ func newWindow(c *communicator, config rma.Config, flavor int, hints *info) (add
 		keyWinDispUnit: integerFact(config.Unit), keyWinFlavor: integerFact(flavor), keyWinModel: integerFact(constant.WinUnified),
 	}
 	w.handle = windows.add(w)
-	return address(base), w.handle, nil
+	return address(base), w.handle, setHints(w, hints)
 }
 
 func mpiWinCreate(base address, size, unit int, hints *info, c *communicator) (handle, error) {
