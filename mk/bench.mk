@@ -12,6 +12,9 @@ bin/startup-%: test/bench/startup.c
 bin/breadth-%: test/bench/breadth.c
 	$(PEER_CC)
 
+bin/files-%: test/bench/files.c
+	$(PEER_CC)
+
 bin/noise-%: test/bench/noise.c
 	$(PEER_CC)
 

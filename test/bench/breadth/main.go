@@ -1,5 +1,6 @@
 // Breadth times the lines of test/bench/breadth.c through package mpi, and prints them in the same form.
 // Arguments choose families: p2p coll type rma comm. With none, all run.
+// The argument busy adds a line that has no twin in C: see busyTarget.
 package main
 
 import (
@@ -48,6 +49,9 @@ func main() {
 			if len(os.Args) == 1 || slices.Contains(os.Args[1:], family.name) {
 				family.run()
 			}
+		}
+		if slices.Contains(os.Args[1:], "busy") {
+			b.busyTarget()
 		}
 		return nil
 	})
