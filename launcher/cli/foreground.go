@@ -26,6 +26,7 @@ func runInForeground(settings supervisor.Settings) int {
 		}
 	}
 	limits.Raise()
+	stopExiting := exitOnInterrupt()
 	self, err := os.Executable()
 	var run *supervisor.Run
 	if err == nil {
@@ -33,7 +34,7 @@ func runInForeground(settings supervisor.Settings) int {
 			Gompirun: self, Env: os.Environ(), Stdin: foregroundInput{}, Stdout: os.Stdout, Stderr: os.Stderr,
 		})
 	}
-	if err != nil {
+	if stopExiting(); err != nil {
 		fmt.Fprintln(os.Stderr, "gompirun:", err)
 		return 1
 	}
@@ -50,6 +51,28 @@ func runInForeground(settings supervisor.Settings) int {
 	}()
 	code, _ := run.Wait()
 	return code
+}
+
+// exitOnInterrupt is for the time before the job starts, which is long if there are large inputs to read.
+// A job that starts soon after the signal handles it itself.
+func exitOnInterrupt() (stop func()) {
+	const startWait = 500 * time.Millisecond
+	signals, started := make(chan os.Signal, 1), make(chan struct{})
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
+	go func() {
+		defer signal.Stop(signals)
+		select {
+		case <-started:
+		case sig := <-signals:
+			select {
+			case <-started:
+			case <-time.After(startWait):
+				fmt.Fprintln(os.Stderr, "gompirun: interrupted before the job had started")
+				os.Exit(128 + int(sig.(syscall.Signal)))
+			}
+		}
+	}()
+	return func() { close(started) }
 }
 
 // suspend stops the ranks with gompirun, as Ctrl-Z should.

@@ -2,6 +2,8 @@ package launch
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -28,7 +30,7 @@ func (u user) at(l *lab.Lab, node string) user {
 func withSSHD(t testing.TB, l *lab.Lab, nodes ...string) (login func(testing.TB, string) user) {
 	sshd := testkit.NeedProgram(t, "sshd", "openssh-server")
 	owner := newUser(t)
-	dir := owner.dir
+	dir, cache := owner.dir, t.TempDir()
 	owner.start("sh", "-ec", "mkdir -p /run/sshd; ssh-keygen -q -t ed25519 -N '' -f key").exits(0)
 	server := owner.write("sshd_config", fmt.Sprintf(
 		"HostKey %[1]s/key\nAuthorizedKeysFile %[1]s/key.pub\nStrictModes no\nUsePAM no\nPidFile none\nPermitUserRC no\nSetEnv HOME=/srv\nAcceptEnv GORACE\n", dir))
@@ -40,11 +42,16 @@ func withSSHD(t testing.TB, l *lab.Lab, nodes ...string) (login func(testing.TB,
 		l.Start(node, sshd, "-D", "-e", "-f", server).Await("listening")
 	}
 	return func(t testing.TB, node string) user {
-		return newUser(t).at(l, node).with("GOMPI_SSH=ssh -F " + client)
+		u := newUser(t)
+		if err := os.Symlink(cache, filepath.Join(u.dir, "cache")); err != nil { // so that the agent is copied once
+			t.Fatal(err)
+		}
+		return u.at(l, node).with("GOMPI_SSH=ssh -F " + client)
 	}
 }
 
 func TestOverSSH(t *testing.T) {
+	t.Parallel()
 	l := lab.Up(t, lab.Open, lab.Open)
 	login := withSSHD(t, l, "a1", "a2", "b1", "b2")
 	for _, node := range []string{"a1", "a2"} {
@@ -112,6 +119,7 @@ func TestOverSSH(t *testing.T) {
 
 // Two facets that lose only each other must not both stay in the job.
 func TestTheFirstFacetSettlesAPartition(t *testing.T) {
+	t.Parallel()
 	l := lab.Up(t, lab.Open, lab.Open, lab.Open)
 	u := newUser(t).with(l.Env...)
 	text := "outage_limit: 5s\nfacets:\n"

@@ -166,3 +166,18 @@ func TestASiteOfAJobFileKeepsItsOwnFiles(t *testing.T) {
 	second.wantFile("data", "input")
 	second.wantFile("job.yaml", job)
 }
+
+func TestCtrlCDoesNotWaitForLargeInputsToBeRead(t *testing.T) {
+	needLinux(t)
+	u := newUser(t)
+	if err := os.Truncate(u.write("huge", ""), 1<<40); err != nil { // which takes no room
+		t.Fatal(err)
+	}
+	j := u.gompirun("-send", "huge", "-n", "1", "true")
+	eventually(func() bool {
+		descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", j.command.Process.Pid))
+		return slices.ContainsFunc(descriptors, func(fd string) bool { path, _ := os.Readlink(fd); return filepath.Base(path) == "huge" })
+	})
+	j.signal(syscall.SIGINT)
+	j.exits(130, "interrupted before")
+}

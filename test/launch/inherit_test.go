@@ -18,6 +18,7 @@ func TestWrappersFindTheirLocalRank(t *testing.T) {
 }
 
 func TestTheFirstProcessToCallInitTakesTheRank(t *testing.T) {
+	t.Parallel()
 	u, alone := newUser(t), sums(here(1)...)[0]
 	u.gompirun("-n", "2", "bash", "-c", `exec 10>&- 11>&-; "$0" sum`, rank).prints(sums(here(2)...)...)
 	u.gompirun("-n", "2", "sh", "-c", `"$0" sum; "$0" sum`, rank).prints(append(sums(here(2)...), alone, alone)...).await("runs alone")

@@ -124,6 +124,7 @@ func TestTheLibraryIsLoadedUnderCPrograms(t *testing.T) {
 }
 
 func TestLosingAHost(t *testing.T) {
+	t.Parallel()
 	needLinux(t)
 	for sig, cause := range map[syscall.Signal]string{syscall.SIGKILL: "killed", syscall.SIGSTOP: "stopped answering"} {
 		u := pretendHosts(t)

@@ -15,6 +15,7 @@ import (
 const onlySSH = `table inet firewall { chain input { type filter hook input priority 0; policy drop; iif lo accept; tcp dport 22 accept; }; }`
 
 func TestASiteWithOnlySSH(t *testing.T) {
+	t.Parallel()
 	l := lab.Up(t, lab.Cone, lab.Open)
 	l.Shape("a", "-delay", "25ms")
 	u := withSSHD(t, l, "b1")(t, "a1")

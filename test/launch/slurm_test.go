@@ -93,6 +93,7 @@ func (c cluster) submit(t *testing.T, header, script string) (id string, await f
 }
 
 func TestUnderSlurm(t *testing.T) {
+	t.Parallel()
 	c := startSlurm(t, "", "pgid")
 	c.runsJobs(t)
 	c.givesWholeShares(t, false)

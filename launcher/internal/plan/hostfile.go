@@ -107,7 +107,7 @@ func ParseHostList(text string) ([]Host, error) {
 
 func parseHost(entry string) (Host, error) {
 	words := strings.Fields(entry)
-	if _, err := netip.ParseAddr(words[0]); err != nil || !strings.Contains(words[0], ":") {
+	if _, err := netip.ParseAddr(words[0]); len(words) > 1 && (err != nil || !strings.Contains(words[0], ":")) {
 		words = strings.Fields(looseSpacing.ReplaceAllString(entry, "$1"))
 	}
 	name, count, counted := splitSlots(words[0])

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -96,26 +95,40 @@ func ParseLanes(text string) (string, error) {
 	return "", fmt.Errorf("%q is not auto, quic or tcp", text)
 }
 
-var (
-	// shellPiece is a quoted string, an escaped character or plain ones.
-	shellPiece = regexp.MustCompile(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[\w/.=-]+|.`)
-	// Between double quotes, a backslash before any other character stands for itself.
-	quotedEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, "$", "\\`", "`", "\\\n", "")
-)
+// Between double quotes, a backslash before any other character stands for itself.
+var quotedEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, "$", "\\`", "`", "\\\n", "")
+
+// shellPiece returns the quoted string, escaped byte or plain byte that begins text. An unmatched quote is plain.
+func shellPiece(text string) string {
+	switch first := text[0]; first {
+	case '\\':
+		return text[:min(len(text), 2)]
+	case '\'', '"':
+		for i := 1; i < len(text); i++ {
+			if text[i] == first {
+				return text[:i+1]
+			} else if text[i] == '\\' && first == '"' {
+				i++
+			}
+		}
+	}
+	return text[:1]
+}
 
 // SplitCommand splits text into words by the shell's quoting rules, and expands nothing.
 func SplitCommand(text string) ([]string, error) {
 	var words, pieces []string
-	for _, piece := range shellPiece.FindAllString(text+"\n\n", -1) { // the first may continue a line, and the second ends the last word
-		switch {
+	for rest := text + "\n\n"; rest != ""; { // the first may continue a line, and the second ends the last word
+		piece := shellPiece(rest)
+		switch rest = rest[len(piece):]; {
 		case piece == "\\\n":
 		case piece == `'` || piece == `"`:
-			return nil, fmt.Errorf("%q has an unmatched quote", text)
+			return nil, fmt.Errorf("%.200q has an unmatched quote", text)
 		case len(piece) == 1 && strings.Contains(";&|<>()", piece):
-			return nil, fmt.Errorf("%q is not run by a shell: quote its %s, or use sh -c '...'", text, piece)
+			return nil, fmt.Errorf("%.200q is not run by a shell: quote its %s, or use sh -c '...'", text, piece)
 		case len(piece) == 1 && strings.Contains(" \t\r\n", piece):
-			if pieces != nil {
-				words, pieces = append(words, strings.Join(pieces, "")), nil
+			if len(pieces) > 0 {
+				words, pieces = append(words, strings.Join(pieces, "")), pieces[:0]
 			}
 		case piece[0] == '\'':
 			pieces = append(pieces, piece[1:len(piece)-1])

@@ -55,6 +55,9 @@ func findAliases(names []string, askDNS bool) {
 	var lookups errgroup.Group
 	lookups.SetLimit(32)
 	for _, name := range names {
+		if ctx.Err() != nil {
+			break
+		}
 		if _, err := netip.ParseAddr(name); err == nil || isLocal(name) || strings.Contains(name, "@") {
 			continue
 		}
