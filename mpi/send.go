@@ -60,14 +60,14 @@ func (c *Comm) Irecv(b Buffer, source, tag int) Request {
 // Probe waits for a message that Recv would match, and describes it without receiving it.
 // Another goroutine may receive it first; Mprobe prevents that.
 func (c *Comm) Probe(source, tag int) (Status, error) {
-	status, _, err := c.core().Probe("Probe", source, tag, true)
-	return Status(status), err
+	s, _, err := c.core().Probe("Probe", source, tag, true)
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, err
 }
 
 // Iprobe is Probe that does not wait.
 func (c *Comm) Iprobe(source, tag int) (status Status, found bool, err error) {
-	probed, found, err := c.core().Probe("Iprobe", source, tag, false)
-	return Status(probed), found, err
+	s, found, err := c.core().Probe("Iprobe", source, tag, false)
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, found, err
 }
 
 // Message is a message that Mprobe has set aside. It must be received, once.

@@ -3,9 +3,11 @@ package comm
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/engine"
+	"github.com/gompirun/gompi/internal/wire"
 )
 
 // devicePiece is how much of a device buffer is copied at a time, while the rest travels.
@@ -13,7 +15,8 @@ const devicePiece = 1 << 20
 
 // stagedTransfer is the copy in wire form that travels for a buffer on a device.
 type stagedTransfer struct {
-	into buffer.Desc // of a receive
+	into     buffer.Desc // of a receive
+	redeemed atomic.Bool // the message went straight there
 
 	mu      sync.Mutex
 	stage   buffer.Stage
@@ -33,17 +36,44 @@ func (c *Comm) sendFromDevice(s *engine.Send, b buffer.Desc, dest int) Request {
 		stage.Release()
 		return c.unstarted(s.Call, dest, s.Tag, err)
 	}
+	t := &stagedTransfer{stage: stage}
+	if rt := c.Runtime(); s.Staged && rt.sharesHost(s.To.Addr()) {
+		if ticket := b.Export(); ticket != nil {
+			s.Ticket = &engine.Ticket{Bytes: ticket, Declined: func(transfer engine.Request) { t.supply(transfer, b) }}
+		}
+	}
 	transfer := c.engine.Isend(s)
-	for ready := 0; s.Staged && ready < len(s.Data); {
-		piece := s.Data[ready:min(ready+devicePiece, len(s.Data))]
+	if s.Staged && s.Ticket == nil {
+		t.supply(transfer, b)
+	}
+	return Request{transfer, c, t}
+}
+
+// sharesHost reports whether another rank of this facet is on this host.
+func (rt *Runtime) sharesHost(a wire.Addr) bool {
+	here, there := rt.Place(), rt.placeOf(a)
+	return a != rt.self && here.Facet == there.Facet && here.Host == there.Host
+}
+
+// supply copies b to the stage, and releases each piece to the engine.
+func (t *stagedTransfer) supply(transfer engine.Request, b buffer.Desc) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for ready := 0; ready < len(t.stage.Data); {
+		piece := t.stage.Data[ready:min(ready+devicePiece, len(t.stage.Data))]
 		if err := b.LoadAt(piece, ready); err != nil {
 			transfer.Abandon(err)
-			break
+			return
 		}
 		ready += len(piece)
 		transfer.Supply(ready)
 	}
-	return Request{transfer, c, &stagedTransfer{stage: stage}}
+}
+
+// Redeem copies a message straight from the sender's device.
+func (t *stagedTransfer) Redeem(ticket []byte, n int) bool {
+	t.redeemed.Store(t.into.Import(ticket, n))
+	return t.redeemed.Load()
 }
 
 // stageForDevice gives the engine a place for a message that is meant for b.
@@ -52,8 +82,9 @@ func stageForDevice(r *engine.Recv, b buffer.Desc) (*stagedTransfer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Data = stage.Data
-	return &stagedTransfer{into: b, stage: stage}, nil
+	t := &stagedTransfer{into: b, stage: stage}
+	r.Data, r.Redeemer = stage.Data, t
+	return t, nil
 }
 
 // stream copies a message to the device piece by piece as it arrives.
@@ -71,7 +102,7 @@ func (t *stagedTransfer) stream(ctx context.Context, transfer engine.Request) {
 func (t *stagedTransfer) store(n int) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.failure == nil && n > t.stored && t.stage.Data != nil {
+	if t.failure == nil && n > t.stored && t.stage.Data != nil && !t.redeemed.Load() {
 		if t.into.Streams() {
 			t.failure = t.into.StoreAt(t.stage.Data[t.stored:n], t.stored)
 		} else {

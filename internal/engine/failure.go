@@ -167,7 +167,7 @@ func (r *request) obstacle() error {
 }
 
 // fail finishes r, wherever it is, so that its buffer is no longer touched.
-// If its lender is writing to that buffer, it finishes when the lender has.
+// If somebody else is writing to that buffer, it finishes when they have.
 func (r *request) fail(err error) {
 	polling := &r.engine.polling
 	switch r.phase {
@@ -187,8 +187,8 @@ func (r *request) fail(err error) {
 			err = nil // the news overtook the last look
 		}
 	case receiving:
-		if polling.unsettled == r {
-			r.failing, r.err = true, err
+		if r.exposed {
+			r.err = err
 			return
 		}
 		r.peer.in.giveUp(r)

@@ -134,7 +134,9 @@ func (e *Engine) Stop(cause error) {
 	for _, v := range e.events.take(true) {
 		closeStreams(v.reader, v.writer)
 	}
-	e.polling.unsettled = nil
+	if r := e.polling.unsettled; r != nil {
+		r.exposed = false // no more progress will be made
+	}
 	failHopeless(e.pending())
 	d.recheck()
 	for _, p := range e.peers.byAddr {

@@ -69,8 +69,9 @@ func (in *inbox) read() bool {
 // readUntilDone reads this stream alone, for as long as r is unfinished and the next bytes come within a moment.
 func (in *inbox) readUntilDone(r *request) {
 	in.peer.engine.polling.addReader(in)
+	const polls = 2000 // about a microsecond
 	for range readQuantum {
-		chunk := in.spinner.ReadSoon()
+		chunk := in.spinner.ReadWithin(polls)
 		if len(chunk) == 0 {
 			return
 		}

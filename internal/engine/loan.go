@@ -47,6 +47,10 @@ func (s *pollSet) helpBorrowers() (moved bool) {
 func (s *pollSet) fetch() {
 	r := s.fetches.head
 	s.fetches.remove(r)
+	if r.ticket != nil {
+		r.redeem()
+		return
+	}
 	outcome, part := transport.FetchFailed, r.nextPart()
 	if borrower := r.peer.in.borrower; borrower != nil {
 		// A peer that has a loan of this rank's to fetch has no time to help.
@@ -54,7 +58,7 @@ func (s *pollSet) fetch() {
 		outcome = borrower.Fetch(r.loan, r.moved, part, share)
 	}
 	if outcome == transport.FetchPending {
-		s.unsettled = r
+		s.unsettled, r.exposed = r, true
 	} else {
 		s.fetched(r, part, outcome)
 	}
@@ -76,27 +80,38 @@ func (s *pollSet) settle() bool {
 	if outcome == transport.FetchPending {
 		return false
 	}
-	s.unsettled = nil
-	if r.failing {
-		r.failing = false
-		r.fail(r.err)
-	} else {
+	if s.unsettled = nil; !r.endExposure() {
 		s.fetched(r, r.nextPart(), outcome)
 	}
 	return true
 }
 
+// endExposure reports whether r was waiting for this to fail.
+func (r *request) endExposure() (failed bool) {
+	if r.exposed = false; r.err == nil {
+		return false
+	}
+	r.fail(r.err)
+	return true
+}
+
 // fetched goes on with the rest of r's message: by another fetch or, if this one failed, through the stream.
 func (s *pollSet) fetched(r *request, part []byte, outcome transport.Outcome) {
-	in := &r.peer.in
 	if outcome == transport.Fetched {
 		r.store(part)
 	}
 	if outcome == transport.Fetched && r.moved < r.limit {
 		s.fetches.push(r)
+		r.peer.in.advance(r)
 	} else {
-		r.lent = false
-		in.accept(r.id, r.moved, r.limit)
+		r.endLoan()
 	}
+}
+
+// endLoan releases the lender, and asks it for whatever has not been copied.
+func (r *request) endLoan() {
+	in := &r.peer.in
+	r.lent = false
+	in.accept(r.id, r.moved, r.limit)
 	in.advance(r)
 }

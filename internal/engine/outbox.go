@@ -82,6 +82,9 @@ func (out *outbox) begin(h *wire.Header, r *request) {
 	h.Put(&f.header)
 	f.head, f.request = f.header[:], r
 	switch {
+	case h.Kind == wire.Loan && r.ticket != nil:
+		f.body = r.ticket.Bytes
+		return
 	case h.Kind == wire.Loan:
 		f.body = r.loan[:]
 		return

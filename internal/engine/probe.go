@@ -58,12 +58,21 @@ func (e *Engine) Imrecv(m *Message, d *Recv) Request {
 func (e *Engine) probe(ctx context.Context, d *Recv, block bool) (*Message, error) {
 	c := d.Context
 	arrived := &c.channels[d.Channel].arrived
-	if !block && (arrived.First() == nil || arrived.Find(d.pattern()) == nil) {
-		e.poll()
+	if block {
+		e.activity.calls++
+	}
+	if arrived.First() == nil || arrived.Find(d.pattern()) == nil {
+		if !block {
+			e.poll()
+		} else if !d.Idle && e.maySingleOut() {
+			e.readBriefly()
+		}
 	}
 	for {
-		if entry := arrived.Find(d.pattern()); entry != nil {
-			return entry.Value, nil
+		if arrived.First() != nil {
+			if entry := arrived.Find(d.pattern()); entry != nil {
+				return entry.Value, nil
+			}
 		}
 		if !block && e.stopped == nil && !c.troubled && (d.From == nil || !d.From.broken) {
 			return nil, nil

@@ -115,12 +115,32 @@ func (e *Engine) hasChores() bool { return len(e.polling.backlog) > 0 || e.tasks
 
 func (e *Engine) hasWork() bool { return e.polling.hasWork() || e.tasks.head != nil }
 
-// maySingleOut reports whether a waiter may attend to its own stream first.
+// maySingleOut reports whether a waiter may attend to the likeliest streams first.
 // Now and then it may not, or a run of lucky waits would starve the other streams.
 func (e *Engine) maySingleOut() bool {
 	const turn = 64
 	e.activity.singledOut++
 	return e.activity.singledOut%turn != 0 && len(e.polling.backlog)+len(e.polling.lenders) == 0 && e.polling.fetches.head == nil && e.tasks.head == nil
+}
+
+// readBriefly polls the busy streams in shared memory, and nothing else, until one has bytes or about a microsecond has passed.
+func (e *Engine) readBriefly() {
+	const polls = 256
+	readers := e.polling.readers
+	for left := polls; left > 0 && len(readers) > 0; left -= len(readers) {
+		for _, in := range readers {
+			if in.spinner == nil {
+				return
+			}
+			if chunk := in.spinner.ReadWithin(0); len(chunk) > 0 {
+				if err := in.parse(chunk); err != nil {
+					in.peer.suspect(err)
+				}
+				in.idle = 0
+				return
+			}
+		}
+	}
 }
 
 // Poll makes progress once, as a test does.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/match"
@@ -28,6 +29,8 @@ type Recv struct {
 	Idle bool
 	// Fold, if set, is offered pieces of the message. Those that it takes do not reach Data.
 	Fold *reduce.Fold
+	// Redeemer, if set, is offered a sender's Ticket. A message that it takes does not reach Data.
+	Redeemer Redeemer
 	// Strided is host memory with gaps, to be filled as the message arrives. It takes the place of Data.
 	Strided buffer.Desc
 	// Task is woken when the receive finishes, unless that is before Irecv returns.
@@ -80,8 +83,8 @@ func (e *Engine) newReceive(d *Recv) *request {
 	r := e.newRequest()
 	r.describe(d.Context, d.Channel, d.From, d.pattern(), d.Stamp, d.Call)
 	r.setBuffer(d.Data, d.Strided)
-	if r.idle = d.Idle; d.Fold != nil {
-		r.fold, r.hasRare = d.Fold, true
+	if r.idle = d.Idle; d.Fold != nil || d.Redeemer != nil {
+		r.fold, r.redeemer, r.hasRare = d.Fold, d.Redeemer, true
 	}
 	return r
 }
@@ -172,6 +175,9 @@ func (in *inbox) pair(r *request, v *envelope, body []byte, streaming, accepted 
 	r.phase, r.moved = receiving, 0
 	if v.Kind == wire.Loan && r.limit > 0 {
 		r.loan, r.lent = transport.Loan(body), true
+		if len(body) == wire.TicketSize {
+			r.ticket, r.hasRare = &Ticket{Bytes: slices.Clone(body)}, true
+		}
 		p.engine.polling.fetches.push(r)
 	} else {
 		r.store(body)

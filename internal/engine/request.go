@@ -95,7 +95,7 @@ type flags struct {
 	inFIFO    bool
 	matched   bool // a send has its Accept, or needs none
 	lent      bool
-	failing   bool // it is to fail with err as soon as its lender stops writing
+	exposed   bool // its buffer is being written off the lock, so a failure waits in err
 	hasRare   bool
 }
 
@@ -103,6 +103,8 @@ type flags struct {
 type rare struct {
 	strided   buffer.Desc // in place of data
 	fold      *reduce.Fold
+	ticket    *Ticket // in place of loan
+	redeemer  Redeemer
 	task      *Task
 	condition func() bool
 	finished  chan struct{}
@@ -183,8 +185,13 @@ func (r *request) wakeWaiters() {
 func (r *request) complete(ctx context.Context) error {
 	e := r.engine
 	e.activity.calls++
-	if p := r.peer; r.phase.expectsBytes() && p != nil && p.in.spinner != nil && !r.idle && e.maySingleOut() {
-		p.in.readUntilDone(r)
+	if r.phase.expectsBytes() && !r.idle && e.maySingleOut() {
+		if r.peer == nil {
+			e.readBriefly()
+		}
+		if p := r.peer; r.phase != done && p != nil && p.in.spinner != nil {
+			p.in.readUntilDone(r)
+		}
 	}
 	if r.phase != done || e.hasChores() {
 		if cause := e.await(ctx, &goal{one: r}); cause != nil {
@@ -199,7 +206,7 @@ func (r *request) abandon(cause error) {
 	if r.phase == sending || r.phase == receiving {
 		cause = &AbandonedError{Cause: cause}
 	}
-	if r.fail(cause); r.failing {
+	if r.fail(cause); r.exposed {
 		_ = r.engine.await(nil, &goal{one: r}) //nolint:staticcheck // a nil context never ends
 	}
 }

@@ -31,6 +31,8 @@ type Send struct {
 	Channel  Channel
 	Sync     bool // finish only once matched
 	Staged   bool // send only as much as Request.Supply has released
+	// Ticket, for a Staged send to a rank of this host, is offered in place of the bytes.
+	Ticket *Ticket
 	// Strided is host memory with gaps, to be packed as it is sent. It takes the place of Data.
 	Strided buffer.Desc
 	// Task is woken when the send finishes, unless that is before Isend returns.
@@ -159,7 +161,7 @@ func (e *Engine) enqueue(s *Send) *request {
 	r.moved = 0
 	r.setBuffer(s.Data, s.Strided)
 	if r.supplied = r.room; s.Staged {
-		r.supplied = 0
+		r.supplied, r.ticket, r.hasRare = 0, s.Ticket, true
 	}
 	s.To.out.queue.push(r)
 	e.peers.markBusy(s.To)
@@ -190,7 +192,9 @@ func (out *outbox) beginSend(r *request) {
 		Context: uint64(To(r.remoteID, r.channel)), Stamp: r.stamp,
 	}
 	r.phase, r.limit = sending, size
-	if size > eagerLimit && !r.staged && !r.isStrided() && out.lend(r) {
+	if r.ticket != nil {
+		h.Kind, h.Length = wire.Loan, len(r.ticket.Bytes)
+	} else if size > eagerLimit && !r.staged && !r.isStrided() && out.lend(r) {
 		h.Kind, h.Length = wire.Loan, len(r.loan)
 	} else {
 		affordable := out.credit.affordable(size > min(eagerLimit, copyLimit))
@@ -232,6 +236,9 @@ func (out *outbox) onAccept(h *wire.Header) error {
 	}
 	out.endLoan(r)
 	r.matched, r.moved, r.limit = true, h.Offset(), h.Size
+	if r.ticket != nil && r.moved < r.limit {
+		go r.ticket.Declined(r.handle())
+	}
 	out.advance(r)
 	out.scheduleFlush()
 	return nil

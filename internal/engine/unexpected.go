@@ -18,10 +18,8 @@ type Message struct {
 	withdrawn bool
 }
 
-func budgetCost(bodyLength int) int {
-	_, size := sizeClass(bodyLength)
-	return size + envelopeCost
-}
+// budgetCost allows for the rounding of buffers to size classes.
+func budgetCost(bodyLength int) int { return bodyLength + bodyLength/4 + envelopeCost }
 
 // keep holds the message whose envelope has just been read, and reports whether it took it.
 func (in *inbox) keep(c *Context, channel Channel, body []byte) bool {
@@ -47,8 +45,8 @@ func (in *inbox) keep(c *Context, channel Channel, body []byte) bool {
 	m.context, m.queue, m.arrived, m.accepted, m.withdrawn = c, &c.channels[channel].arrived, 0, whole, false
 	m.entry.Key.Source, m.entry.Key.Tag = v.Source, v.Tag
 	m.queue.Push(&m.entry)
-	if m.budgeted = whole || e.budget.take(budgetCost(length)); m.budgeted {
-		in.returnCredit(v.Length)
+	if m.budgeted = whole || e.budget.take(budgetCost(length)); m.budgeted && in.debt.add(v.Length) {
+		in.sendCredit()
 	}
 	if v.ID != 0 {
 		if in.offered == nil {

@@ -59,8 +59,8 @@ type Reader interface {
 
 // Spinner is a Reader in shared memory, where the next bytes are best awaited in a tight loop.
 type Spinner interface {
-	// ReadSoon is Read that waits for about a microsecond. It leaves errors to Read.
-	ReadSoon() []byte
+	// ReadWithin is Read that looks again up to so many times. It leaves errors to Read.
+	ReadWithin(polls int) []byte
 }
 
 // Writer is the sending end of a stream.

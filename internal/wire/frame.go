@@ -59,6 +59,8 @@ const (
 	HeaderSize = 40
 	// LoanSize is the length of a Loan's body.
 	LoanSize = 16
+	// TicketSize is its length for memory on a device.
+	TicketSize = 72
 	// MaxBody bounds any frame's body.
 	MaxBody = 32 << 20
 	// MaxCause bounds a Revoke's body.
@@ -124,7 +126,7 @@ func (h *Header) valid() bool {
 	case Message:
 		return h.Source|h.Tag >= 0 && h.Length <= MaxBody && (h.Length == h.Size || h.ID != 0 && h.Length < h.Size)
 	case Loan:
-		return h.Source|h.Tag >= 0 && h.Length == LoanSize && h.ID != 0
+		return h.Source|h.Tag >= 0 && (h.Length == LoanSize || h.Length == TicketSize) && h.ID != 0
 	case Accept:
 		return h.Length == 0 && h.Stamp <= uint64(h.Size)
 	case Data:

@@ -31,9 +31,6 @@ type reader struct {
 	fetch pendingFetch
 }
 
-// soonPolls is about a microsecond.
-const soonPolls = 2000
-
 func (r *reader) Read([]byte) ([]byte, error) {
 	if r.slots == nil {
 		return r.readQueue()
@@ -41,12 +38,10 @@ func (r *reader) Read([]byte) ([]byte, error) {
 	if !r.holding && !r.announced() {
 		return nil, nil
 	}
-	return r.readRing(0), nil
+	return r.ReadWithin(0), nil
 }
 
-func (r *reader) ReadSoon() []byte { return r.readRing(soonPolls) }
-
-func (r *reader) readRing(polls int) []byte {
+func (r *reader) ReadWithin(polls int) []byte {
 	if r.holding {
 		if data := r.dataNext; len(data) > 0 {
 			r.dataNext = nil
