@@ -59,6 +59,11 @@ func must[T any](v T, err error) T {
 // startJob runs n engines in this process, over real mailboxes or sockets if kind asks for them.
 // Kind "queue" is shared memory as on a crowded host, where pairs start without rings.
 func startJob(t testing.TB, kind string, n int, config Config) []*rank {
+	return startJobThrough(t, kind, n, config, func(a netip.AddrPort) netip.AddrPort { return a })
+}
+
+// startJobThrough has each rank dialled at the address that front gives for its own.
+func startJobThrough(t testing.TB, kind string, n int, config Config, front func(netip.AddrPort) netip.AddrPort) []*rank {
 	facet := control.Facet{Hosts: slices.Repeat([]string{"here"}, n)}
 	hosts, secret := map[wire.Addr]transport.Host{}, []byte(rand.Text())
 	addrs := make([][]netip.AddrPort, n)
@@ -88,7 +93,7 @@ func startJob(t testing.TB, kind string, n int, config Config) []*rank {
 			if err != nil {
 				t.Fatal(err)
 			}
-			addrs[i] = mine
+			addrs[i] = []netip.AddrPort{front(mine[0])}
 			sockets := &tcp.Transport{
 				Self: self, Secret: secret, Host: r, Poller: watcher, Life: t.Context(),
 				LookUp: func(peer wire.Addr) ([]netip.AddrPort, error) { return addrs[peer.Rank], nil },
