@@ -91,13 +91,30 @@ func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Reque
 		member := c.remoteBase + dest
 		if p := c.cachedPeer(member); p != nil {
 			to := engine.To(c.idOf(member), engine.PointToPoint)
-			if transfer, sent := c.context.TryIsend(p, to, keyOf(c.rank, tag), messageStamp(b), data); sent {
+			if transfer, sent := c.context.TryIsend(p, to, keyOf(c.rank, tag), messageStamp(b), data, false); sent {
 				c.trace.Call(call, begin)
 				return Request{transfer: transfer, comm: c}
 			}
 		}
 	}
 	return c.isend(call, b, dest, tag, sync, begin)
+}
+
+// IsendUnlessSent is Isend, but gives the zero Request for a message that has left at once.
+// That spares a C program the trip into Go to wait for it.
+func (c *Comm) IsendUnlessSent(b buffer.Desc, dest, tag int) Request {
+	begin := c.trace.Begin()
+	if data, direct := b.Direct(); direct && c.canSend(dest, tag) {
+		member := c.remoteBase + dest
+		to := engine.To(c.idOf(member), engine.PointToPoint)
+		if transfer, sent := c.context.TryIsend(c.peer(member), to, keyOf(c.rank, tag), messageStamp(b), data, true); sent {
+			if c.trace.Call("Isend", begin); transfer == (engine.Request{}) {
+				return Request{}
+			}
+			return Request{transfer: transfer, comm: c}
+		}
+	}
+	return c.isend("Isend", b, dest, tag, false, begin)
 }
 
 func (c *Comm) isend(call string, b buffer.Desc, dest, tag int, sync bool, begin int64) Request {

@@ -24,10 +24,11 @@ func (c *Context) TrySend(p *Peer, to Destination, key match.Key, stamp uint64, 
 }
 
 // TryIsend is TrySend that may join a burst, and returns a request that has finished.
-func (c *Context) TryIsend(p *Peer, to Destination, key match.Key, stamp uint64, data []byte) (h Request, sent bool) {
+// With mayOmit, the request is null if the message has left altogether, so that a wait would have nothing to do.
+func (c *Context) TryIsend(p *Peer, to Destination, key match.Key, stamp uint64, data []byte, mayOmit bool) (h Request, sent bool) {
 	e := c.engine
 	e.mu.Lock()
-	if sent = c.healthy(p) && p.out.sendAtOnce(to, key, stamp, data, true); sent {
+	if sent = c.healthy(p) && p.out.sendAtOnce(to, key, stamp, data, true); sent && (!mayOmit || p.out.spill.len() > 0) {
 		r := e.newRequest()
 		r.role, r.peer = Sender, p
 		h = r.handle()

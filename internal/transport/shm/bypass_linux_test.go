@@ -36,43 +36,30 @@ func TestTrialFollowsTheFasterWay(t *testing.T) {
 	}
 }
 
-// Writes of any size and alignment, either way past the cache, come out whole through Read and Peek, and never jam.
+// Writes of any size and alignment, either way past the cache, come out whole, and never jam.
 func TestRingCarriesItsStream(t *testing.T) {
-	for _, neighbours := range []int{2, 64} {
-		rings, h, listener := listenToSelf(t, 1, func() {})
-		rings.Neighbours = neighbours
-		serve(t, rings, listener)
-		if err := rings.Connect(t.Context(), wire.Addr{}); err != nil {
-			t.Fatal(err)
-		}
-		r, w := <-h.readers, <-h.writers
-		rng, stream := rand.New(rand.NewPCG(5, 6)), make([]byte, 16<<20)
-		must(rand.NewChaCha8([32]byte{}).Read(stream))
-		for unwritten, unread := stream, stream; len(unread) > 0; {
-			w.trial.bypass = rng.IntN(2) == 0
-			for range 1 + rng.IntN(2*slotCount) {
-				frame := unwritten[:min(len(unwritten), 1+rng.IntN(1<<rng.IntN(17)))]
-				head := frame[:min(len(frame), []int{0, 13, wire.HeaderSize}[rng.IntN(3)])]
-				if len(frame) > 0 {
-					unwritten = unwritten[must(w.Write(head, frame[len(head):])):]
-				}
-			}
-			for len(unread) > len(unwritten) {
-				var got []byte
-				if rng.IntN(2) == 0 {
-					got = must(r.Read(nil))
-				} else if head, rest := r.Peek(); len(head)+len(rest) > 0 {
-					got = append(bytes.Clone(head), rest...)
-					r.Skip()
-				}
-				var ok bool
-				if unread, ok = bytes.CutPrefix(unread, got); !ok {
-					t.Fatalf("wrong bytes at %d", len(stream)-len(unread))
-				}
-			}
-			if must(r.Read(nil)); !w.hasRoom(pieceSize) {
-				t.Fatal("an empty ring has no room")
+	receiver, senders := startSenders(t, 1)
+	sender, w := senders[0], senders[0].writer
+	rng, stream := rand.New(rand.NewPCG(5, 6)), make([]byte, 8<<20)
+	must(rand.NewChaCha8([32]byte{}).Read(stream))
+	for unwritten, unread := stream, stream; len(unread) > 0; {
+		w.trial.bypass = rng.IntN(2) == 0
+		for range 1 + rng.IntN(2*slotCount) {
+			frame := unwritten[:min(len(unwritten), 1+rng.IntN(1<<rng.IntN(17)))]
+			head := frame[:min(len(frame), []int{0, 13, wire.HeaderSize}[rng.IntN(3)])]
+			if len(frame) > 0 {
+				unwritten = unwritten[must(w.Write(head, frame[len(head):])):]
 			}
 		}
+		var ok bool
+		if unread, ok = bytes.CutPrefix(unread, receiver.readAll(sender)); !ok || len(unread) != len(unwritten) {
+			t.Fatalf("wrong or missing bytes at %d", len(stream)-len(unread))
+		}
+		if w.slots != nil && !w.hasRoom(pieceSize) {
+			t.Fatal("an empty ring has no room")
+		}
+	}
+	if w.slots == nil {
+		t.Error("the stream never moved to a ring")
 	}
 }

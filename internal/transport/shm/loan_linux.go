@@ -3,6 +3,8 @@ package shm
 import (
 	"encoding/binary"
 	"errors"
+	"os"
+	"strings"
 	"sync/atomic"
 	"unsafe"
 
@@ -14,6 +16,9 @@ import (
 
 // shareFrom is the size from which a second core repays its system call.
 const shareFrom = 32 << 10
+
+// underValgrind keeps other processes from writing to this one, since memcheck would take those bytes for unset.
+var underValgrind = strings.Contains(os.Getenv("LD_PRELOAD"), "vgpreload")
 
 // share lets an idle sender write half of a message while the receiver reads the other.
 type share struct {
@@ -66,7 +71,7 @@ func (r *reader) Fetch(loan transport.Loan, offset int, dst []byte, mayShare boo
 	if own.fetchDenied.Load() != 0 {
 		return transport.FetchFailed
 	}
-	if len(dst) < shareFrom || !mayShare {
+	if len(dst) < shareFrom || !mayShare || underValgrind {
 		return r.outcome(r.readAcross(from, dst), recalls)
 	}
 	half := len(dst) / 2 &^ 4095
