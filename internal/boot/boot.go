@@ -4,6 +4,7 @@ package boot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -20,6 +21,11 @@ type Rank struct {
 	// Job has the hosts of every required facet. A job without facets has one, named "".
 	Job  control.Job
 	Self wire.Addr
+	// Launch is the ranks that were started together with this one: those that its facet began with, or those of its Spawn.
+	Launch control.Facet
+	// ParentPort is where a spawned rank's parents wait. FreeSlots is as in control.Welcome.
+	ParentPort string
+	FreeSlots  int
 	// Crowded says that ranks outnumber cores on some host of this facet. The whole facet agrees on it.
 	Crowded bool
 	// Trace is nil when tracing is off.
@@ -44,6 +50,11 @@ type home interface {
 	fence() error
 	close() error
 	abort(code int, reason string)
+	// ask does what only a launcher can.
+	ask(ctx context.Context, request control.Request) (control.Reply, error)
+	// contact and introduce are Rank.Contact and Rank.Introduce.
+	contact() (Contact, error)
+	introduce(peer wire.Addr, contact Contact) error
 }
 
 // AbortError fails the calls of goroutine ranks once one of them has aborted.
@@ -57,7 +68,10 @@ func (e *AbortError) Error() string {
 	return fmt.Sprintf("%s aborted the job with code %d: %s", e.Rank, e.Code, e.Reason)
 }
 
-func (r *Rank) String() string { return r.Job.Facets[r.Self.Facet].Describe(int(r.Self.Rank)) }
+func (r *Rank) String() string { return r.Launch.Describe(r.index()) }
+
+// index returns the rank's position in its launch.
+func (r *Rank) index() int { return int(r.Self.Rank) - r.Launch.First }
 
 // Finalize delivers what was sent, waits for the other ranks, and releases everything.
 // Ranks stay until all have finished so that each can still confirm the others' last messages.
@@ -88,12 +102,31 @@ func (r *Rank) Finalize() error {
 const (
 	initWaits     = "Init waits for the job's other ranks to call it"
 	finalizeWaits = "Finalize waits for the job's other ranks to call it"
+	spawnWaits    = "Spawn waits for the new ranks to call Init"
+	nameWaits     = "a call about a port's name waits for the first facet, which keeps the names"
 )
 
 // Abort ends the job. In a process it never returns. Among goroutine ranks it fails every call with *AbortError.
 func (r *Rank) Abort(code int, reason string) {
 	r.Trace.Flush()
 	r.home.abort(code, reason)
+}
+
+// Ask makes a request of the job's launcher. A refusal is an error.
+func (r *Rank) Ask(ctx context.Context, request control.Request) (control.Reply, error) {
+	reply, err := r.home.ask(ctx, request)
+	if err == nil && reply.Problem != "" {
+		err = errors.New(reply.Problem)
+	}
+	return reply, err
+}
+
+// Contact says how ranks of other launches reach this one, which begins to listen for them.
+func (r *Rank) Contact() (Contact, error) { return r.home.contact() }
+
+// Introduce takes the Contact of a rank that this one may have to reach.
+func (r *Rank) Introduce(peer wire.Addr, contact Contact) error {
+	return r.home.introduce(peer, contact)
 }
 
 // NextFacet returns each incarnation of another optional facet that joins, once and in order.

@@ -1,7 +1,10 @@
 package boot
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 
 	"github.com/gompirun/gompi/internal/control"
@@ -18,6 +21,7 @@ type goroutines struct {
 
 	mu      sync.Mutex
 	aborted error
+	names   control.Names
 }
 
 // fence counts down the ranks that finalize together: those of the required facets, or of one optional facet.
@@ -38,7 +42,8 @@ type goroutineHome struct {
 // If the environment's settings are wrong, every call fails and says so.
 func InProcess(job control.Job, o Options) []*Rank {
 	settings, settingsErr := readSettings(o)
-	g, heap := &goroutines{}, &hostmem.Heap{}
+	g, heap := &goroutines{names: control.Names{}}, &hostmem.Heap{}
+	job.ID = rand.Uint64()
 	hosts := map[wire.Addr]transport.Host{}
 	required := &fence{open: make(chan struct{})}
 	for _, facet := range job.Facets {
@@ -47,7 +52,7 @@ func InProcess(job control.Job, o Options) []*Rank {
 			group = &fence{open: make(chan struct{})}
 		}
 		for i := range facet.Hosts {
-			r := &Rank{Job: job, Self: facet.Addr(i), settings: settings}
+			r := &Rank{Job: job, Self: facet.Addr(i), Launch: facet, settings: settings}
 			r.Engine = engine.New(settings.engineConfig(r, engine.Goroutine))
 			r.Memory = heap.View(func(peer wire.Addr) bool {
 				return peer.SameFacet(r.Self) && facet.Hosts[peer.Rank] == facet.Hosts[i]
@@ -146,4 +151,24 @@ func (h *goroutineHome) abort(code int, reason string) {
 		r.Engine.Stop(cause)
 		r.home.(*goroutineHome).arrive()
 	}
+}
+
+var errGoroutineRank = errors.New("the ranks of Run are goroutines, which reach no other process: start the program with gompirun")
+
+func (h *goroutineHome) ask(_ context.Context, request control.Request) (control.Reply, error) {
+	if request.Name == nil {
+		return control.Reply{}, errGoroutineRank
+	}
+	h.job.mu.Lock()
+	defer h.job.mu.Unlock()
+	return h.job.names.Serve(*request.Name), nil
+}
+
+func (*goroutineHome) contact() (Contact, error) { return nil, nil }
+
+func (*goroutineHome) introduce(peer wire.Addr, _ Contact) error {
+	if peer.Foreign() {
+		return errGoroutineRank
+	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/limits"
 	"github.com/gompirun/gompi/internal/pmi"
 	"github.com/gompirun/gompi/internal/wire"
@@ -18,7 +19,7 @@ import (
 type launcher struct {
 	conn     *control.Conn
 	welcome  chan control.Welcome
-	released chan struct{}
+	released chan struct{} // holds a value once the fence is open
 	reading  sync.WaitGroup
 
 	mu      sync.Mutex
@@ -26,6 +27,9 @@ type launcher struct {
 	early   []control.Message // what came before that
 	waits   string            // what the rank is blocked in outside the engine
 	closing bool
+
+	lastRequest uint64
+	replies     map[uint64]chan<- control.Reply // of the requests that wait for one
 }
 
 // dialLauncher returns nil under a launcher other than gompirun.
@@ -41,7 +45,8 @@ func dialLauncher(survive bool) (*launcher, error) {
 			return nil, err
 		}
 	}
-	l := &launcher{conn: control.NewConn(socket), welcome: make(chan control.Welcome, 1), released: make(chan struct{}), waits: initWaits}
+	l := &launcher{conn: control.NewConn(socket), welcome: make(chan control.Welcome, 1), released: make(chan struct{}, 1), waits: initWaits}
+	l.replies = map[uint64]chan<- control.Reply{}
 	l.send(control.Message{Hello: &control.Hello{Version: wire.Version, Survive: survive}})
 	l.reading.Go(l.read)
 	return l, nil
@@ -106,7 +111,13 @@ func (l *launcher) handle(m control.Message) {
 	case m.Welcome != nil:
 		l.welcome <- *m.Welcome
 	case m.Released:
-		close(l.released)
+		if len(l.released) == 0 { // a spawned rank may hear that the job's is open too
+			l.released <- struct{}{}
+		}
+	case m.Reply != nil:
+		if waiting := l.replies[m.Reply.ID]; waiting != nil {
+			waiting <- *m.Reply
+		}
 	case m.Report:
 		l.report()
 	case l.rank == nil:
@@ -118,6 +129,37 @@ func (l *launcher) handle(m control.Message) {
 		l.rank.Engine.FailFacet(lost.Addr(0), m.FacetLost.Cause)
 	case m.FacetJoined != nil:
 		l.rank.facetJoined(*m.FacetJoined)
+	case m.Left != nil:
+		l.rank.Engine.Left(*m.Left)
+	}
+}
+
+func (l *launcher) ask(ctx context.Context, request control.Request) (control.Reply, error) {
+	reply := make(chan control.Reply, 1)
+	l.mu.Lock()
+	l.lastRequest++
+	request.ID, l.replies[l.lastRequest], l.waits = l.lastRequest, reply, nameWaits
+	if request.Spawn != nil {
+		l.waits = spawnWaits
+	}
+	stop := l.rank.settings.reportStall(l.rank.String(), l.waits)
+	l.mu.Unlock()
+	defer func() {
+		stop()
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if delete(l.replies, request.ID); len(l.replies) == 0 {
+			l.waits = ""
+		}
+	}()
+	if !l.send(control.Message{Request: &request}) {
+		return control.Reply{}, engine.ErrClosed
+	}
+	select {
+	case r := <-reply:
+		return r, nil
+	case <-ctx.Done():
+		return control.Reply{}, context.Cause(ctx)
 	}
 }
 

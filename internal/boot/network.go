@@ -27,6 +27,7 @@ type network struct {
 
 	// One for each distance; those that no pair needs are nil.
 	self, sameHost, sameFacet, otherFacet transport.Transport
+	otherLaunch                           *dynamic
 	sources                               []transport.Source
 
 	life     context.Context
@@ -34,6 +35,8 @@ type network struct {
 	loops    []func(context.Context) error // that accept, once the engine runs
 	running  sync.WaitGroup
 	releases []func()
+	// unreachable must end a rank that can no longer be reached, which would hang the others.
+	unreachable func(ctx context.Context, err error)
 }
 
 // route chooses the transport to a rank.
@@ -41,8 +44,10 @@ func (n *network) route(peer wire.Addr) transport.Transport {
 	switch self := n.rank.Self; {
 	case peer == self:
 		return n.self
-	case !peer.SameFacet(self):
+	case !peer.SameFacet(self) && !peer.Foreign():
 		return n.otherFacet
+	case !n.rank.Launch.Has(peer):
+		return n.otherLaunch
 	case n.near(peer):
 		return n.sameHost
 	}
@@ -50,8 +55,8 @@ func (n *network) route(peer wire.Addr) transport.Transport {
 }
 
 func (n *network) near(peer wire.Addr) bool {
-	self := n.rank.Self
-	return peer == self || peer.SameFacet(self) && n.layout.sharesMemory(int(self.Rank), int(peer.Rank))
+	r := n.rank
+	return peer == r.Self || r.Launch.Has(peer) && n.layout.sharesMemory(r.index(), int(peer.Rank)-r.Launch.First)
 }
 
 // open makes the transports, and publishes where they listen. supervised says that a launcher reports every death.
@@ -64,8 +69,10 @@ func (n *network) open(client *pmi.Client, welcome control.Welcome, supervised b
 	n.releases = append(n.releases, n.poller.Close)
 	n.self = inproc.Transport{Self: r.Self, Hosts: map[wire.Addr]transport.Host{r.Self: r.Engine}}
 	r.Memory = hostmem.None(r.Self)
+	n.otherLaunch = newDynamic(n)
+	n.releases = append(n.releases, n.otherLaunch.Wait)
 
-	neighbours := n.layout.neighbours(int(r.Self.Rank))
+	neighbours := n.layout.neighbours(r.index())
 	if neighbours > 0 {
 		if err := n.openSharedMemory(neighbours, supervised); err != nil {
 			return fmt.Errorf("%w (%s=tcp avoids shared memory)", err, envTransport)
@@ -91,16 +98,14 @@ func (n *network) openTCP(client *pmi.Client) error {
 	config.Local = n.layout.OneMachine
 	listener, addrs, err := lan.Listen(config)
 	if err != nil {
-		return fmt.Errorf("listening on %s: %w", n.layout.Nodes[n.layout.NodeOf[r.Self.Rank]].Host, err)
+		return fmt.Errorf("listening on %s: %w", n.layout.Nodes[n.layout.NodeOf[r.index()]].Host, err)
 	}
-	sockets := &tcp.Transport{
-		Self: r.Self, Secret: []byte(n.layout.Secret), Host: r.Engine, Poller: n.poller,
-		LookUp: (&addressBook{client: client}).lookUp, Life: n.life,
-	}
+	book := &addressBook{client: client, secret: []byte(n.layout.Secret)}
+	sockets := &tcp.Transport{Self: r.Self, Secret: book.secret, Host: r.Engine, Poller: n.poller, LookUp: book.lookUp, Life: n.life}
 	n.sameFacet = sockets
 	n.loops = append(n.loops, func(ctx context.Context) error { return sockets.Serve(ctx, listener) })
 	n.releases = append(n.releases, sockets.Wait, func() { listener.Close() })
-	return putJSON(client, addrsKey(client.Rank()), addrs)
+	return putJSON(client, addrsKey(int(r.Self.Rank)), addrs)
 }
 
 func (n *network) openGateway(welcome control.Welcome) {
@@ -111,16 +116,20 @@ func (n *network) openGateway(welcome control.Welcome) {
 	n.sources = append(n.sources, bridge)
 }
 
-// start sets the engine going. A rank that can no longer be reached would hang the others, so unreachable must end it.
-func (n *network) start(unreachable func(ctx context.Context, err error)) {
+// start sets the engine going.
+func (n *network) start() {
 	n.rank.Engine.Start(engine.Network{Route: n.route, Sources: n.sources})
 	for _, loop := range n.loops {
-		n.running.Go(func() {
-			if err := loop(n.life); err != nil {
-				unreachable(n.life, err)
-			}
-		})
+		n.run(loop)
 	}
+}
+
+func (n *network) run(loop func(context.Context) error) {
+	n.running.Go(func() {
+		if err := loop(n.life); err != nil {
+			n.unreachable(n.life, err)
+		}
+	})
 }
 
 // close follows that of the engine.

@@ -18,6 +18,8 @@ import (
 //
 // No other launcher takes that part. Under those, a peer whose host says that its process has
 // gone is dead, as any rank that asks will find. Any other broken path ends the job.
+//
+// Two jobs have no launcher in common, so a rank of another job is dead to whoever cannot reach it.
 
 const (
 	// launcherGrace is how long a rank leaves its launcher to name the cause of its trouble.
@@ -29,6 +31,8 @@ const (
 func (p *process) suspect(ctx context.Context, peer *engine.Peer, cause error) {
 	reason := fmt.Sprintf("the connection to %v failed: %v", peer, cause)
 	switch near := peer.Addr().SameFacet(p.rank.Self); {
+	case peer.Addr().Foreign():
+		p.rank.Engine.FailRank(peer.Addr(), fmt.Sprintf("it cannot be reached (%v)", cause))
 	case !near:
 		p.abortAfter(ctx, farGrace, reason)
 	case p.launcher != nil:

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// maxRanks bounds what a short message can make its reader allocate.
-const maxRanks = 1 << 20
+// MaxRanks is the most that a facet has. It bounds what a short message can make its reader allocate.
+const MaxRanks = 1 << 20
 
 // Hosts names the host of each rank. Every rank is sent it, so it travels as runs of ranks on one host.
 type Hosts []string
@@ -37,7 +37,7 @@ func (h *Hosts) UnmarshalJSON(data []byte) error {
 	}
 	*h = nil
 	for _, run := range runs {
-		if run.Ranks < 1 || run.Ranks > maxRanks-len(*h) {
+		if run.Ranks < 1 || run.Ranks > MaxRanks-len(*h) {
 			return errors.New("a facet's list of hosts has too many ranks")
 		}
 		*h = append(*h, slices.Repeat([]string{run.Name}, run.Ranks)...)

@@ -20,7 +20,7 @@ func FuzzHosts(f *testing.F) {
 	f.Add(`[{"h":"a","n":-1}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var hosts Hosts
-		if _ = json.Unmarshal([]byte(text), &hosts); len(hosts) > maxRanks {
+		if _ = json.Unmarshal([]byte(text), &hosts); len(hosts) > MaxRanks {
 			t.Errorf("%d ranks were accepted", len(hosts))
 		}
 	})

@@ -23,6 +23,7 @@ type Message struct {
 	Waiting    *Waiting    `json:"waiting,omitempty"`
 	Trace      *TraceBatch `json:"trace,omitempty"`
 	Suspect    *Suspect    `json:"suspect,omitempty"`
+	Request    *Request    `json:"request,omitempty"`
 	Finalizing bool        `json:"finalizing,omitempty"` // all its sends have arrived
 	Finalized  bool        `json:"finalized,omitempty"`  // its exit is no longer a failure
 
@@ -31,10 +32,13 @@ type Message struct {
 	RankFailed  *RankFailed `json:"rank_failed,omitempty"`
 	FacetJoined *Facet      `json:"facet_joined,omitempty"`
 	FacetLost   *FacetLost  `json:"facet_lost,omitempty"`
+	Reply       *Reply      `json:"reply,omitempty"`
+	// Left says that spawned ranks have finalized, ahead of the job.
+	Left *Facet `json:"left,omitempty"`
 	// Report asks for the rank's buffered Trace, then its Waiting.
 	Report bool `json:"report,omitempty"`
 	// Released says that every living rank of the required facets is finalizing.
-	// An optional facet waits only for its own ranks, and then leaves the job.
+	// An optional facet, or the ranks of one Spawn, wait only for each other, and then leave the job.
 	Released bool `json:"released,omitempty"`
 }
 
@@ -55,6 +59,11 @@ type Welcome struct {
 	GatewaySecret []byte           `json:"gateway_secret,omitempty"`
 	Trace         bool             `json:"trace,omitempty"`
 	Profile       bool             `json:"profile,omitempty"`
+	// FreeSlots is how many slots of the facet's hosts had no rank when this one started.
+	FreeSlots int `json:"free_slots,omitempty"`
+	// Spawned describes the ranks that were spawned with this one, if it was. They connect to ParentPort.
+	Spawned    *Facet `json:"spawned,omitempty"`
+	ParentPort string `json:"parent_port,omitempty"`
 }
 
 // Abort ends the whole job. The launcher prints Reason, once, beside the rank's name.

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/wire"
 )
@@ -9,7 +12,9 @@ import (
 type directory struct {
 	byAddr map[wire.Addr]*Peer
 	facets map[wire.Addr]control.Facet // by the address of rank 0
-	count  int                         // of the job's facets
+	// spawned holds the ranks that have been added to facets, by the address of the first, until they leave.
+	spawned map[wire.Addr]control.Facet
+	count   int // of the job's facets
 	// busy holds every peer with an unfinished transfer, and perhaps others. Failures
 	// and Finalize look only at these, so that their cost does not grow with the job.
 	busy []*Peer
@@ -17,16 +22,31 @@ type directory struct {
 
 func newDirectory(facets []control.Facet) directory {
 	d := directory{byAddr: map[wire.Addr]*Peer{}, facets: map[wire.Addr]control.Facet{}, count: len(facets)}
+	d.spawned = map[wire.Addr]control.Facet{}
 	for _, facet := range facets {
 		d.addFacet(facet)
 	}
 	return d
 }
 
-func (d *directory) addFacet(facet control.Facet) { d.facets[facet.Addr(0)] = facet }
+func (d *directory) addFacet(facet control.Facet) {
+	if facet.First > 0 {
+		d.spawned[facet.Addr(0)] = facet
+	} else {
+		d.facets[facet.Addr(0)] = facet
+	}
+}
 
 func (d *directory) facetOf(a wire.Addr) (control.Facet, bool) {
-	facet, ok := d.facets[wire.Addr{Facet: a.Facet, Incarnation: a.Incarnation}]
+	facet, ok := d.facets[a.FacetOf()]
+	if facet.Has(a) {
+		return facet, true
+	}
+	for _, spawned := range d.spawned {
+		if spawned.Has(a) {
+			return spawned, true
+		}
+	}
 	if !ok { // an optional facet's first message can overtake the news that it joined
 		facet, ok = d.facets[wire.Addr{Facet: a.Facet}]
 	}
@@ -35,9 +55,19 @@ func (d *directory) facetOf(a wire.Addr) (control.Facet, bool) {
 
 func (d *directory) describe(a wire.Addr) string {
 	if facet, ok := d.facetOf(a); ok {
-		return facet.Describe(int(a.Rank))
+		return facet.Describe(int(a.Rank) - facet.First)
 	}
 	return a.String()
+}
+
+// ranksOf lists the known ranks of the facet whose rank 0 is first.
+func (d *directory) ranksOf(first wire.Addr) (ranks []wire.Addr) {
+	for _, facet := range append(slices.Collect(maps.Values(d.spawned)), d.facets[first]) {
+		for rank := 0; facet.Addr(0).SameFacet(first) && rank < len(facet.Hosts); rank++ {
+			ranks = append(ranks, facet.Addr(rank))
+		}
+	}
+	return ranks
 }
 
 // rivals estimates how many ranks like self may send to one peer.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -82,7 +83,16 @@ func (e *Engine) Start(network Network) {
 	e.running.Go(e.runBackground)
 }
 
-// AddFacet introduces an optional facet that has joined.
+// AddSource adds to Network.Sources, unless source is among them.
+func (e *Engine) AddSource(source transport.Source) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.departure.stage != closed && !slices.Contains(e.network.Sources, source) {
+		e.network.Sources = append(e.network.Sources, source)
+	}
+}
+
+// AddFacet introduces ranks that the job did not begin with.
 func (e *Engine) AddFacet(facet control.Facet) {
 	e.mu.Lock()
 	defer e.mu.Unlock()

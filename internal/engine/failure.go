@@ -73,10 +73,9 @@ func (e *Engine) FailRank(a wire.Addr, cause string) {
 func (e *Engine) FailFacet(first wire.Addr, cause string) {
 	e.mu.Lock()
 	defer e.leave()
-	facet := e.peers.facets[first]
-	peers := make([]*Peer, len(facet.Hosts))
-	for rank := range peers {
-		peers[rank] = e.peer(facet.Addr(rank))
+	var peers []*Peer
+	for _, a := range e.peers.ranksOf(first) {
+		peers = append(peers, e.peer(a))
 	}
 	e.deaths.facets[first] = &PeerError{Peer: e.peer(first), Cause: cause}
 	e.recordDeaths(peers, cause)

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 
+	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -114,6 +115,24 @@ func (p *Peer) onGoodbye() {
 	p.heardGoodbye = true
 	p.out.sendControl(&wire.Header{Kind: wire.Farewell}, nil)
 	p.failHopeless()
+}
+
+// Left records that spawned ranks have finalized ahead of this one, and will answer nothing more.
+// They had drained by then, so all that they sent has been read.
+func (e *Engine) Left(ranks control.Facet) {
+	e.mu.Lock()
+	defer e.leave()
+	_, known := e.peers.spawned[ranks.Addr(0)]
+	for rank := range ranks.Hosts {
+		if a := ranks.Addr(rank); e.departure.stage != closed && (known || e.peers.byAddr[a] != nil) {
+			p := e.peer(a)
+			p.heardGoodbye = true
+			p.disconnect()
+			p.failHopeless()
+		}
+	}
+	delete(e.peers.spawned, ranks.Addr(0))
+	e.departure.recheck()
 }
 
 // Stop fails every call with cause and closes every stream.

@@ -96,7 +96,7 @@ func startJobThrough(t testing.TB, kind string, n int, config Config, front func
 			addrs[i] = []netip.AddrPort{front(mine[0])}
 			sockets := &tcp.Transport{
 				Self: self, Secret: secret, Host: r, Poller: watcher, Life: t.Context(),
-				LookUp: func(peer wire.Addr) ([]netip.AddrPort, error) { return addrs[peer.Rank], nil },
+				LookUp: func(peer wire.Addr) ([]netip.AddrPort, []byte, error) { return addrs[peer.Rank], secret, nil },
 			}
 			route = sockets
 			t.Cleanup(sockets.Wait)

@@ -51,6 +51,9 @@ const (
 	IO
 	UnsupportedOperation
 	Conversion
+	Spawn
+	Name
+	Service
 )
 
 var classNames = map[Class]string{
@@ -92,6 +95,10 @@ var classNames = map[Class]string{
 	IO:                   "input/output error",
 	UnsupportedOperation: "not possible on this file",
 	Conversion:           "data conversion failed",
+
+	Spawn:   "ranks could not be started",
+	Name:    "unknown name",
+	Service: "invalid name",
 }
 
 func (c Class) Error() string { return classNames[c] }

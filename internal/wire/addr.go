@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 )
@@ -36,4 +37,35 @@ func (a Addr) SameFacet(b Addr) bool {
 	return a.Facet == b.Facet && a.Incarnation == b.Incarnation
 }
 
-func (a Addr) String() string { return fmt.Sprintf("rank %d of facet %d", a.Rank, a.Facet) }
+// foreignFacets is the first facet number that stands for a facet of another job.
+const foreignFacets = 1 << 15
+
+// Foreign reports whether a names a rank as Public does.
+func (a Addr) Foreign() bool { return a.Facet >= foreignFacets }
+
+// Public returns the name by which other jobs know a rank of the job with this id. It keeps the
+// rank's number, and has a hash in place of its facet. A foreign address is public already.
+func (a Addr) Public(job uint64) Addr {
+	if a.Foreign() {
+		return a
+	}
+	const odd = 0x9e3779b97f4a7c15
+	hash := (job ^ uint64(a.Facet)<<16 ^ uint64(a.Incarnation)) * odd
+	hash = (hash ^ hash>>32) * odd
+	return Addr{Facet: uint16(hash>>48) | foreignFacets, Incarnation: uint16(hash >> 32), Rank: a.Rank}
+}
+
+// FacetOf returns the address of rank 0 of a's facet.
+func (a Addr) FacetOf() Addr { return Addr{Facet: a.Facet, Incarnation: a.Incarnation} }
+
+// Compare orders addresses.
+func (a Addr) Compare(b Addr) int {
+	return cmp.Or(cmp.Compare(a.Facet, b.Facet), cmp.Compare(a.Incarnation, b.Incarnation), cmp.Compare(a.Rank, b.Rank))
+}
+
+func (a Addr) String() string {
+	if a.Foreign() {
+		return fmt.Sprintf("rank %d of another job", a.Rank)
+	}
+	return fmt.Sprintf("rank %d of facet %d", a.Rank, a.Facet)
+}

@@ -32,11 +32,11 @@ const (
 // Transport is one rank's TCP connections. Set its fields before use.
 type Transport struct {
 	Self   wire.Addr
-	Secret []byte
+	Secret []byte // which those who dial this rank must prove
 	Host   transport.Host
 	Poller *poller.Poller
-	// LookUp finds where a rank listens. It is called when a pair first talks, and may block.
-	LookUp func(rank wire.Addr) ([]netip.AddrPort, error)
+	// LookUp finds where a rank listens, and its secret. It is called when a pair first talks, and may block.
+	LookUp func(rank wire.Addr) (addrs []netip.AddrPort, secret []byte, err error)
 	// Life ends the attempts to mend connections.
 	Life context.Context
 
@@ -114,11 +114,11 @@ func (p *path) connect(ctx context.Context) (err error) {
 
 func (p *path) dial(ctx context.Context) error {
 	t := p.transport
-	addrs, err := t.LookUp(p.peer)
+	addrs, secret, err := t.LookUp(p.peer)
 	if err != nil {
 		return err
 	}
-	conn, err := lan.Dial(ctx, addrs, t.Secret, lan.Hello{Purpose: lan.RankToRank, From: t.Self, To: p.peer})
+	conn, err := lan.Dial(ctx, addrs, secret, lan.Hello{Purpose: lan.RankToRank, From: t.Self, To: p.peer})
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func (p *path) accept(conn net.Conn, theirs position) error {
 	defer p.mu.Unlock()
 	mine := position{Generation: max(p.generation, theirs.Generation), Received: p.received}
 	mine.Declined = p.closed || theirs.Generation < p.generation ||
-		theirs.Generation == p.generation && p.dialling && p.transport.Self.Rank < p.peer.Rank
+		theirs.Generation == p.generation && p.dialling && p.transport.Self.Compare(p.peer) < 0
 	_ = binary.Write(conn, binary.LittleEndian, mine) // a new socket has room, and a broken one shows at the first read
 	if mine.Declined {
 		conn.Close()

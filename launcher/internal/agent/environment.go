@@ -94,7 +94,7 @@ func commandEnvironment(s Spawn, command Command) (variables, error) {
 func rankEnvironment(common variables, s Spawn, r Rank) ([]string, error) {
 	v := maps.Clone(common)
 	v.apply(r.Env)
-	v.setNumber(r.Rank, pmi.EnvRank, "OMPI_COMM_WORLD_RANK")
+	v.setNumber(r.Rank-s.First, pmi.EnvRank, "OMPI_COMM_WORLD_RANK")
 	v.setNumber(r.LocalRank, "GOMPI_LOCAL_RANK", "MPI_LOCALRANKID", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_NODE_RANK")
 	v.setNumber(r.Command, pmi.EnvAppnum)
 	if _, set := v["GOMAXPROCS"]; !set {

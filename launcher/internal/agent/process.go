@@ -27,9 +27,13 @@ func (a *agent) spawn(s Spawn) {
 	if len(s.Ranks) == 0 {
 		return
 	}
-	a.listenForClaims()
-	a.witness.start()
-	a.memoryKills = limits.MemoryKills()
+	if a.claims == nil {
+		a.listenForClaims()
+	}
+	if a.witness.pid == 0 {
+		a.witness.start()
+		a.memoryKills = limits.MemoryKills()
+	}
 	environments := map[int]variables{} // by command
 	var inputs []*os.File
 	var err error
@@ -47,7 +51,9 @@ func (a *agent) spawn(s Spawn) {
 			inputs = append(inputs, input)
 		}
 	}
-	a.input = feed(inputs, a.conn)
+	if a.input == nil {
+		a.input = feed(inputs, a.conn)
+	}
 }
 
 // start returns the rank's standard input, if it takes any.

@@ -84,7 +84,8 @@ type Spawn struct {
 	Commands  []Command
 	Ranks     []Rank
 	Facet     string
-	FacetSize int
+	FacetSize int // of the ranks that start together, on all hosts
+	First     int // as in control.Facet
 	LocalSize int // of all facets' ranks on this host
 
 	Env         []string // applied before each Command's; a name with no value is removed

@@ -117,8 +117,8 @@ func (g *Gateway) Next(ctx context.Context) (Event, error) {
 
 // RankGone drops the streams to a local rank that has died, so that their senders are not held up.
 func (g *Gateway) RankGone(rank int) {
-	if rank >= 0 && rank < len(g.ranks.all) {
-		g.ranks.all[rank].in.close()
+	if k := g.ranks.rank(uint32(rank)); k != nil {
+		k.in.close()
 	}
 }
 

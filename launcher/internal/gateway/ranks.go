@@ -36,7 +36,7 @@ type ranks struct {
 	listener net.Listener
 	addrs    []netip.AddrPort
 	secret   []byte
-	all      []*rank
+	all      sync.Map      // each *rank by its number, from its first use, since Spawn adds some
 	node     mesh.Node     // set by serve
 	talked   []atomic.Bool // by facet
 	delayed  chan struct{} // some stream could not be opened
@@ -61,10 +61,24 @@ func listenForRanks(c Config) (*ranks, error) {
 	r.talked = make([]atomic.Bool, len(c.Sites))
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	r.draining, r.startDraining = context.WithCancel(r.ctx)
-	for number := range c.Hosts {
-		r.all = append(r.all, newRank(number, min(max(allBudgets/len(c.Hosts), frames.LeastBudget), mostBudget), r.open, r.delayed))
-	}
 	return r, nil
+}
+
+// rank returns nil for a number that no rank can have.
+func (r *ranks) rank(number uint32) *rank {
+	if number >= control.MaxRanks {
+		return nil
+	}
+	k, known := r.all.Load(number)
+	if !known {
+		budget := min(max(allBudgets/len(r.config.Hosts), frames.LeastBudget), mostBudget)
+		k, _ = r.all.LoadOrStore(number, newRank(int(number), budget, r.open, r.delayed))
+	}
+	return k.(*rank)
+}
+
+func (r *ranks) each(yield func(*rank) bool) {
+	r.all.Range(func(_, k any) bool { return yield(k.(*rank)) })
 }
 
 func (r *ranks) open(to wire.Addr, options mesh.StreamOptions) (mesh.Writer, error) {
@@ -77,13 +91,13 @@ func (r *ranks) open(to wire.Addr, options mesh.StreamOptions) (mesh.Writer, err
 
 // accept takes a stream from a rank of another facet.
 func (r *ranks) accept(from mesh.Member, label []byte, stream mesh.Reader) {
-	if len(label) != labelSize || int(binary.LittleEndian.Uint32(label[4:])) >= len(r.all) {
+	if len(label) != labelSize || r.rank(binary.LittleEndian.Uint32(label[4:])) == nil {
 		stream.Close()
 		return
 	}
 	r.talked[from.Site].Store(true)
 	sender := wire.Addr{Facet: uint16(from.Site), Incarnation: uint16(from.Incarnation), Rank: binary.LittleEndian.Uint32(label)}
-	r.all[binary.LittleEndian.Uint32(label[4:])].in.add(sender, stream)
+	r.rank(binary.LittleEndian.Uint32(label[4:])).in.add(sender, stream)
 }
 
 func (r *ranks) serve(node mesh.Node, own control.Facet) {
@@ -98,25 +112,24 @@ func (r *ranks) serve(node mesh.Node, own control.Facet) {
 	r.running.Go(r.tendStreams)
 	r.running.Go(func() {
 		err := lan.Serve(r.ctx, r.listener, r.secret, self, func(conn net.Conn, hello lan.Hello) {
-			if hello.Purpose != lan.RankToGateway || !hello.From.SameFacet(self) || !r.admit(scatter.New(conn), int(hello.From.Rank)) {
+			if hello.Purpose != lan.RankToGateway || !hello.From.SameFacet(self) || !r.admit(scatter.New(conn), r.rank(hello.From.Rank)) {
 				conn.Close()
 			}
 		})
 		if err != nil {
 			// The ranks that are left out end with the news that they cannot reach it.
-			r.config.Logf("the gateway of facet %s, which needs a descriptor for each of %d ranks, takes no more: %v", own.Name, len(r.all), err)
+			r.config.Logf("the gateway of facet %s, which needs a descriptor for each of %d ranks, takes no more: %v", own.Name, len(r.config.Hosts), err)
 		}
 	})
 }
 
 // admit starts serving a rank's one connection.
-func (r *ranks) admit(conn *scatter.Conn, number int) bool {
+func (r *ranks) admit(conn *scatter.Conn, k *rank) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.draining.Err() != nil || number >= len(r.all) || r.all[number].connected {
+	if r.draining.Err() != nil || k == nil || k.connected {
 		return false
 	}
-	k := r.all[number]
 	k.connected = true
 	stop := context.AfterFunc(r.ctx, func() { conn.Close() })
 	r.running.Go(func() {
@@ -144,7 +157,7 @@ func (r *ranks) tendStreams() {
 		case <-r.ctx.Done():
 			return
 		case <-sweep.C:
-			for _, k := range r.all {
+			for k := range r.each {
 				k.out.sweep()
 			}
 		case <-r.delayed:
@@ -153,7 +166,7 @@ func (r *ranks) tendStreams() {
 			}
 		case <-retry:
 			retry = nil
-			for _, k := range r.all {
+			for k := range r.each {
 				k.out.retry(tries)
 			}
 		}
@@ -173,7 +186,7 @@ func (r *ranks) drain(ctx context.Context) {
 func (r *ranks) close() {
 	r.cancel()
 	r.listener.Close()
-	for _, k := range r.all {
+	for k := range r.each {
 		k.in.close()
 	}
 	r.running.Wait()

@@ -29,7 +29,8 @@ type agentConn struct {
 	ended      chan struct{}
 	loss       error // why it ended; read after that
 	inputTaken chan agent.InputTaken
-	saidClosed bool // belongs to the site's goroutine
+
+	saidClosed, lost bool // these belong to the site's goroutine
 
 	silence atomic.Int64 // nanoseconds since the last message
 	paused  atomic.Bool

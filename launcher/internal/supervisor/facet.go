@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/gompirun/gompi/internal/control"
@@ -34,13 +35,16 @@ type facet struct {
 	ranks       []rank
 	pmi         *pmi.Server
 	living      int
-	working     int                   // living ranks that are not finalizing
-	calledInit  int                   // how many ranks have
-	firstInInit string                // the first rank to call Init
-	skippedInit string                // a rank, of any required facet, that ended without doing so
-	needsAll    bool                  // a rank did not ask to survive
-	welcome     *control.Welcome      // once the job is known
-	news        []control.Message     // from before it had agents
+	working     int               // living ranks that are not finalizing
+	calledInit  int               // how many ranks have
+	firstInInit string            // the first rank to call Init
+	skippedInit string            // a rank, of any required facet, that ended without doing so
+	needsAll    bool              // a rank did not ask to survive
+	welcome     *control.Welcome  // once the job is known
+	news        []control.Message // for agents that come later
+	spawns      spawns
+	names       control.Names         // the job's, at the first facet
+	jobID       uint64                // likewise
 	broken      map[brokenPath]string // with the cause of each
 	finalizing  bool
 	released    bool
@@ -66,7 +70,8 @@ func newFacet(s *site, index int) *facet {
 	ctx, cancel := context.WithCancel(context.Background())
 	f := &facet{
 		site: s, index: index, spec: spec, preparation: ctx, cancel: cancel, others: make([]otherFacet, len(s.Job.Facets)),
-		self: control.Facet{Index: index, Name: spec.Name, Optional: spec.Optional},
+		self:   control.Facet{Index: index, Name: spec.Name, Optional: spec.Optional},
+		spawns: spawns{agents: map[string]*agentConn{}}, names: control.Names{}, jobID: rand.Uint64(),
 	}
 	go func() {
 		layout, err := s.prepare(ctx, spec)
@@ -113,13 +118,19 @@ func (f *facet) numberRanks() {
 	}
 	f.living, f.working = len(f.ranks), len(f.ranks)
 	f.enter(running)
-	f.pmi = pmi.NewServer(len(f.ranks), func(rank int, line string) {
-		f.ranks[rank].agent.conn.Send(agent.PMILine{Rank: rank, Line: line})
-	})
-	f.pmi.Share = f.sharePairs
+	f.pmi = f.newPMI(0, len(f.ranks))
 	for _, m := range f.news {
-		f.announce(m)
+		f.tellAgents(agent.Announce{Message: m})
 	}
+}
+
+// newPMI returns the server of ranks that start together.
+func (f *facet) newPMI(first, size int) *pmi.Server {
+	server := pmi.NewServer(size, func(rank int, line string) {
+		f.ranks[first+rank].agent.conn.Send(agent.PMILine{Rank: first + rank, Line: line})
+	})
+	server.Share = f.sharePairs
+	return server
 }
 
 // sharePairs saves ranks the round trips to gompirun, where that is cheap. Otherwise
@@ -149,9 +160,9 @@ func (f *facet) launch() {
 	}
 	f.tellAll(notice{Hello: f.hello()})
 	if s.files.takes {
-		f.spawnOnceFilesArrive()
+		f.startOnceFilesArrive()
 	} else {
-		f.spawn()
+		f.startRanks()
 	}
 }
 
@@ -160,7 +171,8 @@ func (f *facet) startGateway() {
 	order := f.site.orders[f.index]
 	order.Hosts = f.self.Hosts
 	order.LAN, _ = lanConfig(f.layout.env) // checked by prepare
-	order.LAN.Local = !slices.ContainsFunc(f.agents, func(h *agentConn) bool { return h.label != f.gatewayAgent.label })
+	order.LAN.Local = !slices.ContainsFunc(f.agents, func(h *agentConn) bool { return h.label != f.gatewayAgent.label }) &&
+		!slices.ContainsFunc(f.layout.hosts, func(h plan.Host) bool { return labelOf(h.Name) != f.gatewayAgent.label }) // Spawn may use those
 	order.Loopback = order.Loopback && !slices.ContainsFunc(f.site.facets, func(g *facet) bool { return !g.staysLocal() })
 	f.gatewayAgent.conn.Send(order)
 }
@@ -220,7 +232,7 @@ func (f *facet) gatewayUp(up agent.GatewayUp) {
 
 func (f *facet) agentEnded(h *agentConn) {
 	f.agents = slices.DeleteFunc(f.agents, func(other *agentConn) bool { return other == h })
-	if h.saidClosed {
+	if h.lost = true; h.saidClosed {
 		return
 	}
 	lost := fmt.Sprintf("lost the connection to host %s: %v", h.label, h.loss)

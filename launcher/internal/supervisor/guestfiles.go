@@ -75,8 +75,8 @@ func (f *facet) exchangeInputs(from int, theirs filesHello) {
 	}
 }
 
-// spawnOnceFilesArrive is for a site whose gateway must meet the first facet before its programs can be found.
-func (f *facet) spawnOnceFilesArrive() {
+// startOnceFilesArrive is for a site whose gateway must meet the first facet before its programs can be found.
+func (f *facet) startOnceFilesArrive() {
 	s := f.site
 	f.layout.awaitsFiles = true
 	go func() {
@@ -91,7 +91,7 @@ func (f *facet) spawnOnceFilesArrive() {
 				f.failToPrepare(err)
 			}
 			if f.ending == nil {
-				f.spawn()
+				f.startRanks()
 				return
 			}
 			for i := range f.ranks {

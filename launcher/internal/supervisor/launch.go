@@ -9,18 +9,24 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
-// spawn starts the facet's ranks.
-func (f *facet) spawn() {
+// commonOrder is what does not depend on which ranks an agent is to start.
+func (f *facet) commonOrder(h *agentConn) agent.Spawn {
 	s := f.site
 	alone := len(s.facets) == 1 && len(f.ranks) == 1
-	common := agent.Spawn{
+	order := agent.Spawn{
 		Facet: f.spec.Name, FacetSize: len(f.ranks), GPUsPerRank: f.spec.GPUsPerRank,
-		TerminalSize: s.console.size(), MergeOutput: s.Output.Merge,
+		TerminalSize: s.console.size(), MergeOutput: s.Output.Merge, Interface: cmp.Or(h.entry.Interface, f.spec.Interface),
 	}
 	for stream, terminal := range s.console.terminal {
-		common.Terminal[stream] = terminal && s.Output.Files[stream] == ""
-		common.Prompt[stream] = alone || terminal || s.Output.Raw
+		order.Terminal[stream] = terminal && s.Output.Files[stream] == ""
+		order.Prompt[stream] = alone || terminal || s.Output.Raw
 	}
+	return order
+}
+
+// startRanks starts those that the facet begins with.
+func (f *facet) startRanks() {
+	s := f.site
 	ranksOf, err := f.rankOrders()
 	if err != nil {
 		f.fail(126, "%v", err)
@@ -32,9 +38,8 @@ func (f *facet) spawn() {
 	f.showPlacement()
 	var readers []*agentConn
 	for _, h := range f.agents {
-		order := common
+		order := f.commonOrder(h)
 		order.Commands, order.Ranks, order.LocalSize = f.layout.commands[h], ranksOf[h], s.ranksOn[h.label]
-		order.Interface = cmp.Or(h.entry.Interface, f.spec.Interface)
 		if h.scheduled() {
 			order.Env = s.allocation.HostEnv(s.allocation.Node(h.entry.Name), len(f.ranks))
 		}
@@ -77,6 +82,7 @@ func (f *facet) rankOrders() (map[*agentConn][]agent.Rank, error) {
 			Rank: i, LocalRank: r.local, Command: place.Program,
 			TakesInput: f == s.facets[0] && !s.NoInput && s.Stdin != nil && (i == s.InputRank || s.InputRank == AllRanks),
 		}
+		f.ranks[i].env = f.layout.commands[h][place.Program].Env
 		var err error
 		order.CPUs, err = f.spec.Mapping.CPUs(h.platform.Topology, h.entry, place.Slots, plan.LocalRank{Index: r.local, Size: s.ranksOn[h.label]})
 		if err != nil {

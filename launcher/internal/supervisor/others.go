@@ -33,6 +33,9 @@ type notice struct {
 	Finalizing  bool         `json:"finalizing,omitempty"` // all its living ranks are
 	Finished    bool         `json:"finished,omitempty"`   // it has no rank left
 
+	Left *control.Facet `json:"left,omitempty"` // as in control.Message
+	Name *nameNotice    `json:"name,omitempty"`
+
 	Builds       []build `json:"builds,omitempty"`
 	World        []int   `json:"world,omitempty"` // as in control.Job
 	OutputsReady bool    `json:"outputs_ready,omitempty"`
@@ -47,6 +50,7 @@ type notice struct {
 }
 
 type hello struct {
+	JobID        uint64      `json:"job_id"` // the first facet's counts
 	OneWorld     bool        `json:"one_world,omitempty"`
 	WantsTrace   bool        `json:"wants_trace,omitempty"`
 	WantsProfile bool        `json:"wants_profile,omitempty"`
@@ -57,7 +61,7 @@ type hello struct {
 
 func (f *facet) hello() *hello {
 	s := f.site
-	h := &hello{OneWorld: s.Job.OneWorld, OrdersWorld: f.ordersWorld()}
+	h := &hello{JobID: f.jobID, OneWorld: s.Job.OneWorld, OrdersWorld: f.ordersWorld()}
 	if f == s.facets[0] {
 		h.WantsTrace, h.WantsProfile, h.Command, h.Files = s.timeline != nil, s.profiles != nil, s.sharedCommand, s.filesHello()
 	}
@@ -238,6 +242,10 @@ func (f *facet) hearNotice(from int, n notice) {
 		f.end(ending{failure: failure{n.Abort.Code, n.Abort.Text}, signal: n.Abort.Signal, grace: n.Abort.Grace})
 	case n.Finalizing:
 		p.finalizing = true
+	case n.Left != nil:
+		f.announce(control.Message{Left: n.Left})
+	case n.Name != nil:
+		f.hearName(from, *n.Name)
 	case n.Builds != nil:
 		f.site.builds.note(n.Builds...)
 	case n.World != nil && from == 0:

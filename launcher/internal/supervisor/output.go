@@ -31,9 +31,15 @@ func (f *facet) expand(pattern string, rank int, now time.Time) string {
 	if !strings.Contains(pattern, "%") {
 		return pattern
 	}
-	place := f.layout.placements[rank]
-	return strings.NewReplacer("%%", "%", "%r", f.rankName(rank), "%h", f.layout.agents[place.Host].label,
-		"%g", strconv.Itoa(f.index), "%p", strconv.Itoa(place.Program), "%t", strconv.FormatInt(now.Unix(), 10)).Replace(pattern)
+	var host string
+	var program int
+	if spawned, ok := f.spawns.places.Load(rank); ok {
+		host, program = spawned.(spawnedPlace).host, spawned.(spawnedPlace).program
+	} else {
+		host, program = f.layout.agents[f.layout.placements[rank].Host].label, f.layout.placements[rank].Program
+	}
+	return strings.NewReplacer("%%", "%", "%r", f.rankName(rank), "%h", host,
+		"%g", strconv.Itoa(f.index), "%p", strconv.Itoa(program), "%t", strconv.FormatInt(now.Unix(), 10)).Replace(pattern)
 }
 
 func (f *facet) rankName(rank int) string {

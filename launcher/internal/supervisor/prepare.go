@@ -21,6 +21,7 @@ import (
 // layout is a facet made ready to start. It is built off the site's goroutine.
 type layout struct {
 	env         []string
+	hosts       []plan.Host // that it may use
 	placements  []plan.Placement
 	gateway     string // its host; "" in a job of one facet
 	provisioned *provisioned
@@ -54,6 +55,14 @@ func (s *site) prepare(ctx context.Context, f *plan.Facet) (*layout, error) {
 	}
 	if l.placements, err = f.Place(candidates, func(name string) plan.Platform { return l.agents[name].platform }); err != nil {
 		return l, err
+	}
+	l.hosts = slices.Clone(candidates)
+	for _, p := range f.Programs {
+		for _, h := range p.Hosts {
+			if !slices.ContainsFunc(l.hosts, func(known plan.Host) bool { return known.Name == h.Name }) {
+				l.hosts = append(l.hosts, h)
+			}
+		}
 	}
 	if s.traffic != nil && len(s.Job.Facets) == 1 {
 		if l.placements, err = s.traffic.placeByTraffic(l.placements); err != nil {

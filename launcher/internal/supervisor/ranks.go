@@ -16,6 +16,8 @@ import (
 type rank struct {
 	agent *agentConn
 	local int
+	env   []string // what is set for it, and so for those that it spawns
+	spawn *spawn   // nil if the facet began with it
 
 	calledInit bool // it has begun Init
 	saidHello  bool
@@ -39,13 +41,29 @@ func (r *rank) state() string {
 	return "started"
 }
 
+func (f *facet) describe(i int) string {
+	if sp := f.ranks[i].spawn; sp != nil {
+		return sp.self.Describe(i - sp.self.First)
+	}
+	return f.self.Describe(i)
+}
+
+// pmiOf returns a rank's server, and its number there.
+func (f *facet) pmiOf(i int) (*pmi.Server, int) {
+	if sp := f.ranks[i].spawn; sp != nil {
+		return sp.pmi, i - sp.self.First
+	}
+	return f.pmi, i
+}
+
 func (f *facet) hearPMI(i int, line string) {
-	switch event := f.pmi.Handle(i, line); event.Kind {
+	server, number := f.pmiOf(i)
+	switch event := server.Handle(number, line); event.Kind {
 	case pmi.Joined:
 		f.noteInit(i)
 	case pmi.ForeignJoined:
 		f.fail(1, "%s has loaded the real MPICH rather than gompi's library: run make libmpi or set %s to its directory, "+
-			"link MPI dynamically, and let LD_PRELOAD reach the program", f.self.Describe(i), preload.EnvLibrary)
+			"link MPI dynamically, and let LD_PRELOAD reach the program", f.describe(i), preload.EnvLibrary)
 	case pmi.Aborted:
 		f.abort(i, control.Abort{Code: event.Code})
 	case pmi.Finalized:
@@ -60,6 +78,8 @@ func (f *facet) hearRank(i int, m control.Message) {
 		f.suspect(i, *m.Suspect)
 	case m.Hello != nil:
 		f.greet(i, *m.Hello)
+	case m.Request != nil:
+		f.hearRequest(i, *m.Request)
 	case m.Abort != nil:
 		f.abort(i, *m.Abort)
 	case m.Waiting != nil:
@@ -71,6 +91,7 @@ func (f *facet) hearRank(i int, m control.Message) {
 	case m.Finalizing && !r.finalizing:
 		r.finalizing = true
 		f.working--
+		f.releaseSpawn(r.spawn)
 	case m.Finalized:
 		r.finalized = true
 	}
@@ -81,7 +102,7 @@ func (f *facet) noteInit(i int) {
 		r.calledInit = true
 		f.calledInit++
 	}
-	f.firstInInit = cmp.Or(f.firstInInit, f.self.Describe(i))
+	f.firstInInit = cmp.Or(f.firstInInit, f.describe(i))
 	f.checkSkippedInit()
 }
 
@@ -96,10 +117,10 @@ func (f *facet) greet(i int, hello control.Hello) {
 	switch {
 	case hello.Version != wire.Version:
 		f.fail(1, "%s speaks version %d of gompi's protocol, and this gompirun version %d: rebuild the program with this release of gompi",
-			f.self.Describe(i), hello.Version, wire.Version)
+			f.describe(i), hello.Version, wire.Version)
 		return
 	case r.saidHello:
-		f.fail(1, "%s called Init a second time: give each MPI program a gompirun of its own", f.self.Describe(i))
+		f.fail(1, "%s called Init a second time: give each MPI program a gompirun of its own", f.describe(i))
 		return
 	}
 	r.saidHello, r.survives, f.needsAll = true, hello.Survive, f.needsAll || !hello.Survive
@@ -107,14 +128,16 @@ func (f *facet) greet(i int, hello control.Hello) {
 	if f.needsAll && f.firstDeath != nil {
 		f.end(ending{failure: *f.firstDeath})
 	}
-	if f.welcome != nil {
+	if r.spawn != nil {
+		f.admitSpawn(r.spawn)
+	} else if f.welcome != nil {
 		f.admit(i)
 	}
 }
 
 func (f *facet) abort(i int, a control.Abort) {
 	const maxReason = 64 << 10 // it must fit in a notice
-	f.fail(control.ExitStatus(a.Code), "%s aborted: %.*s", f.self.Describe(i), maxReason, cmp.Or(a.Reason, fmt.Sprintf("code %d", a.Code)))
+	f.fail(control.ExitStatus(a.Code), "%s aborted: %.*s", f.describe(i), maxReason, cmp.Or(a.Reason, fmt.Sprintf("code %d", a.Code)))
 }
 
 // welcomeIfKnown answers Init once the required facets have met and said what they want.
@@ -122,9 +145,8 @@ func (f *facet) welcomeIfKnown() {
 	if f.welcome != nil || f.met == nil || f.awaitsWorld() || f.anyRequired(func(p *otherFacet) bool { return p.hello == nil && !p.lost }) {
 		return
 	}
-	job := f.site.Job
-	f.tellAgents(agent.Describe{Job: control.Job{Name: job.Name, Facets: f.met, Ports: job.Ports, OneWorld: job.OneWorld, World: f.world}})
-	f.welcome = &control.Welcome{Trace: f.tracing(), Profile: f.profiling()}
+	f.tellAgents(agent.Describe{Job: f.describeJob()})
+	f.welcome = &control.Welcome{Trace: f.tracing(), Profile: f.profiling(), FreeSlots: f.slots().Free()}
 	if f.gateway != nil {
 		f.welcome.Gateway, f.welcome.GatewaySecret = f.gateway.ForRanks, f.gateway.Secret
 	}
@@ -133,6 +155,14 @@ func (f *facet) welcomeIfKnown() {
 			f.admit(i)
 		}
 	}
+}
+
+func (f *facet) describeJob() control.Job {
+	job, id := f.site.Job, f.jobID
+	if first := f.others[0].hello; first != nil {
+		id = first.JobID
+	}
+	return control.Job{Name: job.Name, ID: id, Facets: f.met, Ports: job.Ports, OneWorld: job.OneWorld, World: f.world}
 }
 
 func (f *facet) admit(i int) {
@@ -149,9 +179,7 @@ func (f *facet) tellRank(i int, m control.Message) {
 
 // announce tells every rank, now or when it is welcomed.
 func (f *facet) announce(m control.Message) {
-	if f.ranks == nil {
-		f.news = append(f.news, m)
-	}
+	f.news = append(f.news, m)
 	f.tellAgents(agent.Announce{Message: m})
 }
 
@@ -184,11 +212,16 @@ func (f *facet) rankEnded(i int, how failure) {
 		f.working--
 	}
 	f.answered(i, control.Waiting{})
+	if r.spawn != nil && !r.spawn.started {
+		f.failSpawn(r.spawn, i)
+		return
+	}
+	defer f.releaseSpawn(r.spawn)
 
 	if f.ending == nil && !f.spec.Optional && !r.finalized && bySignal(how.code) {
 		f.site.sawLoss = true
 	}
-	who := f.self.Describe(i)
+	who := f.describe(i)
 	death := failure{how.code, who + " " + how.text}
 	switch {
 	case f.ending != nil:
@@ -206,7 +239,8 @@ func (f *facet) rankEnded(i int, how failure) {
 		}
 	case r.survives && !f.needsAll:
 		failed := control.RankFailed{Addr: f.self.Addr(i), Cause: how.text}
-		f.pmi.Leave(i)
+		server, number := f.pmiOf(i)
+		server.Leave(number)
 		if f.gatewayAgent != nil {
 			f.gatewayAgent.conn.Send(agent.RankGone{Rank: i})
 		}

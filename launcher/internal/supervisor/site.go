@@ -229,7 +229,7 @@ func (s *site) sayOnce(text string) {
 func (s *site) printExitCodes() {
 	for _, f := range s.facets {
 		for i := 0; s.ReportExitCodes && i < len(f.ranks); i++ {
-			s.console.say("%s %s", f.self.Describe(i), cmp.Or(f.ranks[i].gone, "did not end"))
+			s.console.say("%s %s", f.describe(i), cmp.Or(f.ranks[i].gone, "did not end"))
 		}
 	}
 }

@@ -37,7 +37,11 @@ func (f *facet) suspect(from int, s control.Suspect) {
 func (f *facet) judge(path brokenPath) {
 	out := func(rank int) bool { return f.ranks[rank].gone != "" || f.ranks[rank].finalized }
 	if f.ending == nil && !f.released && !out(path[0]) && !out(path[1]) {
-		victim, other := chooseVictim(path, slices.Collect(maps.Keys(f.broken)), f.self.Hosts, func(rank int) standing {
+		var hosts []string
+		for _, r := range f.ranks {
+			hosts = append(hosts, r.agent.label)
+		}
+		victim, other := chooseVictim(path, slices.Collect(maps.Keys(f.broken)), hosts, func(rank int) standing {
 			return standing{out: out(rank), evicted: f.ranks[rank].evicted, silent: f.ranks[rank].agent.seemsSilent()}
 		})
 		r := &f.ranks[victim]
@@ -45,7 +49,7 @@ func (f *facet) judge(path brokenPath) {
 		r.agent.conn.Send(agent.Kill{Rank: victim})
 		f.site.sawLoss = true
 		f.rankEnded(victim, failure{1, fmt.Sprintf("was evicted, since it and %s cannot reach each other (%s): check the network between their hosts",
-			f.self.Describe(other), f.broken[path])})
+			f.describe(other), f.broken[path])})
 	}
 }
 

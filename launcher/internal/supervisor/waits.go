@@ -147,7 +147,7 @@ func (f *facet) lines(done *waitQuery) []string {
 	}
 	for i := range f.ranks {
 		for _, state := range f.states(i, done) {
-			lines = append(lines, f.self.Describe(i)+": "+state)
+			lines = append(lines, f.describe(i)+": "+state)
 		}
 	}
 	return lines
@@ -170,7 +170,7 @@ func (f *facet) states(i int, s *waitQuery) []string {
 		state = "has not called Init"
 	case f.welcome == nil:
 		state = "waits in Init for the other facets"
-	case f.calledInit < len(f.ranks):
+	case f.calledInit < len(f.self.Hosts), r.spawn != nil && !r.spawn.started:
 		state = "waits in Init for the other ranks"
 	case s.silent[i]:
 		state = "does not answer: it may be stopped, or its host overloaded"
