@@ -38,7 +38,11 @@ func TestSuite(t *testing.T) {
 		})
 		t.Run(name+" on gompi", func(t *testing.T) { passes(t, program, "-n 3", twoFacets) })
 	}
-	for _, mpi := range []toolchain{debianMPICH, debianOpenMPI, openMPI5, own} {
+	others := []toolchain{debianOpenMPI, own}
+	if testkit.Full() {
+		others = append(others, debianMPICH, openMPI5)
+	}
+	for _, mpi := range others {
 		t.Run("built with "+mpi.name, func(t *testing.T) { passes(t, mpi.build(t, "mpicc", suiteArgs(t)...), "-n 3") })
 	}
 	t.Run("covers every function", func(t *testing.T) {

@@ -27,11 +27,11 @@ func allPassed(count int) []string {
 }
 
 func TestScaLAPACK(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("only in a full run; PBLAS is the sample")
+	}
 	for name, count := range map[string]int{"xdlu": 240, "xdqr": 352, "xdinv": 320, "xdls": 1152} {
 		for _, layout := range []string{oneFacet, twoFacets} {
-			if !testkit.Full() && (name != "xdlu" || layout != oneFacet) {
-				continue
-			}
 			for _, mpi := range []string{"mpich", "openmpi"} {
 				t.Run(name+" for "+mpi+" "+layout, func(t *testing.T) {
 					program := scalapack(t, mpi, name)
@@ -54,7 +54,7 @@ func checkPBLAS(t *testing.T, out string) {
 
 func TestPBLAS(t *testing.T) {
 	program := scalapack(t, "openmpi", "PBLAS/dpb3tst")
-	for _, layout := range []string{oneFacet, twoFacets} {
+	for _, layout := range layouts(twoFacets) {
 		checkPBLAS(t, succeed(t, filepath.Dir(program), under(t, layout, program)...))
 	}
 }

@@ -60,11 +60,11 @@ func (s share) times(n int) buffer.Desc {
 	return s.desc()
 }
 
-// block describes the ith of such buffers in a row.
-func (s share) block(i int) share {
+// advanced describes such a buffer some items further on.
+func (s share) advanced(items int) share {
 	if t := types.find(s.typ); t != nil {
 		_, extent := t.layout.Extent()
-		s.at += address(i * s.count * extent)
+		s.at += address(items * extent)
 	}
 	return s
 }

@@ -1,8 +1,12 @@
 package abi
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/gompirun/gompi/internal/buffer"
 	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/mpi"
 )
 
@@ -67,8 +71,35 @@ func (c collective) wait() error {
 	return k.End(c.run(k))
 }
 
+// start reports a fault in its own arguments at once, as C programs expect, and any other from the request.
 func (c collective) start() (handle, error) {
-	return newRequest(&c.on.object, c.on.core().Start(c.kind, c.run)), nil
+	var refused error
+	work := c.on.core().Start(c.kind, func(k *comm.Call) error {
+		refused = c.run(k)
+		return refused
+	})
+	if refused != nil && isMisuse(refused) {
+		_, err := work.Wait()
+		return requestNull, err
+	}
+	return newRequest(&c.on.object, work), nil
+}
+
+func isMisuse(err error) bool {
+	return slices.Contains([]class{classArg, classBuffer, classCount, classType, classRoot, classOp, classComm, classTopology}, classify(err))
+}
+
+// check finds the faults that are faults on every rank, whatever its part.
+func (c *collective) check() error {
+	switch c.kind {
+	case comm.Bcast, comm.Gather, comm.Gatherv, comm.Scatter, comm.Scatterv, comm.Reduce:
+		if !c.on.IsInter() && uint(c.root) >= uint(c.on.Size()) {
+			return errorf(classRoot, "%d is not one of the %d ranks", rankToC(c.root), c.on.Size())
+		}
+	case comm.Allgather, comm.Alltoall, comm.Allreduce, comm.Scan:
+		return cmp.Or(c.in.Err(), c.out.Err())
+	}
+	return nil
 }
 
 // prepare gives the request a communicator of its own, since ranks may start persistent collectives in different orders.
@@ -76,6 +107,10 @@ func (c collective) prepare() (handle, error) {
 	c.on.lists = nil // the request keeps them
 	dup, err := c.on.Dup()
 	if err != nil {
+		return requestNull, err
+	}
+	if err := c.check(); err != nil {
+		_ = dup.Free() // the first error is the cause
 		return requestNull, err
 	}
 	own := &communicator{Comm: dup}
@@ -88,12 +123,17 @@ func (c *communicator) isRoot(root int) bool {
 	return root == mpi.Root || root == c.Rank() && !c.IsInter()
 }
 
-// or describes s, or for MPI_IN_PLACE returns whole: package mpi works in place if it gets one buffer twice.
-func (s share) or(whole buffer.Desc) buffer.Desc {
-	if s.at == inPlace {
+// ownPart describes the root's own buffer. Its place in the whole is like the given one, and offset items further on.
+// For MPI_IN_PLACE it returns the whole: package mpi works in place if it gets one buffer twice.
+func (c *communicator) ownPart(own, place share, offset int, whole buffer.Desc) buffer.Desc {
+	switch {
+	case c.IsInter():
+	case own.at == inPlace:
 		return whole
+	case own.typ == place.typ && own.count == place.count && place.advanced(offset).aliases(own.at):
+		return buffer.Invalid(errAliased)
 	}
-	return s.desc()
+	return own.desc()
 }
 
 // rooted describes the buffers of a gather or scatter. Only the root has the whole.
@@ -102,10 +142,7 @@ func (c *communicator) rooted(own, each share, root int) (part, whole buffer.Des
 		return own.desc(), whole
 	}
 	whole = each.times(c.RemoteSize())
-	if own.at != inPlace && !c.IsInter() && each.block(c.Rank()).aliases(own.at) && own.count > 0 {
-		return buffer.Invalid(errAliased), whole
-	}
-	return own.or(whole), whole
+	return c.ownPart(own, each, c.Rank()*each.count, whole), whole
 }
 
 // rootedBlocks is rooted for blocks of any sizes. The lists have the whole as both input and output.
@@ -115,7 +152,11 @@ func (c *communicator) rootedBlocks(own share, each shares, root int) (part buff
 	}
 	lists.in = lists.blocks(each, c.RemoteSize())
 	lists.out = lists.in
-	return own.or(lists.in.Whole()), lists
+	if c.IsInter() || lists.in.Whole().Err() != nil {
+		return c.ownPart(own, share{}, 0, lists.in.Whole()), lists
+	}
+	place := share{each.at, each.counts.get(c.Rank()), each.typ}
+	return c.ownPart(own, place, each.displs.get(c.Rank()), lists.in.Whole()), lists
 }
 
 func mpiBarrier(c *communicator) collective { return collective{on: c, kind: comm.Barrier} }
@@ -157,16 +198,20 @@ func mpiAllgatherv(send share, recv shares, c *communicator) collective {
 func mpiAlltoall(send, recv share, c *communicator) collective {
 	out := recv.times(c.RemoteSize())
 	in := out
-	if recv.aliases(send.at) {
+	switch {
+	case send == recv && recv.aliases(send.at):
 		in = buffer.Invalid(errAliased)
-	} else if send.at != inPlace {
+	case send.at != inPlace || c.IsInter():
 		in = send.times(c.RemoteSize())
 	}
 	return collective{on: c, kind: comm.Alltoall, in: in, out: out}
 }
 
 func mpiAlltoallv(send, recv shares, c *communicator) collective {
-	if send.at == inPlace {
+	if send == recv && isAliased(send.at, send.counts, c.RemoteSize()) {
+		return collective{on: c, kind: comm.Alltoallv, lists: c.refusedLists(errAliased)}
+	}
+	if send.at == inPlace && !c.IsInter() {
 		send = recv
 	}
 	lists := c.emptyLists()
@@ -175,7 +220,11 @@ func mpiAlltoallv(send, recv shares, c *communicator) collective {
 }
 
 func mpiAlltoallw(send, recv typedShares, c *communicator) collective {
-	if send.at == inPlace {
+	if send.at == recv.at && send.counts == recv.counts && send.types == recv.types &&
+		isAliased(send.at, send.counts, c.RemoteSize()) && send.displs.equals(recv.displs, c.RemoteSize()) {
+		return collective{on: c, kind: comm.Alltoallv, lists: c.refusedLists(errAliased)}
+	}
+	if send.at == inPlace && !c.IsInter() {
 		send = recv
 	}
 	lists := c.emptyLists()
@@ -188,11 +237,31 @@ func (s share) aliases(other address) bool {
 	return s.at == other && s.count > 0 && other != 0 && family != openMPI
 }
 
+// isAliased is aliases for a buffer that is known to be passed twice, with a count for each of n ranks.
+func isAliased(at address, counts array, n int) bool {
+	all, _ := counts.read(n) // the collective reports that they are missing
+	return slices.ContainsFunc(all, func(count int) bool { return share{at: at, count: count}.aliases(at) })
+}
+
+func (a array) equals(other array, n int) bool {
+	ours, _ := a.read(n) // as above
+	theirs, _ := other.read(n)
+	return slices.Equal(ours, theirs)
+}
+
+func (c *communicator) refusedLists(err *mpierr.Error) *blockLists {
+	refused := buffer.Invalid(err).Split(make([]int, c.RemoteSize()), nil)
+	return &blockLists{in: refused, out: refused}
+}
+
 // reduction describes one whose input is n times as long as its result.
 func (c *communicator) reduction(kind comm.Kind, send address, recv share, n int, op *operation) collective {
 	call := collective{on: c, kind: kind, in: op.vet(recv.like(send), n), out: recv.desc(), op: op.on(recv.typ)}
-	if kind != comm.Reduce && recv.aliases(send) {
+	switch {
+	case kind != comm.Reduce && recv.aliases(send):
 		call.in = buffer.Invalid(errAliased)
+	case send == inPlace && c.IsInter():
+		call.in = buffer.Invalid(errInPlace)
 	}
 	return call
 }
@@ -236,7 +305,11 @@ func mpiReduceScatter(send, recv address, each array, typ handle, op *operation,
 			own.count = count
 		}
 	}
-	return collective{on: c, kind: comm.ReduceScatter, in: op.vet(all, 1), out: own.desc(), op: op.on(typ), lists: lists}
+	in := op.vet(all, 1)
+	if own.aliases(send) {
+		in = buffer.Invalid(errAliased)
+	}
+	return collective{on: c, kind: comm.ReduceScatter, in: in, out: own.desc(), op: op.on(typ), lists: lists}
 }
 
 func mpiReduceLocal(in address, inout share, op *operation) error {

@@ -146,6 +146,9 @@ func mpiCommRemoteGroup(c *communicator) (handle, error) {
 }
 
 func mpiCommSplit(c *communicator, color, key int) (handle, error) {
+	if color < 0 && color != mpi.Undefined && family == mpich { // MPICH allows it, and programs pass hashes
+		color += 1 << 32
+	}
 	return c.derive(c.Split(color, key))
 }
 

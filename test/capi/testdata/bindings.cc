@@ -25,6 +25,7 @@ int main(int argc, char **argv) {
   comm.Allreduce(&zero, &result, 1, MPI::INT, op);
   check(result == size - 1, "an operation in C++ is called");
 
+#if !defined(OPEN_MPI) || OMPI_HAVE_CXX_EXCEPTION_SUPPORT
   comm.Set_errhandler(MPI::ERRORS_THROW_EXCEPTIONS);
   try {
     comm.Send(&zero, 1, MPI::INT, size, 0);
@@ -32,6 +33,7 @@ int main(int argc, char **argv) {
     result = e.Get_error_class();
   }
   check(result == MPI_ERR_RANK, "errors become exceptions");
+#endif
 
 #ifdef MPICH // Open MPI's library would reach into the handler
   comm.Set_errhandler(MPI::Comm::Create_errhandler(throw_class));

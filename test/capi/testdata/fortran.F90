@@ -10,10 +10,10 @@
 module checks
 #if defined(F08)
   use mpi_f08
-  use, intrinsic :: iso_c_binding
 #elif defined(MODULE)
   use mpi
 #endif
+  use, intrinsic :: iso_c_binding
   implicit none
 #ifdef HEADER
   include 'mpif.h'
@@ -65,6 +65,60 @@ contains
     integer :: a(n), b(n)
     b = a + b + 1
 #endif
+  end subroutine
+
+  subroutine try_topologies(rank, left, right)
+    integer :: rank, left, right, sources, dests, got(2), ranks
+    logical :: weighted, periods(1)
+    HANDLE(MPI_Comm) :: ring, grid
+    HANDLE(MPI_Datatype) :: types(1)
+    integer(MPI_ADDRESS_KIND) :: zero(1) = 0, four(1) = 4
+    call MPI_Dist_graph_create_adjacent(MPI_COMM_WORLD, 1, [left], MPI_UNWEIGHTED, 1, [right], MPI_UNWEIGHTED, MPI_INFO_NULL, .false., ring, e)
+    call MPI_Dist_graph_neighbors_count(ring, sources, dests, weighted, e)
+    call check(sources == 1 .and. dests == 1 .and. .not. weighted, 'MPI_UNWEIGHTED is recognised')
+    types = MPI_INTEGER
+    call MPI_Neighbor_alltoallw([rank], [1], zero, types, got, [1], four, types, ring, e)
+    call check(got(2) == left, 'arrays of datatypes and of addresses are read')
+    call MPI_Comm_size(ring, ranks, e)
+    call MPI_Cart_create(MPI_COMM_WORLD, 1, [ranks], [.true.], .false., grid, e)
+    call MPI_Cart_get(grid, 1, got(1:1), periods, got(2:2), e)
+    call check(periods(1) .and. got(1) == ranks .and. got(2) == rank, 'arrays of logicals are read and written')
+  end subroutine
+
+  subroutine try_files(rank, left)
+    integer :: rank, left, got(1)
+    integer(MPI_OFFSET_KIND) :: place
+    character(MPI_MAX_DATAREP_STRING) :: representation
+    HANDLE(MPI_File) :: file
+    HANDLE(MPI_Datatype) :: etype, filetype
+    call MPI_File_open(MPI_COMM_WORLD, 'ranks.bin  ', MPI_MODE_CREATE + MPI_MODE_RDWR + MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, file, e)
+    call MPI_File_set_view(file, 2_MPI_OFFSET_KIND**32, MPI_INTEGER, MPI_INTEGER, 'native', MPI_INFO_NULL, e)
+    call MPI_File_write_at_all(file, int(rank, MPI_OFFSET_KIND), [rank], 1, MPI_INTEGER, MPI_STATUS_IGNORE, e)
+    call MPI_File_sync(file, e)
+    call MPI_Barrier(MPI_COMM_WORLD, e)
+    call MPI_File_read_at(file, int(left, MPI_OFFSET_KIND), got, 1, MPI_INTEGER, MPI_STATUS_IGNORE, e)
+    call MPI_File_get_view(file, place, etype, filetype, representation, e)
+    call check(got(1) == left .and. place == 2_8**32 .and. etype == MPI_INTEGER .and. representation == 'native', 'offsets have 64 bits')
+    call MPI_File_close(file, e)
+    call check(file == MPI_FILE_NULL, 'a closed file is null')
+  end subroutine
+
+  subroutine try_shared_memory()
+    integer, pointer :: first(:)
+    integer :: unit, rank
+    integer(MPI_ADDRESS_KIND) :: bytes
+    type(c_ptr) :: base
+    HANDLE(MPI_Comm) :: host
+    HANDLE(MPI_Win) :: win
+    call MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, host, e)
+    call MPI_Comm_rank(host, rank, e)
+    call MPI_Win_allocate_shared(4_MPI_ADDRESS_KIND, 4, MPI_INFO_NULL, host, base, win, e)
+    call MPI_Win_shared_query(win, 0, bytes, unit, base, e)
+    call c_f_pointer(base, first, [1])
+    if (rank == 0) first(1) = 77
+    call MPI_Win_fence(0, win, e)
+    call check(first(1) == 77 .and. bytes == 4 .and. unit == 4, 'a C pointer gets shared memory')
+    call MPI_Win_free(win, e)
   end subroutine
 end module
 
@@ -161,7 +215,11 @@ program bindings
   call MPI_Type_commit(odd, e)
   values(2) = rank + 40
   call MPI_Bcast(MPI_BOTTOM, 1, odd, 1, comm, e)
+#ifdef HEADER
+  call MPI_Get_address(values, attribute, e) ! the older way to make the compiler read them again
+#else
   call MPI_F_sync_reg(values)
+#endif
   call check(values(2) == 41, 'MPI_BOTTOM is the origin of addresses')
 
   call MPI_Info_create(info, e)
@@ -175,6 +233,10 @@ program bindings
   call MPI_Sizeof(located, n, e)
   call check(n == 8, 'MPI_Sizeof gives an element')
 #endif
+
+  call try_topologies(rank, left, right)
+  call try_files(rank, left)
+  call try_shared_memory()
 
   call MPI_Finalize(e)
   if (rank == 0) print '(a, i0, a)', 'passed on ', ranks, ' ranks'

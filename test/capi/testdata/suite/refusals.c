@@ -48,6 +48,25 @@ REFUSALS(misused_collectives_are_refused) {
   FAILS(MPI_ERR_OP, MPI_Allreduce(a, b, 1, MPI_INT, MPI_MAXLOC, WORLD));
   FAILS(MPI_ERR_BUFFER, MPI_Allreduce(a, MPI_IN_PLACE, 1, MPI_INT, MPI_SUM, WORLD));
   MPI_Type_free(&two);
+
+  int ones[MAX_RANKS], places[MAX_RANKS];
+  for (int i = 0; i < size; i++) ones[i] = 1, places[i] = i;
+  STRICT(MPI_ERR_BUFFER, MPI_Gatherv(a, 1, MPI_INT, a, ones, places, MPI_INT, 0, MPI_COMM_SELF));
+  STRICT(MPI_ERR_BUFFER, MPI_Allgatherv(a + rank, 1, MPI_INT, a, ones, places, MPI_INT, WORLD));
+  STRICT(MPI_ERR_BUFFER, MPI_Alltoallv(a, ones, places, MPI_INT, a, ones, places, MPI_INT, WORLD));
+  STRICT(MPI_ERR_BUFFER, MPI_Reduce_scatter(a, a, ones, MPI_INT, MPI_SUM, WORLD));
+  STRICT(MPI_ERR_BUFFER, MPI_Iallreduce(a, a, 1, MPI_INT, MPI_SUM, WORLD, &request));
+  STRICT(MPI_ERR_BUFFER, MPI_Allreduce_init(a, a, 1, MPI_INT, MPI_SUM, WORLD, MPI_INFO_NULL, &request));
+  FAILS(MPI_ERR_ROOT, MPI_Ibcast(a, 1, MPI_INT, size, WORLD, &request));
+  FAILS(MPI_ERR_COUNT, MPI_Ibcast(a, -1, MPI_INT, 0, WORLD, &request));
+  FAILS(MPI_ERR_ROOT, MPI_Bcast_init(a, 1, MPI_INT, size, WORLD, MPI_INFO_NULL, &request));
+
+  MPI_Comm side, inter;
+  MPI_Comm_split(WORLD, rank > 0, 0, &side);
+  MPI_Intercomm_create(side, 0, WORLD, rank == 0, 0, &inter);
+  FAILS(MPI_ERR_BUFFER, MPI_Allreduce(MPI_IN_PLACE, a, 1, MPI_INT, MPI_SUM, inter));
+  FAILS(MPI_ERR_COMM, MPI_Scan(a, b, 1, MPI_INT, MPI_SUM, inter));
+  MPI_Comm_free(&inter), MPI_Comm_free(&side);
 }
 
 REFUSALS(misused_objects_are_refused) {
