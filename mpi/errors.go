@@ -25,10 +25,14 @@ const (
 	ErrDims     Class = mpierr.Dims     // invalid dimensions of a grid
 	ErrTruncate Class = mpierr.Truncate // a message longer than its buffer, which holds the start of it
 	ErrNotSame  Class = mpierr.NotSame  // ranks disagree on a collective or on its arguments
-	ErrPort     Class = mpierr.Port     // a port that does not exist, or lacks the caller's facet
+	ErrPort     Class = mpierr.Port     // a port that does not exist or lacks the caller's facet, or an address that is not open
 	ErrWin      Class = mpierr.Win      // a window that is freed
 	ErrRMARange Class = mpierr.RMARange // an access outside the target's window
 	ErrRMASync  Class = mpierr.RMASync  // an Unlock without its Lock, or the reverse
+
+	ErrSpawn   Class = mpierr.Spawn   // ranks could not be started
+	ErrName    Class = mpierr.Name    // a name that nobody has published
+	ErrService Class = mpierr.Service // a name that cannot be published or withdrawn
 
 	ErrProcFailed Class = mpierr.ProcFailed // a rank that the call involves has died: see WithSurvival
 	ErrRevoked    Class = mpierr.Revoked    // the communicator has been revoked: see Comm.Revoke

@@ -55,7 +55,7 @@ func (g Group) Compare(other Group) Similarity { return Similarity(g.core().Comp
 
 // Place says where a rank runs. Later releases may add fields.
 type Place struct {
-	Facet     int    // its facet's position in the job, from 0
+	Facet     int    // its facet's position in the job, from 0, or -1 if it is of another job
 	FacetName string // empty in a job without facets
 	Optional  bool   // its facet may join late, leave and come back
 	Rank      int    // its number within the facet

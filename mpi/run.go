@@ -49,7 +49,7 @@ func Run(ctx context.Context, n int, rank func(*World) error, opts ...Option) er
 	for _, r := range ranks {
 		running.Go(func() {
 			runRank(r, layout, rank, cfg.boot.Survive, func(code int, err error) {
-				abort(r, code, fmt.Errorf("%s: %w", job.Facets[r.Self.Facet].Describe(int(r.Self.Rank)), err))
+				abort(r, code, fmt.Errorf("%s: %w", r.String(), err))
 			})
 		})
 	}

@@ -59,7 +59,11 @@ func Init(ctx context.Context, opts ...Option) (*World, error) {
 		return nil, mpierr.In(mpierr.New(ErrOther, "%w", err), call, "")
 	}
 	choices.Crowded = rank.Crowded
-	return &World{(*Comm)(comm.NewRuntime(rank, comm.NewLayout(rank.Job, choices), nil).World())}, nil
+	rt := comm.NewRuntime(rank, comm.NewLayout(rank.Job, choices), nil)
+	if err := rt.MeetParents(ctx); err != nil {
+		return nil, err
+	}
+	return &World{(*Comm)(rt.World())}, nil
 }
 
 // Finalize waits until this rank's sends have arrived and the other ranks have

@@ -12,6 +12,16 @@ import (
 // A verdict is a failure that every member has found together, so the communicator is unharmed.
 type verdict struct{ error }
 
+// conclude is End for a call whose error may be a verdict.
+func (k *Call) conclude(err error) error {
+	found, ok := errors.AsType[verdict](err)
+	if !ok {
+		return k.End(err)
+	}
+	failure := k.fail(k.name, found.error)
+	return cmp.Or(k.End(nil), error(failure))
+}
+
 func (k *Call) openContext() (*engine.Context, error) {
 	return k.rt.openContext(derivedID(k.id, byCollective, k.sequence.Load()))
 }
@@ -25,12 +35,7 @@ func (c *Comm) construct(kind Kind, build func(k *Call, own *engine.Context) (*C
 		return nil, k.End(err)
 	}
 	made, err := build(k, own)
-	if found, ok := errors.AsType[verdict](err); ok {
-		err = cmp.Or(k.End(nil), error(c.fail(kindNames[kind].blocking, found.error)))
-	} else {
-		err = k.End(err)
-	}
-	if err != nil || made == nil {
+	if err = k.conclude(err); err != nil || made == nil {
 		own.Free()
 		return nil, err
 	}
@@ -164,7 +169,7 @@ func (c *Comm) Create(g Group) (*Comm, error) {
 		// Each member of a group adds its own mark and takes away the next one's, so whole groups add up to nothing.
 		var mark uint64
 		if rank != Undefined {
-			group := wanted.fingerprint()
+			group := wanted.fingerprint(c.rt)
 			mark = hashOf(group, uint64(rank)) - hashOf(group, uint64((rank+1)%wanted.size()))
 		}
 		switch total, err := k.allreduceWords(sumOfWords, mark); {

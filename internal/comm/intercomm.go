@@ -1,61 +1,37 @@
 package comm
 
 import (
-	"bytes"
 	"encoding/json"
-	"math/rand/v2"
+	"slices"
 
-	"github.com/gompirun/gompi/internal/control"
+	"github.com/gompirun/gompi/internal/algorithm"
+	"github.com/gompirun/gompi/internal/boot"
 	"github.com/gompirun/gompi/internal/mpierr"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-// An introduction presents one group of a new intercommunicator to the other.
-type introduction struct {
-	Runs     []introducedRun
-	Optional []control.Facet // which the other group may not have met
-	Key      uint64          // half the key of the meeting of both groups
+// leaders is the meeting of the leaders of two groups, as one of them sees it.
+type leaders struct {
+	meeting
+	other wire.Addr
 }
 
-type introducedRun struct {
-	First         wire.Addr
-	Count, Stride int
-}
-
-func (c *Comm) introduce() introduction {
-	intro := introduction{Key: rand.Uint64()}
-	described := map[*facet]bool{}
-	for _, r := range c.local.runs {
-		intro.Runs = append(intro.Runs, introducedRun{r.first, r.count, r.stride})
-		if f := c.rt.facetOf(r.first); f.Optional && !described[f] {
-			intro.Optional, described[f] = append(intro.Optional, f.Facet), true
-		}
-	}
-	return intro
+// swap trades data with the other leader.
+func (l leaders) swap(ours []byte) ([]byte, error) {
+	l.send(l.other, 0, ours)
+	_, theirs, err := l.recv(l.other)
+	return theirs, err
 }
 
 // CreateIntercomm joins c's group to another, whose leader is remoteLeader of via. Only leaders use via.
 func (c *Comm) CreateIntercomm(leader int, via *Comm, remoteLeader, tag int) (*Comm, error) {
-	k := c.Begin(createIntercomm)
-	var theirs introduction
-	err := c.checkLeaders(leader, via, remoteLeader, tag)
-	if err == nil {
-		theirs, err = c.swapIntroductions(k, leader, func() (meeting, wire.Addr) {
-			return via.WithContext(c.ctx).meeting(k.name, forLeaders, tag), via.remote.addr(remoteLeader)
-		})
-	}
-	if err := k.End(err); err != nil {
-		return nil, err
-	}
-	return c.joinGroup(theirs)
+	return c.pair(createIntercomm, leader, c.checkVia(leader, via, remoteLeader, tag), func(call string) (leaders, error) {
+		return leaders{via.WithContext(c.ctx).meeting(call, forLeaders, tag), via.remote.addr(remoteLeader)}, nil
+	})
 }
 
-func (c *Comm) checkLeaders(leader int, via *Comm, remoteLeader, tag int) error {
+func (c *Comm) checkVia(leader int, via *Comm, remoteLeader, tag int) error {
 	switch {
-	case c.inter:
-		return errNeedIntra
-	case uint(leader) >= uint(c.size):
-		return badRank(mpierr.Rank, leader, c.size)
 	case c.rank != leader:
 		return nil
 	case via == nil || via.freed.Load():
@@ -70,69 +46,6 @@ func (c *Comm) checkLeaders(leader int, via *Comm, remoteLeader, tag int) error 
 	return nil
 }
 
-// swapIntroductions returns the other group's, with the whole key. Only the leader calls leaders,
-// for its meeting with the other leader and that one's address.
-func (c *Comm) swapIntroductions(k *Call, leader int, leaders func() (meeting, wire.Addr)) (theirs introduction, err error) {
-	k.stamp = k.stamp.withRoot(leader)
-	if err := k.synchronize(); err != nil { // which shows whether all name the same leader
-		return theirs, err
-	}
-	var encoded []byte
-	if c.rank == leader {
-		if encoded, err = c.swapAsLeader(leaders()); err != nil {
-			return theirs, err
-		}
-	}
-	if encoded, err = k.bcastBytes(encoded, leader); err != nil {
-		return theirs, err
-	}
-	err = json.Unmarshal(encoded, &theirs)
-	return theirs, err
-}
-
-func (c *Comm) swapAsLeader(m meeting, other wire.Addr) ([]byte, error) {
-	ours := c.introduce()
-	encoded, err := json.Marshal(ours)
-	if err != nil {
-		return nil, err
-	}
-	m.send(other, 0, encoded)
-	if _, encoded, err = m.recv(other); err != nil {
-		return nil, err
-	}
-	var theirs introduction
-	if err := json.Unmarshal(encoded, &theirs); err != nil {
-		return nil, err
-	}
-	theirs.Key ^= ours.Key
-	return json.Marshal(theirs)
-}
-
-// joinGroup makes an intercommunicator of c's group and another.
-func (c *Comm) joinGroup(theirs introduction) (*Comm, error) {
-	const call = "CreateIntercomm"
-	for _, f := range theirs.Optional {
-		c.rt.learn(f)
-	}
-	first, second := c.local, new(roster)
-	for _, r := range theirs.Runs {
-		second.addRun(r.First, r.Count, r.Stride)
-	}
-	for _, a := range second.all() {
-		if c.local.contains(a) {
-			return nil, c.fail(call, mpierr.New(mpierr.Group, "%v is in both groups", c.engine.Peer(a)))
-		}
-	}
-	if bytes.Compare(first.addr(0).Append(nil), second.addr(0).Append(nil)) > 0 {
-		first, second = second, first
-	}
-	own, failure := c.rt.meeting(c.ctx, call, theirs.Key).open(join(first, second))
-	if failure != nil {
-		return nil, c.fail(call, failure)
-	}
-	return c.derive(call, own, first, second), nil
-}
-
 // CreateIntercommFromGroups is CreateIntercomm for groups that have no communicators. Only the leader needs remote.
 func (rt *Runtime) CreateIntercommFromGroups(local Group, leader int, remote Group, remoteLeader int, tag string) (*Comm, error) {
 	c, err := rt.CreateFromGroup(local, "within "+tag)
@@ -140,20 +53,134 @@ func (rt *Runtime) CreateIntercommFromGroups(local Group, leader int, remote Gro
 		return nil, err
 	}
 	defer c.release()
-	k := c.Begin(createIntercomm)
-	var theirs introduction
-	switch {
-	case uint(leader) >= uint(c.size):
-		err = badRank(mpierr.Rank, leader, c.size)
-	case c.rank == leader && uint(remoteLeader) >= uint(remote.Size()):
+	if c.rank == leader && uint(remoteLeader) >= uint(remote.Size()) {
 		err = badRank(mpierr.Rank, remoteLeader, remote.Size())
-	default:
-		theirs, err = c.swapIntroductions(k, leader, func() (meeting, wire.Addr) {
-			return rt.meeting(c.ctx, k.name, hashBytes([]byte("between "+tag))), remote.members.addr(remoteLeader)
-		})
 	}
-	if err := k.End(err); err != nil {
+	return c.pair(createIntercomm, leader, err, func(call string) (leaders, error) {
+		return leaders{rt.meeting(c.ctx, call, hashBytes([]byte("between "+tag))), remote.members.addr(remoteLeader)}, nil
+	})
+}
+
+// pair makes an intercommunicator of c's group and another. invalid is what is wrong with the
+// caller's arguments, if anything. Only the leader calls find, and its failure is the whole group's.
+func (c *Comm) pair(kind Kind, leader int, invalid error, find func(call string) (leaders, error)) (*Comm, error) {
+	k := c.Begin(kind)
+	switch {
+	case c.inter:
+		return nil, k.End(errNeedIntra)
+	case uint(leader) >= uint(c.size) && kind == createIntercomm:
+		return nil, k.End(badRank(mpierr.Rank, leader, c.size))
+	case uint(leader) >= uint(c.size):
+		return nil, k.End(badRank(mpierr.Root, leader, c.size))
+	case invalid != nil:
+		return nil, k.End(invalid)
+	}
+	call := k.name
+	second, key, err := k.meetGroup(leader, find)
+	if err := k.conclude(err); err != nil {
 		return nil, err
 	}
-	return c.joinGroup(theirs)
+	first := c.local
+	for _, a := range second.all() {
+		if first.contains(a) {
+			return nil, c.fail(call, mpierr.New(mpierr.Group, "%v is in both groups", c.engine.Peer(a)))
+		}
+	}
+	if c.rt.public(first.addr(0)).Compare(c.rt.public(second.addr(0))) > 0 {
+		first, second = second, first
+	}
+	own, failure := c.rt.meeting(c.ctx, call, key).open(join(first, second))
+	if failure != nil {
+		return nil, c.fail(call, failure)
+	}
+	return c.derive(call, own, first, second), nil
+}
+
+// meetGroup returns the other group, and the key of the meeting of both.
+func (k *Call) meetGroup(leader int, find func(call string) (leaders, error)) (*roster, uint64, error) {
+	k.stamp = k.stamp.withRoot(leader)
+	if err := k.synchronize(); err != nil { // which shows whether all name the same leader
+		return nil, 0, err
+	}
+	var both leaders
+	var theirs introduction
+	encoded, err := k.fromLeader(leader, func() (_ []byte, err error) {
+		if both, err = find(k.name); err != nil {
+			return nil, err
+		}
+		return both.swapIntroductions(k.rt.introduce(k.local))
+	})
+	if err == nil {
+		err = json.Unmarshal(encoded, &theirs)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	group := k.rt.learnGroup(theirs)
+	if k.rt.spansLaunches(k.local, group) {
+		err = k.swapContacts(leader, both, group)
+	}
+	return group, theirs.Key, err
+}
+
+// swapIntroductions returns the other group's, with the whole key.
+func (l leaders) swapIntroductions(ours introduction) ([]byte, error) {
+	encoded, err := json.Marshal(ours)
+	if err == nil {
+		encoded, err = l.swap(encoded)
+	}
+	var theirs introduction
+	if err == nil {
+		err = json.Unmarshal(encoded, &theirs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	theirs.Key ^= ours.Key
+	return json.Marshal(theirs)
+}
+
+// swapContacts lets each rank of either group reach each of the other.
+func (k *Call) swapContacts(leader int, both leaders, group *roster) error {
+	contact, err := k.rt.rank.Contact()
+	if err != nil {
+		return err
+	}
+	own, ours := make([]byte, boot.MaxContact), []byte(nil)
+	if copy(own, contact); k.rank == leader {
+		ours = make([]byte, k.size*len(own))
+	}
+	if err := k.runOwn(algorithm.Gather, leader, own, ours, nil); err != nil {
+		return err
+	}
+	theirs, err := k.fromLeader(leader, func() ([]byte, error) { return both.swap(ours) })
+	if err == nil && len(theirs) != group.size()*len(own) {
+		err = verdict{mpierr.New(mpierr.Other, "the other group's contacts have another form: build both programs with one release of gompi")}
+	}
+	for rank := 0; err == nil && rank < group.size(); rank++ {
+		err = k.rt.rank.Introduce(group.addr(rank), theirs[rank*len(own):][:len(own)])
+	}
+	return err
+}
+
+// fromLeader gives every rank the result of work, which only the leader does. Its failure is a verdict.
+func (k *Call) fromLeader(leader int, work func() ([]byte, error)) (result []byte, err error) {
+	var failure error
+	var class mpierr.Class
+	if k.rank == leader {
+		if result, failure = work(); failure != nil {
+			e := classify(failure)
+			class, result = e.Class, []byte(mpierr.Detail(e))
+		}
+	}
+	if result, err = k.bcastBytes(slices.Insert(result, 0, byte(class)), leader); err != nil {
+		return nil, err
+	}
+	if failure == nil && result[0] != 0 {
+		failure = mpierr.New(mpierr.Class(result[0]), "%s", result[1:])
+	}
+	if failure != nil {
+		return nil, verdict{failure}
+	}
+	return result[1:], nil
 }

@@ -42,7 +42,7 @@ func (m meeting) route(sender wire.Addr) (_ *engine.Context, source int) {
 	if c := m.parent; c != nil {
 		return c.context, int(m.key)*c.members.size() + c.members.rankOf(sender)
 	}
-	return m.rt.rank.Engine.WellKnownContext(meetingContext), int(hashOf(m.key, hashBytes(sender.Append(nil))) & MaxTag)
+	return m.rt.rank.Engine.WellKnownContext(meetingContext), int(hashOf(m.key, hashBytes(m.rt.public(sender).Append(nil))) & MaxTag)
 }
 
 // send does not wait. A rank that has died shows when it should answer, or in the first use of what the meeting makes.
@@ -57,12 +57,14 @@ func (m meeting) send(to wire.Addr, stamp uint64, data []byte) {
 
 // recv takes a message of any length.
 func (m meeting) recv(from wire.Addr) (stamp uint64, data []byte, err error) {
-	e := m.rt.rank.Engine
 	via, source := m.route(from)
-	r := engine.Recv{
-		Context: via, Channel: engine.GroupCreate, From: e.Peer(from),
-		Source: source, Tag: m.tag, Call: m.call, Idle: m.parent != nil && m.parent.idle,
-	}
+	return m.take(engine.Recv{Context: via, From: m.rt.rank.Engine.Peer(from), Source: source, Idle: m.parent != nil && m.parent.idle})
+}
+
+// take fills in the rest of r.
+func (m meeting) take(r engine.Recv) (stamp uint64, data []byte, err error) {
+	e := m.rt.rank.Engine
+	r.Channel, r.Tag, r.Call = engine.GroupCreate, m.tag, m.call
 	var got engine.Status
 	matched, err := e.Mprobe(m.ctx, &r, true, &got)
 	if err != nil {
@@ -109,7 +111,7 @@ const meetingFanOut = 16
 // word that each has opened it comes up, and the outcome goes down. A rank always plays its whole
 // part, and passes on a failure in place of data, so no death leaves another waiting.
 func (m meeting) open(members *roster) (own *engine.Context, failure *mpierr.Error) {
-	self, fingerprint := members.rankOf(m.rt.self), members.fingerprint()
+	self, fingerprint := members.rankOf(m.rt.self), members.fingerprint(m.rt)
 	var parent, children []wire.Addr // the first has no parent
 	if self > 0 {
 		parent = append(parent, members.addr((self-1)/meetingFanOut))

@@ -1,6 +1,7 @@
 package comm
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/gompirun/gompi/internal/algorithm"
@@ -19,9 +20,10 @@ type Place struct {
 	LocalRank int
 }
 
-// facet is one incarnation of a facet whose ranks are known.
+// facet is ranks that were started together: one incarnation of a facet, or those that a Spawn added to it.
 type facet struct {
 	control.Facet
+	origin     *jobFacet // nil unless it belongs to another job
 	ranks      *roster
 	localRanks func() []int
 }
@@ -41,57 +43,73 @@ func newFacet(f control.Facet) *facet {
 
 // facetOf returns the facet of a member of any of this rank's groups.
 func (rt *Runtime) facetOf(a wire.Addr) *facet {
-	if f := rt.layout.facets[a.Facet]; !f.Optional {
-		return f
+	if !a.Foreign() {
+		if f := rt.layout.facets[a.Facet]; !f.Optional && f.Has(a) {
+			return f
+		}
 	}
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
-	a.Rank = 0
-	return rt.optional[a]
+	return rt.findLearned(a)
 }
 
-// learn records an incarnation of an optional facet.
-func (rt *Runtime) learn(f control.Facet) *facet {
+func (rt *Runtime) findLearned(a wire.Addr) *facet {
+	for _, f := range slices.Backward(rt.learned[a.FacetOf()]) {
+		if f.Has(a) {
+			return f
+		}
+	}
+	return nil
+}
+
+// learn records ranks that the job did not begin with.
+func (rt *Runtime) learn(described control.Facet, origin *jobFacet) *facet {
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
-	if rt.optional == nil {
-		rt.optional = map[wire.Addr]*facet{}
+	f, first := rt.findLearned(described.Addr(0)), described.Addr(0).FacetOf()
+	if f == nil {
+		f = newFacet(described)
+		f.origin, rt.learned[first] = origin, append(rt.learned[first], f)
+		rt.rank.Engine.AddFacet(described)
 	}
-	if rt.optional[f.Addr(0)] == nil {
-		rt.optional[f.Addr(0)] = newFacet(f)
-	}
-	return rt.optional[f.Addr(0)]
+	return f
 }
 
 func (rt *Runtime) placeOf(a wire.Addr) Place {
 	f := rt.facetOf(a)
-	return Place{
+	i := int(a.Rank) - f.First
+	place := Place{
 		Facet: int(a.Facet), FacetName: f.Name, Optional: f.Optional,
-		Rank: int(a.Rank), Host: f.Hosts[a.Rank], LocalRank: f.localRanks()[a.Rank],
+		Rank: int(a.Rank), Host: f.Hosts[i], LocalRank: f.localRanks()[i],
 	}
+	if a.Foreign() {
+		place.Facet = -1
+	}
+	return place
 }
 
 // Place says where this rank runs.
 func (rt *Runtime) Place() Place { return rt.placeOf(rt.self) }
 
 // slots numbers the facet and the host of each of r's ranks.
-// Numbers go by first appearance, and no two hosts share one.
+// Numbers go by first appearance, and no two hosts share one. Ranks that were not
+// started together share no memory, and so count as on different hosts.
 func (rt *Runtime) slots(r *roster) []placement.Slot {
 	type host struct {
 		facet *facet
 		name  string
 	}
 	slots := make([]placement.Slot, r.size())
-	facets, hosts := map[*facet]int{}, map[host]int{}
+	facets, hosts := map[wire.Addr]int{}, map[host]int{}
 	var previous host
 	for i, a := range r.all() {
 		f := rt.facetOf(a)
-		h := host{f, f.Hosts[a.Rank]}
+		h := host{f, f.Hosts[int(a.Rank)-f.First]}
 		if h == previous {
 			slots[i] = slots[i-1]
 			continue
 		}
-		slots[i], previous = placement.Slot{Facet: numberOf(facets, f), Host: numberOf(hosts, h)}, h
+		slots[i], previous = placement.Slot{Facet: numberOf(facets, a.FacetOf()), Host: numberOf(hosts, h)}, h
 	}
 	return slots
 }

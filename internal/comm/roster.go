@@ -191,12 +191,12 @@ func join(rosters ...*roster) *roster {
 	return joined
 }
 
-// fingerprint is the same for equal rosters.
-func (r *roster) fingerprint() uint64 {
+// fingerprint is the same for equal rosters, in every job.
+func (r *roster) fingerprint(rt *Runtime) uint64 {
 	hash := fnv.New64a()
 	var encoded []byte
 	for _, a := range r.all() {
-		encoded = a.Append(encoded[:0])
+		encoded = rt.public(a).Append(encoded[:0])
 		hash.Write(encoded)
 	}
 	return hash.Sum64()

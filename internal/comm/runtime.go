@@ -74,12 +74,14 @@ type Runtime struct {
 	finalized  atomic.Bool
 	host       *Host
 	agreements agreementService
+	addresses  addresses
+	parent     *Comm // nil unless the rank was spawned
 
-	mu       sync.Mutex
-	alone    *Comm
-	ports    map[string]*Comm
-	optional map[wire.Addr]*facet // by the address of rank 0
-	joined   bool                 // this optional facet has had its intercommunicator
+	mu      sync.Mutex
+	alone   *Comm
+	ports   map[string]*Comm
+	learned map[wire.Addr][]*facet // ranks that the job did not begin with, by the address of their facet
+	joined  bool                   // this optional facet has had its intercommunicator
 }
 
 // Host does for a goroutine rank what the launcher and the kernel do for a process.
@@ -91,14 +93,11 @@ type Host struct {
 // NewRuntime takes charge of a rank that has joined its job. host is nil if the rank is a process.
 func NewRuntime(rank *boot.Rank, layout *Layout, host *Host) *Runtime {
 	rt := &Runtime{rank: rank, self: rank.Self, layout: layout, host: host}
-	own := layout.facets[rt.self.Facet]
-	if own.Optional {
-		description := rank.Job.Facets[rt.self.Facet]
-		description.Incarnation = int(rt.self.Incarnation)
-		own = rt.learn(description)
-	}
-	members := own.ranks
-	if layout.oneWorld != nil && !own.Optional {
+	rt.learned = map[wire.Addr][]*facet{}
+	members := layout.facets[rt.self.Facet].ranks
+	if rank.Launch.Optional || rank.Launch.First > 0 {
+		members = rt.learn(rank.Launch, nil).ranks
+	} else if layout.oneWorld != nil {
 		members = layout.oneWorld
 	}
 	rt.world = rt.predefined("world", worldContext, members)
@@ -134,6 +133,9 @@ func (rt *Runtime) Port(name string) (*Comm, error) {
 		names := strings.Join(slices.Sorted(maps.Keys(rt.layout.ports)), ", ")
 		return nil, mpierr.In(mpierr.New(mpierr.Port, "the job has no port %q; it has %s", name, names), "Port", "")
 	}
+	if rt.parent != nil {
+		return nil, mpierr.In(errSpawned, "Port", "")
+	}
 	if !slices.Contains(layout.facets, int(rt.self.Facet)) {
 		return nil, mpierr.In(mpierr.New(mpierr.Port, "facet %s is not on port %q", rt.Place().FacetName, name), "Port", "")
 	}
@@ -151,6 +153,9 @@ func (rt *Runtime) Port(name string) (*Comm, error) {
 
 // NextFacet returns an intercommunicator between the required facets and the next optional one to join.
 func (rt *Runtime) NextFacet(ctx context.Context) (*Comm, error) {
+	if rt.parent != nil {
+		return nil, mpierr.In(errSpawned, "NextFacet", "")
+	}
 	joiner := rt.facetOf(rt.self)
 	if joiner.Optional {
 		rt.mu.Lock()
@@ -165,7 +170,7 @@ func (rt *Runtime) NextFacet(ctx context.Context) (*Comm, error) {
 		if err != nil {
 			return nil, mpierr.In(classify(err), "NextFacet", "")
 		}
-		joiner = rt.learn(description)
+		joiner = rt.learn(description, nil)
 	}
 	name := "the intercommunicator of facet " + joiner.Name
 	id := joinedContexts | uint32(joiner.Index)<<16 | uint32(joiner.Incarnation)

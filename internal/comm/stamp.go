@@ -43,6 +43,9 @@ const (
 	graph
 	distGraph
 	dupWithAlgorithms
+	accept
+	connect
+	spawn
 )
 
 // hasPrivateSizes reports whether each block goes straight from one rank to another, and only those two know its size.
@@ -72,6 +75,9 @@ var kindNames = [1 << kindBits]struct{ blocking, nonblocking string }{
 	split:              {blocking: "Split"},
 	create:             {blocking: "Create"},
 	merge:              {blocking: "Merge"},
+	accept:             {blocking: "Accept"},
+	connect:            {blocking: "Connect"},
+	spawn:              {blocking: "Spawn"},
 	createIntercomm:    {blocking: "CreateIntercomm"},
 	NeighborAllgather:  {"NeighborAllgather", "IneighborAllgather"},
 	NeighborAllgatherv: {"NeighborAllgatherv", "IneighborAllgatherv"},

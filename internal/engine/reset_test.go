@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"context"
 	"io"
 	"math/rand/v2"
 	"net"
@@ -20,9 +21,15 @@ type resetter struct {
 	running sync.WaitGroup
 }
 
+func newResetter(t *testing.T) *resetter {
+	f := &resetter{rng: rand.New(rand.NewPCG(1, 2))}
+	t.Cleanup(f.running.Wait)
+	return f
+}
+
 func (f *resetter) front(t testing.TB, target netip.AddrPort, within int) netip.AddrPort {
 	listener := must(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
-	t.Cleanup(func() { listener.Close(); f.running.Wait() })
+	context.AfterFunc(t.Context(), func() { listener.Close() })
 	f.running.Go(func() {
 		for {
 			near, err := listener.AcceptTCP()
@@ -58,7 +65,7 @@ func (f *resetter) forward(from, to *net.TCPConn, within int) {
 }
 
 func TestResetConnectionIsMadeAgainWithNothingLost(t *testing.T) {
-	faults := &resetter{rng: rand.New(rand.NewPCG(1, 2))}
+	faults := newResetter(t)
 	config := Config{Suspect: func(_ context.Context, _ *Peer, cause error) { t.Error(cause) }}
 	ranks := startJobThrough(t, "tcp", 2, config, func(a netip.AddrPort) netip.AddrPort { return faults.front(t, a, 400_000) })
 	together(ranks, func(r *rank) {
@@ -80,7 +87,7 @@ func TestResetConnectionIsMadeAgainWithNothingLost(t *testing.T) {
 }
 
 func TestResetThatLosesBulkDataIsOnlySuspected(t *testing.T) {
-	faults, causes := &resetter{rng: rand.New(rand.NewPCG(1, 2))}, make(chan error, 2)
+	faults, causes := newResetter(t), make(chan error, 2)
 	config := Config{Suspect: func(_ context.Context, _ *Peer, cause error) { causes <- cause }}
 	ranks := startJobThrough(t, "tcp", 2, config, func(a netip.AddrPort) netip.AddrPort { return faults.front(t, a, 100_000) })
 	sent := ranks[0].Isend(ranks[0].to(1, 0, pattern(8<<20, 0)))

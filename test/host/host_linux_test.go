@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gompirun/gompi/test/testkit"
@@ -26,6 +27,7 @@ type job struct {
 	program, flags string
 	env            []string
 	wrapper        []string
+	says           string // what its output must hold; by default it has none
 }
 
 var transports = map[string]job{
@@ -45,13 +47,37 @@ func TestHost(t *testing.T) {
 		argv := append(append(append(j.wrapper, gompirun, "--timeout", "600"), strings.Fields(j.flags)...), ranks)
 		process := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
 		process.Env = append(append(os.Environ(), "RANK_PROGRAM="+j.program, "FLAG="+filepath.Join(t.TempDir(), "flag")), j.env...)
-		if out, err := process.CombinedOutput(); err != nil || len(out) > 0 && !strings.Contains(j.flags, "-facets") {
+		if out, err := process.CombinedOutput(); err != nil || !strings.Contains(string(out), j.says) ||
+			len(out) > 0 && j.says == "" && !strings.Contains(j.flags, "-facets") {
 			t.Errorf("%v\n%s", err, out)
 		}
 	}
 
-	t.Run("256 ranks map rings only for the pairs that talk", func(t *testing.T) {
-		runQuietly(t, job{program: "rings", flags: "-n 256"})
+	many, pause := "-n 48", "PAUSE=1s"
+	if testkit.Full() {
+		many, pause = "-n 256", "PAUSE=70s"
+	}
+	overTCP := transports["tcp"].env
+	for name, j := range map[string]job{
+		"shared memory grows with ranks, not pairs": {program: "alltoall", flags: many, env: []string{"GOMPI_STALL=0"}},
+		"16 senders share one cap":                  {program: "funnel", flags: "-n 17", env: append(overTCP, "GOMPI_STALL=0")},
+		"ranks killed while they write":             {program: "killed", flags: "-n 8", says: "the job goes on"},
+		"a stopped neighbour":                       {program: "paused", flags: "-n 2", env: []string{pause, "GOMPI_STALL=200ms"}, says: "has been blocked"},
+		"a stopped rank over TCP":                   {program: "paused", flags: "-n 2", env: append(overTCP, pause, "GOMPI_STALL=200ms"), says: "has been blocked"},
+		"spawning within slots":                     {program: "spawn", flags: "-n 2 -H localhost:4"},
+		"spawning across facets":                    {program: "spawn", flags: "-facets 2 -n 1"},
+		"spawned ranks that spawn":                  {program: "generations", flags: "-n 1"},
+	} {
+		t.Run(name, func(t *testing.T) { runQuietly(t, j) })
+	}
+	t.Run("three jobs connect", func(t *testing.T) {
+		env := []string{"ADDRESS=" + filepath.Join(t.TempDir(), "address"), "TOTAL=5"}
+		var jobs sync.WaitGroup
+		for _, j := range []job{{program: "server", flags: "-n 2"}, {program: "client", flags: "-n 1"}, {program: "client", flags: "-facets 2 -n 1 -one-world"}} {
+			j.env = env
+			jobs.Go(func() { runQuietly(t, j) })
+		}
+		jobs.Wait()
 	})
 	for call := range deniable {
 		t.Run("without "+call, func(t *testing.T) {

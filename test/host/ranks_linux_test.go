@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/bits"
 	"os"
 	"runtime"
 	"strconv"
@@ -22,13 +21,24 @@ import (
 // programs are what the test binary runs as a rank.
 var programs = map[string]func(*mpi.World) error{
 	"exchange": exchange,
-	"rings":    fewRings,
+	"alltoall": allToAll,
+	"funnel":   funnel,
+	"killed":   killedWhileWriting,
+	"paused":   paused,
 	"overlap":  overlap,
 	"flood":    flood,
 	"blocked":  blocked,
 	"steady":   steady,
 	"lockstep": lockstep,
+
+	"spawn":       spawnInTurn,
+	"child":       spawned,
+	"generations": generations,
+	"server":      serve,
+	"client":      client,
 }
+
+var options = map[string][]mpi.Option{"killed": {mpi.WithSurvival()}}
 
 var deniable = map[string]uint32{
 	"process_vm_readv":  unix.SYS_PROCESS_VM_READV,
@@ -66,7 +76,7 @@ func runRank(name string) error {
 	}
 	time.Sleep(time.Nanosecond) // the runtime opens its poller with the first timer
 	goroutines, descriptors := runtime.NumGoroutine(), openFiles()
-	w, err := mpi.Init(context.Background())
+	w, err := mpi.Init(context.Background(), options[name]...)
 	if err != nil {
 		return err
 	}
@@ -81,9 +91,8 @@ func runRank(name string) error {
 			return fmt.Errorf("%d goroutines outlive the world", runtime.NumGoroutine()-goroutines)
 		}
 	}
-	const launchersSockets = 2
-	if left := openFiles() - (descriptors - launchersSockets); left > 0 || mappedRings() > 0 {
-		return fmt.Errorf("%d descriptors and %d rings outlive the world", left, mappedRings())
+	if left := openFiles() - descriptors; left > 0 || mappedSegments() > 0 {
+		return fmt.Errorf("%d descriptors and %d segments outlive the world", left, mappedSegments())
 	}
 	return nil
 }
@@ -93,9 +102,9 @@ func openFiles() int {
 	return len(entries)
 }
 
-func mappedRings() int {
+func mappedSegments() int {
 	maps, _ := os.ReadFile("/proc/self/maps")
-	return bytes.Count(maps, []byte("gompi-ring"))
+	return bytes.Count(maps, []byte("gompi-shared"))
 }
 
 func peakMemory() int {
@@ -123,19 +132,6 @@ func exchange(w *mpi.World) error {
 		if !bytes.Equal(got, filled(n, prev)) {
 			return fmt.Errorf("wrong message of %d bytes", n)
 		}
-	}
-	return nil
-}
-
-func fewRings(w *mpi.World) error {
-	sum, err := mpi.AllreduceValue(w.Comm, w.Rank(), mpi.Sum)
-	if n := w.Size(); err != nil || sum != n*(n-1)/2 {
-		return fmt.Errorf("sum %d, %w", sum, err)
-	}
-	// A slow rank may have been offered the rings of the next allreduce, but that has the same pairs.
-	ends, err := mpi.AllreduceValue(w.Comm, mappedRings(), mpi.Sum)
-	if limit := 2 * w.Size() * bits.Len(uint(w.Size())); err != nil || ends == 0 || ends > limit {
-		return fmt.Errorf("%d ends of rings, want 1 to %d (%w)", ends, limit, err)
 	}
 	return nil
 }

@@ -93,7 +93,10 @@ func (p *path) connect(ctx context.Context) (err error) {
 		if err == nil { // the new connection has broken already
 			err = net.ErrClosed
 		}
-		if errors.Is(err, errLost) || attempt > 0 && errors.Is(err, syscall.ECONNREFUSED) {
+		// A path that has worked gets every attempt. One that has not, and times out twice, is behind a firewall.
+		first, _ := p.position()
+		blocked := first.Generation == 0 && errors.Is(err, context.DeadlineExceeded)
+		if errors.Is(err, errLost) || attempt > 0 && (blocked || errors.Is(err, syscall.ECONNREFUSED)) {
 			break
 		}
 		pause := firstPause << attempt

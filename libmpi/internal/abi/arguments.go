@@ -207,6 +207,14 @@ func (x *call) getString(i, length int) string {
 	}
 }
 
+// getRootString gives "" for a null pointer, which other ranks than the root may pass.
+func (x *call) getRootString(i, length int) string {
+	if x.word(i) == 0 {
+		return ""
+	}
+	return x.getString(i, length)
+}
+
 func (x *call) getStrings(i, length int) stringArray {
 	return stringArray{x.unless(i, x.dialect.argvNull), x.dialect.fortran, x.getChars(i, length).length, 1}
 }

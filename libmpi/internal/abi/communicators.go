@@ -81,6 +81,9 @@ func mpiCommFree(slot *handle) error {
 		return err
 	}
 	host.Known.comms.withdraw(cDialect.word(c.handle))
+	if *slot == commParent {
+		commParent = commNull
+	}
 	comms.remove(slot)
 	return c.release()
 }
@@ -125,9 +128,6 @@ func mpiCommSize(c *communicator) (int, error)       { return c.Size(), nil }
 func mpiCommGroup(c *communicator) (handle, error)   { return c.session.newGroup(c.Group(), nil) }
 func mpiCommTestInter(c *communicator) (bool, error) { return c.IsInter(), nil }
 func mpiCommCompare(a, b *communicator) (int, error) { return similarity(a.Compare(b.Comm)), nil }
-
-// mpiCommGetParent is null, since no job is spawned.
-func mpiCommGetParent() (handle, error) { return commNull, nil }
 
 var errNotInter = errorf(classComm, "the call needs an intercommunicator")
 

@@ -42,6 +42,7 @@ var classOf = map[mpi.Class]class{
 	mpi.ErrTopology: classTopology, mpi.ErrDims: classDims, mpi.ErrTruncate: classTruncate, mpi.ErrNotSame: classNotSame,
 	mpi.ErrPort: classPort, mpi.ErrWin: classWin, mpi.ErrRMARange: classRmaRange, mpi.ErrRMASync: classRmaSync,
 	mpi.ErrProcFailed: classProcFailed, mpi.ErrRevoked: classRevoked, mpi.ErrAborted: classProcAborted,
+	mpi.ErrSpawn: classSpawn, mpi.ErrName: className, mpi.ErrService: classService,
 	mpierr.NoMem: classNoMem, mpierr.RMAAttach: classRmaAttach, mpierr.RMAFlavor: classRmaFlavor, mpierr.File: classFile,
 	mpierr.Amode: classAmode, mpierr.BadFile: classBadFile, mpierr.NoSuchFile: classNoSuchFile, mpierr.FileExists: classFileExists,
 	mpierr.Access: classAccess, mpierr.ReadOnly: classReadOnly, mpierr.NoSpace: classNoSpace, mpierr.Quota: classQuota,

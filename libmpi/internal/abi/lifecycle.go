@@ -120,6 +120,7 @@ func join() error {
 	}
 	publishBasics()
 	predefineComms()
+	predefineParent()
 	describeProcess(infos.find(infoEnv))
 	describeJob(infos.find(infoEnv))
 	phase.Store(running)

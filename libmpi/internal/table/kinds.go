@@ -28,7 +28,7 @@ var kinds = map[string]string{
 	"value":    "void *", "oldValue": "void *", // in Fortran an address-sized integer, and an int
 	"cell": "void *", "oldCell": "void *", // where such a value goes
 
-	"string": "const char *", "strings": "char **", "stringLists": "char ***",
+	"string": "const char *", "rootString": "const char *", "strings": "char **", "stringLists": "char ***",
 	"chars": "char *",       // room for a string
 	"text":  "char *,int *", // a string and its length
 
@@ -73,7 +73,7 @@ func (p Param) IsHandle() bool { return Handles[p.Kind] != "" }
 
 // HasLength reports whether Fortran passes the length of p's characters, after all other arguments.
 func (p Param) HasLength() bool {
-	return slices.Contains([]string{"string", "strings", "stringLists", "chars", "text"}, p.Kind)
+	return slices.Contains([]string{"string", "rootString", "strings", "stringLists", "chars", "text"}, p.Kind)
 }
 
 // CTypes returns the C parameters that p stands for.

@@ -3,6 +3,7 @@
 #include "suite.h"
 
 int rank, size, left, right, is_gompi, has_threads;
+char *program;
 
 static struct {
   const char *name;
@@ -51,6 +52,8 @@ int main(int argc, char **argv) {
   CHECK(flag);
   MPI_Comm_rank(WORLD, &rank);
   MPI_Comm_size(WORLD, &size);
+  program = argv[0];
+  if (serve_parent(argv)) return MPI_Finalize();
   CHECK(2 <= size && size <= MAX_RANKS);
   left = (rank + size - 1) % size, right = (rank + 1) % size;
   char library[MPI_MAX_LIBRARY_VERSION_STRING];

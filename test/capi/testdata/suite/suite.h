@@ -29,6 +29,10 @@ enum { MAX_RANKS = 8 };
 #define WORLD MPI_COMM_WORLD
 
 extern int rank, size, left, right, is_gompi, has_threads;
+extern char *program;
+
+// Does the part of a rank that a test has spawned, and returns whether this is one.
+int serve_parent(char **argv);
 
 #define CHECK(condition) ((condition) ? (void)0 : failed(__FILE__, __LINE__, #condition))
 void failed(const char *file, int line, const char *condition);
