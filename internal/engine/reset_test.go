@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"context"
 	"io"
 	"math/rand/v2"
 	"net"

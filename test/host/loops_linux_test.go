@@ -11,7 +11,7 @@ import (
 	"github.com/gompirun/gompi/mpi"
 )
 
-// These programs run two ranks in tight loops, where calls take the express paths or just miss them.
+// These programs run two ranks in tight loops, where calls finish at once or just fail to.
 
 func steady(w *mpi.World) error {
 	other := 1 - w.Rank()
