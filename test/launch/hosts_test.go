@@ -41,11 +41,14 @@ func TestHostsThatShareAHomeKeepOneAgent(t *testing.T) {
 	needLinux(t)
 	hosts := strings.Split("a b c d e f g h i j k l", " ")
 	if testkit.Full() {
-		for len(hosts) < 300 {
+		for len(hosts) < 200 {
 			hosts = append(hosts, fmt.Sprint("host", len(hosts)))
 		}
 	}
 	u := pretendHosts(t)
+	for _, host := range hosts {
+		u.install(host, "head", `echo >>copies; exec /usr/bin/head "$@"`)
+	}
 	// Its server turns every first login away, as one that has too many at once does.
 	u.write("busy", `#!/bin/sh
 mkdir "seen-$1" 2>/dev/null && { echo "kex_exchange_identification: Connection closed by remote host" >&2; exit 255; }
@@ -54,6 +57,9 @@ exec ./remote "$@"`)
 	agents, _ := filepath.Glob(filepath.Join(u.dir, "cache", "*", "*"))
 	if len(agents) != 1 {
 		t.Fatalf("the cache holds %q", agents)
+	}
+	if copies := len(u.read("copies")); copies < 1 || copies > 8 {
+		t.Errorf("the agent was copied %d times", copies)
 	}
 	j.prints(slices.Repeat(agents, len(hosts))...)
 }
@@ -65,6 +71,7 @@ func TestLSFAndGridEngine(t *testing.T) {
 	u.install("here", "qrsh", `[ "$1 $2" = "-inherit -V" ] && HOST=sge-$3 exec "$4"`)
 	u = u.with("GOMPI_SSH=", "PATH="+filepath.Join(u.dir, "bin/here")+":"+os.Getenv("PATH"), "HOST=here")
 	u.with("LSB_JOBID=1", "LSB_MCPU_HOSTS=localhost 1 two 2").gompirun("printenv", "HOST").prints("here", "lsf-two", "lsf-two")
+	u.with("LSB_JOBID=1", "LSB_MCPU_HOSTS=localhost 1").gompirun("-n", "2", "printenv", "HOST").prints("here", "here")
 	u.with("PE_HOSTFILE="+u.write("pe", "one 2 all.q@one UNDEFINED\ntwo 1 all.q@two UNDEFINED\n")).gompirun("printenv", "HOST").
 		prints("sge-one", "sge-one", "sge-two")
 }

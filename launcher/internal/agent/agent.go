@@ -216,6 +216,7 @@ func (a *agent) reap() {
 func (a *agent) close(linger time.Duration, closed chan<- struct{}) {
 	a.signal(syscall.SIGKILL)
 	clear(a.living)
+	a.witness.stop()
 	go func() {
 		copied := make(chan struct{})
 		go func() { a.copying.Wait(); close(copied) }()

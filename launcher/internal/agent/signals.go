@@ -67,6 +67,14 @@ func (w *witness) start() {
 	}
 }
 
+// stop spares the agent a search of all the host's processes for this child.
+func (w *witness) stop() {
+	if w.pid != 0 && syscall.Kill(w.pid, syscall.SIGKILL) == nil {
+		_, _ = syscall.Wait4(w.pid, nil, 0, nil)
+	}
+	w.pid = 0
+}
+
 func (a *agent) witnessEnded(status syscall.WaitStatus) {
 	a.witness.pid = 0
 	if status.Signaled() && status.Signal() != syscall.SIGKILL {

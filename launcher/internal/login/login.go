@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gompirun/gompi/internal/awake"
@@ -47,6 +48,7 @@ type Dialer struct {
 	Say   func(format string, args ...any)
 
 	logins window
+	delays atomic.Int64 // how many logins have been slow
 }
 
 // File is a file to be copied to hosts, which keep it under its digest.
@@ -57,8 +59,8 @@ type File struct {
 
 // Dial starts an agent, and waits for its greeting.
 func (d *Dialer) Dial(ctx context.Context, t Target) (*Session, error) {
-	if t.Route == SSH {
-		return d.dialSSH(ctx, t)
+	if t.Route != Direct {
+		return d.dialRemote(ctx, t)
 	}
 	return d.dial(ctx, t, func() {})
 }
@@ -104,7 +106,12 @@ func (d *Dialer) dial(ctx context.Context, t Target, loggedIn func()) (*Session,
 
 func (d *Dialer) reportDelay(t Target, c *child) (stop func() bool) {
 	return awake.AfterFunc(slowConnect, func() {
-		d.Say("%s", strings.TrimSpace(fmt.Sprintf("still connecting to %s by %s\n  %s", t.Label, t.Route, c.stderr.String())))
+		const named = 8
+		if n := d.delays.Add(1); n <= named {
+			d.Say("%s", strings.TrimSpace(fmt.Sprintf("still connecting to %s by %s\n  %s", t.Label, t.Route, c.stderr.String())))
+		} else if n == named+1 {
+			d.Say("still connecting to more hosts")
+		}
 	})
 }
 

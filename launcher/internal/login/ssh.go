@@ -17,23 +17,28 @@ const (
 	loginTrials = 5
 )
 
+func isOpenSSH(command []string) bool { return filepath.Base(command[0]) == "ssh" }
+
 // SSHCommand returns the command that starts a shell on a host.
 func SSHCommand(ssh, options []string, host string) []string {
-	if filepath.Base(ssh[0]) != "ssh" {
+	if !isOpenSSH(ssh) {
 		return slices.Concat(ssh, options, []string{host, "sh"})
 	}
 	// Only "sh" passes through the login shell, whichever that is. A terminal would corrupt the stream.
 	return slices.Concat(ssh[:1], options, ssh[1:], []string{"-T", host, "sh"})
 }
 
-func (d *Dialer) dialSSH(ctx context.Context, t Target) (*Session, error) {
+// dialRemote holds its place in the window until the agent runs, so that of
+// many hosts with one home, only the first few are sent a copy.
+func (d *Dialer) dialRemote(ctx context.Context, t Target) (*Session, error) {
 	for trial := 1; ; trial++ {
 		if err := d.logins.enter(ctx); err != nil {
 			return nil, err
 		}
 		loggedIn := false
-		s, err := d.dial(ctx, t, func() { loggedIn = true; d.logins.leave(true, false) })
-		if loggedIn {
+		s, err := d.dial(ctx, t, func() { loggedIn = true })
+		if loggedIn || t.Route != SSH {
+			d.logins.leave(err == nil, false)
 			return s, err
 		}
 		turnedAway := strings.Contains(err.Error(), "_exchange_identification") && !strings.Contains(err.Error(), "open failed")
@@ -44,6 +49,9 @@ func (d *Dialer) dialSSH(ctx context.Context, t Target) (*Session, error) {
 		case strings.Contains(err.Error(), "Cannot execute command-line and remote command"):
 			// This is not given at once, since ssh before 7.6 refuses it.
 			t.Command = slices.Insert(slices.Clone(t.Command), 1, "-o", "RemoteCommand=none")
+		case trial == 1 && isOpenSSH(t.Command) && strings.HasSuffix(err.Error(), "ssh ended: exit status 255"):
+			// It has been told to be quiet, and so gave no reason.
+			t.Command = slices.Insert(slices.DeleteFunc(slices.Clone(t.Command), func(word string) bool { return word == "-q" }), 1, "-o", "LogLevel=ERROR")
 		case turnedAway:
 			select {
 			case <-ctx.Done():

@@ -36,6 +36,8 @@ func Find(b Batch) (*Allocation, error) {
 			a.index = map[string]int{}
 			for i, h := range a.Hosts {
 				a.index[strings.ToLower(h.Name)] = i
+				// Scripts for these often ask for a single slot, and then start several ranks.
+				a.Hosts[i].Firm = h.Firm && a.slurm != nil
 			}
 			return a, nil
 		}

@@ -126,12 +126,20 @@ func (s *site) ship(ctx context.Context, h *agentConn, path, bundle string) (str
 	if err != nil {
 		return "", err
 	}
+	part := agent.Store{Digest: cmp.Or(bundle, digest), Name: filepath.Base(path)}
+	if stored, err := ask[agent.Stored](ctx, h, part); err != nil || stored.Path != "" {
+		return stored.Path, err
+	}
+	// Hosts take turns, and are then asked again, since another may have filled a cache that they share.
+	if err := s.shipping.Acquire(ctx, 1); err != nil {
+		return "", err
+	}
+	defer s.shipping.Release(1)
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	part := agent.Store{Digest: cmp.Or(bundle, digest), Name: filepath.Base(path)}
 	for {
 		stored, err := ask[agent.Stored](ctx, h, part)
 		if err == nil && stored.Problem != "" {

@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/gompirun/gompi/internal/awake"
 	"github.com/gompirun/gompi/internal/wire"
 	"github.com/gompirun/gompi/launcher/internal/agent"
@@ -38,7 +40,8 @@ type site struct {
 	files         siteFiles
 	sharedCommand string // as the user gave it
 	traffic       *traffic
-	digests       sync.Map // by path, a function that returns the file's digest
+	shipping      *semaphore.Weighted // bounds the copies of programs that are under way
+	digests       sync.Map            // by path, a function that returns the file's digest
 
 	// The rest belongs to the goroutine that runs events.
 	facets       []*facet       // required ones first; the first speaks for the site
@@ -62,7 +65,7 @@ type site struct {
 
 func newSite(settings Settings, process Process) *site {
 	s := &site{
-		Settings: settings, Process: process,
+		Settings: settings, Process: process, shipping: semaphore.NewWeighted(parallelTransfers),
 		events: make(chan func(), 256), done: make(chan struct{}), ranksOn: map[string]int{}, said: map[string]bool{},
 	}
 	s.console = newConsole(s.Stdout, s.Stderr, s.outputBroke)
