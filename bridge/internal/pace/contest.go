@@ -45,15 +45,29 @@ func (c *contest) observe(r *round) (f finding) {
 	return f
 }
 
+// abandon ends a contest whose queue has gone. If the dip did that, it returns the least that the link's share can be.
+func (c *contest) abandon(r *round) (share float64) {
+	if c.step > beforeDip && c.step < afterDip {
+		share = float64(c.before.roundTrip-r.roundTrip) / float64(c.before.roundTrip-r.roundTrip/2)
+	}
+	*c = contest{}
+	return share
+}
+
 func (c *contest) judge(after *round) finding {
 	high, low := (c.before.roundTrip+after.roundTrip)/2, c.during.roundTrip
+	// A small fall is mostly noise. Taking it for larger errs in the other flow's favour.
+	share := func(doubt time.Duration) float64 { return float64(max(high-low, 0)+doubt) / float64(high-low/2) }
 	switch drift := (after.roundTrip - c.before.roundTrip).Abs(); {
 	case c.during.passed > 0.8*c.before.passed: // the lanes had a backlog, and did not slow down
 		return finding{}
 	case drift > max(high-low, leastFall): // something else changed, such as the other flow's window
+		if most := share(drift); most < floorShare {
+			return finding{share: most}
+		}
 		return finding{}
 	case high-low < leastFall:
 		return finding{noQueue: true}
 	}
-	return finding{share: float64(high-low) / float64(high-low/2)}
+	return finding{share: share(leastFall / 2)}
 }

@@ -37,6 +37,8 @@ type Pacer struct {
 	capacity  float64 // of the bottleneck, for all its flows
 	// Each counts rounds in a row: with a long queue, with none, and with lanes that could not keep up the pace.
 	congested, calm, blocked int
+	// clear counts the rounds without a long queue. Until there are some, the start may have measured only what another flow left over.
+	clear int
 }
 
 // start is the time in which the lanes run free, until they meet a limit.
@@ -108,9 +110,10 @@ func (p *Pacer) decide(r *round) {
 		}
 		return
 	case !long:
+		p.clear++
 		p.grow(r)
 	case !r.busy(): // the queue is not of our making
-	case p.congested < drainRounds:
+	case p.mayDrain(r):
 		p.drain(r)
 	default:
 		p.compete(r)
@@ -146,6 +149,12 @@ func (p *Pacer) endStart(capacity float64) {
 func (p *Pacer) grow(r *round) {
 	switch {
 	case p.congested > 0:
+		if share := p.contest.abandon(r); share > floorShare && p.clear > slowRounds {
+			p.takeShare(share)
+		}
+		if p.congested == 1 && p.available > 0.7*p.capacity && p.available < 0.93*p.capacity {
+			p.calm = slowRounds + 2 // a queue that came and went in one round was likely a hiccup
+		}
 		p.rate, p.congested = resumeShare*p.available, 0
 	case r.share(Pace) < 0.05 || r.share(Lanes) > 0.5: // a higher pace would change nothing
 	case r.queue > p.gauge.target()/2:
@@ -156,6 +165,12 @@ func (p *Pacer) grow(r *round) {
 	}
 }
 
+// mayDrain reports whether the queue may still be the link's own. A link that has only just started is quicker to doubt it.
+func (p *Pacer) mayDrain(r *round) bool {
+	shrinking := r.queue < p.lastBest.queue-leastTarget
+	return p.congested < drainRounds/2 || p.congested < drainRounds && (p.clear >= slowRounds || shrinking)
+}
+
 func (p *Pacer) drain(r *round) {
 	if p.congested == 0 {
 		// The queue took some rounds to show, in which the rate was already too high.
@@ -163,7 +178,7 @@ func (p *Pacer) drain(r *round) {
 	} else {
 		p.available *= 1 - leastStep
 	}
-	p.congested, p.calm, p.contest = p.congested+1, 0, contest{}
+	p.congested, p.calm = p.congested+1, 0
 	drainTime := r.span * 3 / 2
 	// A slight queue may be chance, and one that is shrinking tells nothing new.
 	if target := p.gauge.target(); r.queue > 2*target && r.queue > p.lastBest.queue-target/2 {
@@ -175,17 +190,25 @@ func (p *Pacer) drain(r *round) {
 }
 
 func (p *Pacer) compete(r *round) {
+	if p.congested = drainRounds; p.clear >= slowRounds {
+		p.available = floorShare * p.capacity
+	}
 	switch found := p.contest.observe(r); {
 	case found.noQueue:
 		p.gauge.forgetBase()
 		p.calm = 2 * slowRounds
 	case found.share > 0:
-		p.capacity *= min(max(floorShare/found.share, 0.8), 2)
+		p.takeShare(found.share)
 	}
-	p.available = floorShare * p.capacity
 	if p.rate = p.available; p.contest.dips() {
 		p.rate /= 2
 	}
+}
+
+// takeShare learns the capacity from the part of it that the available rate has proved to be.
+func (p *Pacer) takeShare(share float64) {
+	p.available *= min(max(floorShare/share, 0.75), 4)
+	p.capacity, p.clear = p.available/floorShare, slowRounds
 }
 
 func (p *Pacer) reviewCapacity(r *round) {

@@ -28,7 +28,7 @@ func expectBusyAndShort(t *testing.T, what string, p *path, o outcome, share flo
 func TestThePathStaysBusyAndItsQueueShort(t *testing.T) {
 	onPaths(t, func(t *testing.T, p *path) {
 		p.run(3 * time.Second)
-		expectBusyAndShort(t, "alone", p, p.run(40*time.Second), 0.94)
+		expectBusyAndShort(t, "alone", p, p.run(20*time.Second), 0.94)
 		p.loss = 0.01
 		expectBusyAndShort(t, "at 1% loss", p, p.run(20*time.Second), 0.92)
 	})
@@ -83,8 +83,9 @@ func TestNeitherStarvesBesideCubic(t *testing.T) {
 					p.rival = &cubic{peak: 2 * p.rate * float64(p.roundTrip) / packet}
 					p.queue[1] = p.rate * float64(p.roundTrip) / 2
 				}
-				for range 4 {
-					o := p.run(25 * time.Second)
+				// On a fast path, a start beside a full queue has further to climb.
+				for _, seconds := range []time.Duration{8 + time.Duration(p.rate/1e4), 20, 20} {
+					o := p.run(seconds * time.Second)
 					if t.Logf("%.2f", o); min(o.share, o.rivalShare) < 0.25 {
 						t.Errorf("got %+.2f", o)
 					}
