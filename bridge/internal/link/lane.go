@@ -40,7 +40,7 @@ type Conn interface {
 type flight struct {
 	chunk *chunk // nil for a ping
 	at    time.Time
-	ahead int64 // of a ping: Link.onWire as it left
+	ahead int64 // of a ping: as in pace.Probe
 }
 
 // All that changes in a lane is guarded by Link.mu.
@@ -54,7 +54,7 @@ type lane struct {
 	flights  queue[flight]
 	inFlight int // bytes in flights
 	acked    uint64
-	onWire   int64 // when the link last asked
+	onWire   wireCount // when the link last asked
 	// limit bounds inFlight where a relay or ssh would otherwise buffer seconds of data for a slower far side.
 	limit int
 
@@ -150,7 +150,7 @@ func (l *Link) carry(n *lane, c *chunk, now time.Time) {
 	if len(n.flights) == 0 {
 		n.progress = now
 	}
-	n.flights.push(flight{c, now, l.onWire})
+	n.flights.push(flight{c, now, l.onWire.sent - l.onWire.lost})
 	n.outbox = append(n.outbox, c)
 	if c != nil {
 		c.writers++

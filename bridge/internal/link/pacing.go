@@ -18,7 +18,7 @@ type pacing struct {
 	allowedAt   time.Time
 	probeLane   *lane // nil if the link cannot be paced
 	probedRoute Route
-	onWire      int64
+	onWire      wireCount // of all bulk lanes that there have been
 	lastBulk    time.Time
 }
 
@@ -48,15 +48,17 @@ func (l *Link) probe(now time.Time) {
 	}
 }
 
-// countOnWire updates the count of all that bulk lanes have sent. It differs from what they were given by their buffers, which can hold more than the path does.
+// A wireCount is what Conn.OnWire returns. It differs from what lanes were given by their buffers, which can hold more than the path does.
+type wireCount struct{ sent, lost int64 }
+
 func (l *Link) countOnWire() {
-	var allLost int64
 	for _, n := range l.bulk {
 		sent, lost := n.conn.OnWire()
-		l.onWire, n.onWire = l.onWire+max(sent-n.onWire, 0), sent
-		allLost += lost
+		l.onWire.sent += max(sent-n.onWire.sent, 0)
+		l.onWire.lost += max(lost-n.onWire.lost, 0)
+		n.onWire = wireCount{sent, lost}
 	}
-	l.pacer.Lost(allLost, l.onWire)
+	l.pacer.Lost(l.onWire.lost, l.onWire.sent)
 }
 
 // probed takes the acknowledgement of a ping on the probe lane.

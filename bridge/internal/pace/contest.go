@@ -32,6 +32,9 @@ type finding struct {
 // dips reports whether the next round is to run at half the rate.
 func (c *contest) dips() bool { return c.step > beforeDip && c.step <= duringDip }
 
+// judging reports whether the dip has begun, and its finding has yet to come.
+func (c *contest) judging() bool { return c.step > beforeDip && c.step <= afterDip }
+
 func (c *contest) observe(r *round) (f finding) {
 	switch c.step {
 	case beforeDip:
@@ -47,7 +50,7 @@ func (c *contest) observe(r *round) (f finding) {
 
 // abandon ends a contest whose queue has gone. If the dip did that, it returns the least that the link's share can be.
 func (c *contest) abandon(r *round) (share float64) {
-	if c.step > beforeDip && c.step < afterDip {
+	if c.judging() {
 		share = float64(c.before.roundTrip-r.roundTrip) / float64(c.before.roundTrip-r.roundTrip/2)
 	}
 	*c = contest{}

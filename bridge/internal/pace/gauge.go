@@ -23,7 +23,7 @@ type Probe struct {
 	// OneWay is its arrival by the receiver's clock less Sent by the sender's, so it has an unknown offset.
 	OneWay    time.Duration
 	RoundTrip time.Duration
-	// Ahead counts all bytes that the lanes had put on the wire before it.
+	// Ahead counts all bytes that the lanes had put on the wire before it, less those known to be lost.
 	Ahead int64
 }
 

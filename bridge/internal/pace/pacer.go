@@ -37,8 +37,10 @@ type Pacer struct {
 	capacity  float64 // of the bottleneck, for all its flows
 	// Each counts rounds in a row: with a long queue, with none, and with lanes that could not keep up the pace.
 	congested, calm, blocked int
-	// clear counts the rounds without a long queue. Until there are some, the start may have measured only what another flow left over.
-	clear int
+	// trusted says that capacity is more than a guess. The start may have measured only what another
+	// flow left over, and have taken that flow's queue for the path's own delay.
+	trusted bool
+	clear   int // by how many the rounds with a short queue outnumber the others
 }
 
 // start is the time in which the lanes run free, until they meet a limit.
@@ -109,18 +111,19 @@ func (p *Pacer) decide(r *round) {
 			p.watchStart(long)
 		}
 		return
+	case !p.trusted && p.contest.judging():
+		p.compete(r, long)
 	case !long:
-		p.clear++
 		p.grow(r)
 	case !r.busy(): // the queue is not of our making
 	case p.mayDrain(r):
 		p.drain(r)
 	default:
-		p.compete(r)
+		p.compete(r, long)
 	}
 	p.rate = max(p.rate, leastRate)
 	if r.busy() {
-		p.reviewCapacity(r)
+		p.reviewCapacity(r, long)
 	}
 }
 
@@ -149,11 +152,11 @@ func (p *Pacer) endStart(capacity float64) {
 func (p *Pacer) grow(r *round) {
 	switch {
 	case p.congested > 0:
-		if share := p.contest.abandon(r); share > floorShare && p.clear > slowRounds {
+		if share := p.contest.abandon(r); share > floorShare && p.trusted {
 			p.takeShare(share)
 		}
 		if p.congested == 1 && p.available > 0.7*p.capacity && p.available < 0.93*p.capacity {
-			p.calm = slowRounds + 2 // a queue that came and went in one round was likely a hiccup
+			p.calm = slowRounds // a queue that came and went in one round was likely a hiccup
 		}
 		p.rate, p.congested = resumeShare*p.available, 0
 	case r.share(Pace) < 0.05 || r.share(Lanes) > 0.5: // a higher pace would change nothing
@@ -168,7 +171,7 @@ func (p *Pacer) grow(r *round) {
 // mayDrain reports whether the queue may still be the link's own. A link that has only just started is quicker to doubt it.
 func (p *Pacer) mayDrain(r *round) bool {
 	shrinking := r.queue < p.lastBest.queue-leastTarget
-	return p.congested < drainRounds/2 || p.congested < drainRounds && (p.clear >= slowRounds || shrinking)
+	return p.congested < drainRounds/2 || p.congested < drainRounds && (p.trusted || shrinking)
 }
 
 func (p *Pacer) drain(r *round) {
@@ -189,15 +192,15 @@ func (p *Pacer) drain(r *round) {
 	p.rate = p.available * (1 - min(max(r.queue.Seconds()/drainTime.Seconds(), 0.05), 0.5))
 }
 
-func (p *Pacer) compete(r *round) {
-	if p.congested = drainRounds; p.clear >= slowRounds {
+func (p *Pacer) compete(r *round, long bool) {
+	if p.congested = drainRounds; p.trusted {
 		p.available = floorShare * p.capacity
 	}
 	switch found := p.contest.observe(r); {
 	case found.noQueue:
 		p.gauge.forgetBase()
 		p.calm = 2 * slowRounds
-	case found.share > 0:
+	case found.share > 0 && long: // a queue of the link's own would not have come back
 		p.takeShare(found.share)
 	}
 	if p.rate = p.available; p.contest.dips() {
@@ -208,10 +211,14 @@ func (p *Pacer) compete(r *round) {
 // takeShare learns the capacity from the part of it that the available rate has proved to be.
 func (p *Pacer) takeShare(share float64) {
 	p.available *= min(max(floorShare/share, 0.75), 4)
-	p.capacity, p.clear = p.available/floorShare, slowRounds
+	p.capacity, p.trusted = p.available/floorShare, true
 }
 
-func (p *Pacer) reviewCapacity(r *round) {
+func (p *Pacer) reviewCapacity(r *round, long bool) {
+	if p.clear++; long {
+		p.clear = max(p.clear-2, 0)
+	}
+	p.trusted = p.trusted || p.clear >= slowRounds
 	delivered := p.history.deliveryRate(historyLength)
 	if p.blocked++; p.congested == 0 || r.share(Lanes) < 0.5 {
 		p.blocked = 0
@@ -219,6 +226,7 @@ func (p *Pacer) reviewCapacity(r *round) {
 	if p.blocked >= historyLength/2 && p.congested >= drainRounds {
 		// The path no longer carries even the floor.
 		p.capacity, p.blocked, p.congested = min(p.capacity, 1.5*delivered), 0, 1
+		p.trusted, p.clear, p.contest = false, 0, contest{}
 	}
 	p.capacity = max(p.capacity, delivered)
 }

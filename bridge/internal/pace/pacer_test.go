@@ -72,28 +72,36 @@ func TestALongerRouteIsNoQueueForLong(t *testing.T) {
 	expectBusyAndShort(t, "after the change", p, p.run(10*time.Second), 0.92)
 }
 
-func TestNeitherStarvesBesideCubic(t *testing.T) {
-	for _, first := range []string{"link", "rival"} {
-		t.Run(first+" first", func(t *testing.T) {
-			onPaths(t, func(t *testing.T, p *path) {
-				if first == "link" {
-					p.run(5 * time.Second)
-					p.rival = &cubic{since: p.now}
-				} else {
-					p.rival = &cubic{peak: 2 * p.rate * float64(p.roundTrip) / packet}
-					p.queue[1] = p.rate * float64(p.roundTrip) / 2
-				}
-				// On a fast path, a start beside a full queue has further to climb.
-				for _, seconds := range []time.Duration{8 + time.Duration(p.rate/1e4), 20, 20} {
-					o := p.run(seconds * time.Second)
-					if t.Logf("%.2f", o); min(o.share, o.rivalShare) < 0.25 {
-						t.Errorf("got %+.2f", o)
-					}
-				}
-				p.rival = nil
-				p.run(4 * time.Second)
-				expectBusyAndShort(t, "alone again", p, p.run(20*time.Second), 0.9)
-			})
-		})
+func expectFair(t *testing.T, what string, o outcome) {
+	t.Helper()
+	if t.Logf("%s: %.2f", what, o); min(o.share, o.rivalShare) < 0.25 {
+		t.Errorf("%s: got %+.2f", what, o)
+	}
+}
+
+func TestNeitherStarvesWhenCubicComesAndGoes(t *testing.T) {
+	onPaths(t, func(t *testing.T, p *path) {
+		p.run(5 * time.Second)
+		p.rival = &cubic{since: p.now}
+		expectFair(t, "at first", p.run(8*time.Second))
+		expectFair(t, "later", p.run(30*time.Second))
+		p.rival = nil
+		p.run(4 * time.Second)
+		expectBusyAndShort(t, "alone again", p, p.run(10*time.Second), 0.9)
+	})
+}
+
+// The link never sees the path without a queue, so it takes some of that for the path's own delay.
+func TestNeitherStarvesWhenCubicCameFirst(t *testing.T) {
+	for _, mbit := range []float64{50, 100, 200} {
+		for _, fill := range []float64{0.5, 0.7, 1} { // of the buffer, at cubic's plateau
+			for _, age := range []int{0, 3000, 6000} {
+				p := newPath(uint64(age), mbit, 50)
+				p.jitter, p.rival = 0.3, &cubic{peak: (1 + fill) * p.rate * float64(p.roundTrip) / packet, since: -age}
+				p.queue[1] = min(max(p.rival.window(0)-p.rate*float64(p.roundTrip), 0), p.rate*float64(p.roundTrip))
+				what := fmt.Sprint(mbit, " Mbit/s, filled ", fill, ", after ", age, " ms")
+				expectFair(t, what, p.run(15*time.Second))
+			}
+		}
 	}
 }

@@ -113,7 +113,7 @@ func (p *path) probe() {
 	}
 	queued, base := time.Duration(extra*float64(step)), time.Duration(p.roundTrip)*step
 	const clockOffset = -3 * time.Second
-	probe := Probe{Sent: p.clock(), OneWay: base/2 + queued + clockOffset, RoundTrip: base + queued, Ahead: int64(p.onWire)}
+	probe := Probe{Sent: p.clock(), OneWay: base/2 + queued + clockOffset, RoundTrip: base + queued, Ahead: int64(p.onWire - p.lost)}
 	p.at(back, func() { p.pacer.Probed(p.clock(), probe) })
 }
 
@@ -129,7 +129,7 @@ func (p *path) carry() {
 		p.rival.lose(p.now, int(trip))
 	}
 	p.onWire += offered[0]
-	p.lost += offered[0] * (1 - admitted*(1-p.loss))
+	p.at(p.now+int(trip), func() { p.lost += offered[0] * (1 - admitted*(1-p.loss)) })
 	p.backlog -= offered[0] * admitted * (1 - p.loss)
 	p.queue[0] += offered[0] * admitted * (1 - p.loss)
 	p.queue[1] += offered[1] * admitted
