@@ -34,17 +34,26 @@ linters:
             - pkg: github.com/gompirun/gompi/mpi
             - pkg: github.com/gompirun/gompi/gpu
         collectives-see-only-peers:
-          files: ["**/collectives/**", "!$test"]
+          files: ["**/collectives/**", "**/internal/algorithm/**", "**/internal/schedule/**", "**/internal/agreement/**", "!$test"]
           deny:
             - pkg: github.com/gompirun/gompi/internal/engine
             - pkg: github.com/gompirun/gompi/internal/comm
+        the-engine-is-below-communicators:
+          files: ["**/internal/engine/**", "**/internal/transport/**", "**/internal/boot/**", "!$test"]
+          deny:
+            - pkg: github.com/gompirun/gompi/internal/comm
+        the-bridge-knows-no-ranks:
+          files: ["**/bridge/**", "!$test"]
+          deny:
+            - pkg: github.com/gompirun/gompi/launcher
+            - pkg: github.com/gompirun/gompi/internal/engine
         mpi-is-below-its-users:
           files: ["**/mpi/*.go", "!$test"]
           deny:
             - pkg: github.com/gompirun/gompi/gpu
             - pkg: github.com/gompirun/gompi/blas
         tasks-use-the-public-api:
-          files: ["**/mpi/tasks/**", "!$test"]
+          files: ["**/mpi/tasks/**", "!**/mpi/tasks/program/**", "!$test"]
           deny:
             - pkg: github.com/gompirun/gompi/internal
 

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/gompirun/gompi/test/testkit"
@@ -38,6 +39,10 @@ func TestSuite(t *testing.T) {
 		})
 		t.Run(name+" on gompi", func(t *testing.T) { passes(t, program, "-n 3", twoFacets) })
 	}
+	t.Run("ports on MPICH", func(t *testing.T) {
+		overLibfabric := strings.Fields("-genv MPIR_CVAR_CH4_NETMOD ofi -genv FI_PROVIDER tcp -genv FI_TCP_IFACE lo -n 2")
+		expect(t, succeed(t, t.TempDir(), mpiexec(t, append(overLibfabric, plain, "ports_and_names", "joining")...)...), "passed on 2 ranks")
+	})
 	others := []toolchain{debianOpenMPI, own}
 	if testkit.Full() {
 		others = append(others, debianMPICH, openMPI5)

@@ -56,8 +56,9 @@ func comparisons(peers string) map[string]comparison {
 	return map[string]comparison{
 		"breadth":   {title: "breadth.c's lines from Go, 2 ranks", commands: append([]command{gompi("bin/gompirun -n 2 bin/breadth")}, peersOnShm...)},
 		"breadth-c": {title: "breadth.c, 2 ranks", commands: append([]command{gompi("bin/gompirun -n 2 bin/breadth-mpich")}, peersOnShm...)},
+		// Open MPI maps a window between ranks of one host whatever its transport, so rma would not compare like with like.
 		"breadth-tcp": {title: "breadth.c over TCP, 2 ranks", commands: []command{
-			gompi("GOMPI_TRANSPORT=tcp bin/gompirun -n 2 bin/breadth-mpich"), openMPI(openMPITCP + "-n 2 bin/breadth-openmpi"),
+			gompi("GOMPI_TRANSPORT=tcp bin/gompirun -n 2 bin/breadth-mpich p2p coll type"), openMPI(openMPITCP + "-n 2 bin/breadth-openmpi p2p coll type"),
 		}},
 		"breadth-crowded": {title: "breadth.c's collectives, 8 ranks on this host's cores", commands: []command{
 			gompi("bin/gompirun -n 8 bin/breadth-mpich coll"), openMPI(openMPIShm + "--oversubscribe -n 8 bin/breadth-openmpi coll"),

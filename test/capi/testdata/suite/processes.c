@@ -53,7 +53,11 @@ TEST(spawning) {
   MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
 }
 
+// MPICH has no room for the name of a port over UCX, its usual network.
+static int has_ports(void) { return is_gompi || getenv("MPIR_CVAR_CH4_NETMOD"); }
+
 TEST(ports_and_names) {
+  if (!has_ports()) return;
   char port[MPI_MAX_PORT_NAME], found[MPI_MAX_PORT_NAME];
   int serves = rank == size - 1;
   MPI_Comm side, inter;
@@ -74,6 +78,7 @@ TEST(ports_and_names) {
 }
 
 TEST(joining) {
+  if (!has_ports()) return;
   struct sockaddr_un address = {AF_UNIX};
   int id = getpid(), fd = socket(AF_UNIX, SOCK_STREAM, 0), listener = -1;
   MPI_Bcast(&id, 1, MPI_INT, 0, WORLD);
