@@ -7,3 +7,14 @@ test-huge:
 # What package mpi costs when nothing travels.
 bench-api:
 	$(GO) test -run '^$$' -bench . -benchmem ./mpi
+
+# Fails if a program written against a release would no longer compile. Commands, which none can import, may move.
+# After a release, record its API: GOFLAGS=-trimpath apidiff -m -w test/api/RELEASE.export $(go list -m)
+.PHONY: apidiff
+lint: apidiff
+apidiff:
+	mkdir -p bin
+	for release in test/api/*.export; do \
+		PATH="$$PATH:$(PEERS)/lint/bin" apidiff -m -incompatible $$release $$($(GO) list -m) >bin/incompatible && \
+		! grep -v '/cmd/[a-z]*: removed$$' bin/incompatible || exit; \
+	done
