@@ -10,7 +10,7 @@ import (
 func ladder(route Route) []int {
 	switch {
 	case route.QUIC():
-		return []int{0, 8, 24, 48}
+		return []int{0, 10, 28, 56}
 	case route == Tunnel:
 		return []int{0, 1}
 	}
