@@ -55,6 +55,9 @@ var epoch = time.Now()
 // now returns Unix nanoseconds that never step back.
 func now() int64 { return epoch.UnixNano() + int64(time.Since(epoch)) }
 
+// HasTimeline reports whether every call must be seen. A profile does without those that are too short to time.
+func (r *Recorder) HasTimeline() bool { return r != nil && r.options.Events }
+
 // Start marks the end of Init, from which the profile counts.
 func (r *Recorder) Start() {
 	if r != nil {

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gompirun/gompi/internal/comm"
 	"github.com/gompirun/gompi/internal/device/cudaptr"
 )
 
@@ -56,6 +57,9 @@ func (t *knownTable[T]) withdraw(key uintptr) {
 	atomic.CompareAndSwapUintptr(&t[knownPlace(key)].key, key, 0)
 }
 
+// hasTimeline reports whether gompirun -trace needs to see the calls that the shim could answer.
+func hasTimeline() bool { return (*comm.Comm)(world.Comm).Runtime().Boot().Trace.HasTimeline() }
+
 // publishBasics runs as the rank joins its job.
 func publishBasics() {
 	k := host.Known
@@ -84,7 +88,7 @@ func (w *window) shareTarget(rank int, err error) error {
 		return err
 	}
 	if key := w.targetKey(rank); host.Known.targets.isVacant(key) {
-		if base, size, unit, ok := w.Mapped(rank); ok && !world.Tracing() {
+		if base, size, unit, ok := w.Mapped(rank); ok && !hasTimeline() {
 			w.shared.mu.Lock()
 			defer w.shared.mu.Unlock()
 			w.shared.keys = append(w.shared.keys, key)

@@ -64,7 +64,7 @@ func mpiInitThread(required int) (provided int, err error) {
 	threadLevel, mainThread = min(max(required, constant.ThreadSingle), constant.ThreadMultiple), callC(host.ThreadID)
 	if threadLevel == constant.ThreadMultiple {
 		allowThreads()
-	} else if !concurrent && !world.Tracing() {
+	} else if !concurrent && !hasTimeline() {
 		if err := allowRecording(); err != nil {
 			return 0, err
 		}
