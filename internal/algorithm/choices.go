@@ -14,8 +14,8 @@ type Choices struct {
 	// Crowded says that ranks outnumber cores. All ranks of a host must agree on it.
 	Crowded bool
 
-	forced  [choosableOps]algorithm
-	tcpOnly bool // even ranks of one host talk over TCP
+	forced      [choosableOps]algorithm
+	networkOnly bool // even ranks of one host may talk over the network
 }
 
 // Settings lists every setting that Choices.With takes, such as "allreduce=ring".
@@ -72,6 +72,7 @@ func ChoicesFromEnvironment() (Choices, error) {
 	if err != nil {
 		return c, fmt.Errorf("GOMPI_ALGORITHM: %w", err)
 	}
-	c.tcpOnly = strings.EqualFold(strings.TrimSpace(os.Getenv("GOMPI_TRANSPORT")), "tcp")
+	transport := strings.ToLower(strings.TrimSpace(os.Getenv("GOMPI_TRANSPORT")))
+	c.networkOnly = transport == "tcp" || transport == "ofi"
 	return c, nil
 }

@@ -7,7 +7,7 @@ import (
 
 func TestChoicesAsTyped(t *testing.T) {
 	t.Setenv("GOMPI_TRANSPORT", "TCP")
-	want := Choices{tcpOnly: true}
+	want := Choices{networkOnly: true}
 	want.forced[Allreduce], want.forced[Bcast] = ring, chain
 	for _, spec := range []string{"allreduce=ring,bcast=chain", " Bcast = CHAIN , Allreduce=ring,\r\n", "bcast=chain,scan=auto,allreduce=ring"} {
 		t.Setenv("GOMPI_ALGORITHM", spec)

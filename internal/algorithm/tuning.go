@@ -92,7 +92,7 @@ func (c situation) fastest() algorithm {
 
 // swapSegment returns the bytes for each rank in one piece of a large allreduce.
 func (b *builder) swapSegment(t *team) int {
-	if t.spread || b.choices.tcpOnly {
+	if t.spread || b.choices.networkOnly {
 		return networkSwap
 	}
 	return memorySwap

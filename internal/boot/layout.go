@@ -25,6 +25,7 @@ type card struct {
 	Quota   int      `json:"q,omitempty"` // cores that its control group may keep busy, if that is limited
 	Local   int      `json:"l,omitempty"` // ranks of all facets on its machine, if the launcher says
 	Shares  bool     `json:"x,omitempty"` // it can share memory
+	Fabric  bool     `json:"f,omitempty"` // it uses libfabric
 }
 
 // layout is what rank 0 makes of the cards: all that a rank needs to know of
@@ -55,11 +56,15 @@ func newLayout(cards []card, secret string) *layout {
 		if c.Version != wire.Version {
 			return &layout{Refusal: fmt.Sprintf("rank %d speaks protocol %d and rank 0 speaks %d: rebuild them with the same gompi", rank, c.Version, wire.Version)}
 		}
+		if c.Fabric != cards[0].Fabric {
+			return &layout{Refusal: fmt.Sprintf("only one of rank 0 and rank %d, on %s, has %s=ofi: set it for all the ranks of a facet", rank, c.Host, envTransport)}
+		}
 		machines[string(c.Machine)] = append(machines[string(c.Machine)], c)
 	}
 	l.OneMachine = len(machines) == 1
 	known := map[nodeKey]int{}
 	for _, c := range cards {
+		c.Shares = c.Shares && (!c.Fabric || !l.OneMachine) // one machine is how libfabric is tried out
 		key := nodeKey{string(c.Machine), c.Arch, c.Shares}
 		if _, ok := known[key]; !ok {
 			known[key] = len(l.Nodes)

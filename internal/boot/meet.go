@@ -28,11 +28,11 @@ func layoutKey(first int) string { return "gompi-layout" + strconv.Itoa(first) }
 func cardKey(rank int) string    { return "gompi-card" + strconv.Itoa(rank) }
 func addrsKey(rank int) string   { return "gompi-addrs" + strconv.Itoa(rank) }
 
-func ownCard(onlyTCP bool) (card, error) {
+func ownCard(s *settings) (card, error) {
 	host, err := os.Hostname()
 	c := card{
 		Version: wire.Version, Host: host, Machine: machine(host), Arch: runtime.GOARCH, Cores: allowedCores(),
-		Shares: !onlyTCP && canShareMemory(),
+		Shares: !s.onlyTCP && canShareMemory(), Fabric: s.fabric,
 	}
 	if quota := limits.CPUQuota(); quota != math.MaxInt {
 		c.Quota = quota

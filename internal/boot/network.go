@@ -79,14 +79,14 @@ func (n *network) open(client *pmi.Client, welcome control.Welcome, supervised b
 		}
 	}
 	if neighbours+1 < len(n.layout.NodeOf) {
-		if err := n.openTCP(client); err != nil {
+		if err := n.openBetweenHosts(client); err != nil {
 			return err
 		}
 	}
 	if len(welcome.Gateway) > 0 {
 		n.openGateway(welcome)
 	}
-	if n.sameFacet != nil || n.otherFacet != nil {
+	if n.sameFacet != nil && !r.settings.fabric || n.otherFacet != nil {
 		n.sources = slices.Insert(n.sources, 0, transport.Source(n.poller))
 	}
 	return nil

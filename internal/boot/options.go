@@ -38,6 +38,7 @@ type Options struct {
 type settings struct {
 	Options
 	onlyTCP bool
+	fabric  bool
 	lan     lan.Config
 }
 
@@ -65,8 +66,10 @@ func readSettings(o Options) (s settings, err error) {
 	case "", "auto", "shm":
 	case "tcp":
 		s.onlyTCP = true
+	case "ofi":
+		s.fabric = true
 	default:
-		return s, fmt.Errorf("%s=%s: want auto or tcp", envTransport, text)
+		return s, fmt.Errorf("%s=%s: want auto, tcp or ofi", envTransport, text)
 	}
 	if s.lan, err = lan.ParseConfig(variable(lan.EnvNet), variable(lan.EnvPorts)); err != nil {
 		return s, fmt.Errorf("%s or %s: %w", lan.EnvNet, lan.EnvPorts, err)

@@ -17,6 +17,7 @@ import (
 	"github.com/gompirun/gompi/internal/pmi"
 	"github.com/gompirun/gompi/internal/threads"
 	"github.com/gompirun/gompi/internal/trace"
+	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/wire"
 )
 
@@ -44,6 +45,9 @@ func Join(ctx context.Context, o Options) (*Rank, error) {
 	settings, err := readSettings(o)
 	if err != nil {
 		return nil, err
+	}
+	if settings.fabric && transport.OpenFabric == nil {
+		return nil, errNoFabric
 	}
 	p := &process{rank: &Rank{settings: settings}, names: control.Names{}}
 	p.rank.home = p
@@ -104,7 +108,7 @@ func (p *process) join(ctx context.Context) (err error) {
 func (p *process) meet(ctx context.Context, welcome control.Welcome) error {
 	r := p.rank
 	limits.Raise()
-	mine, err := ownCard(r.settings.onlyTCP)
+	mine, err := ownCard(&r.settings)
 	if err != nil {
 		return err
 	}

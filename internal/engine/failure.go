@@ -166,7 +166,7 @@ func (r *request) obstacle() error {
 }
 
 // fail finishes r, wherever it is, so that its buffer is no longer touched.
-// If somebody else is writing to that buffer, it finishes when they have.
+// If somebody else is using that buffer, it finishes when they have done.
 func (r *request) fail(err error) {
 	polling := &r.engine.polling
 	switch r.phase {
@@ -176,6 +176,9 @@ func (r *request) fail(err error) {
 	case queued:
 		r.peer.out.queue.remove(r)
 	case sending:
+		if r.peer.out.askBack(r, err) {
+			return
+		}
 		r.peer.out.withdraw(r)
 	case posted:
 		r.unpost()

@@ -156,6 +156,7 @@ func (e *Engine) Stop(cause error) {
 	if r := e.polling.unsettled; r != nil {
 		r.exposed = false // no more progress will be made
 	}
+	e.polling.reads.forget()
 	failHopeless(e.pending())
 	d.recheck()
 	for _, p := range e.peers.byAddr {

@@ -9,6 +9,9 @@ import "github.com/gompirun/gompi/internal/transport"
 const fetchQuantum = 4 << 20
 
 func (out *outbox) lend(r *request) bool {
+	if out.rdma != nil {
+		return out.register(r)
+	}
 	if out.lender != nil {
 		r.loan, r.lent = out.lender.Lend(r.data)
 	}
@@ -24,7 +27,7 @@ func (out *outbox) lend(r *request) bool {
 }
 
 func (out *outbox) endLoan(r *request) {
-	if r.lent {
+	if r.endRegistration(); r.lent {
 		r.lent = false
 		out.loans--
 	}
@@ -49,6 +52,10 @@ func (s *pollSet) fetch() {
 	s.fetches.remove(r)
 	if r.ticket != nil {
 		r.redeem()
+		return
+	}
+	if r.peer.out.rdma != nil && !r.isStrided() {
+		s.reads.start(r)
 		return
 	}
 	outcome, part := transport.FetchFailed, r.nextPart()

@@ -44,6 +44,7 @@ type outbox struct {
 	frame      frame
 	reserver   transport.Reserver
 	lender     transport.Lender
+	rdma       transport.RDMA
 	loans      int
 	unanswered map[uint32]*request // sends with an id, until they finish
 	lastID     uint32

@@ -92,6 +92,7 @@ func (p *Peer) attach(r transport.Reader, w transport.Writer) {
 	if w != nil {
 		p.out.stream, p.out.connecting = w, true
 		p.out.lender, _ = w.(transport.Lender)
+		p.out.rdma, _ = w.(transport.RDMA)
 		p.out.reserver, _ = w.(transport.Reserver)
 		p.out.flush()
 	}
@@ -124,7 +125,7 @@ func (p *Peer) disconnect() {
 	}
 	closeStreams(p.in.stream, p.out.stream)
 	p.in.stream, p.in.spinner, p.in.borrower = nil, nil, nil
-	p.out.stream, p.out.lender, p.out.reserver = nil, nil, nil
+	p.out.stream, p.out.lender, p.out.rdma, p.out.reserver = nil, nil, nil, nil
 	if p.endSuspicion != nil {
 		p.endSuspicion()
 	}

@@ -16,6 +16,7 @@ type pollSet struct {
 	lenders    []*outbox // with loans out
 	fetches    fifo      // receives that copy from their sender's memory
 	unsettled  *request  // the receive whose sender is still writing its share
+	reads      reads
 	watches    fifo
 	hasSockets bool
 }
@@ -72,10 +73,13 @@ func (s *pollSet) setAside(in *inbox) bool {
 
 // hasWork reports whether something needs rounds of progress that no stream will ask for.
 func (s *pollSet) hasWork() bool {
-	return len(s.backlog) > 0 || s.fetches.head != nil || s.unsettled != nil || s.watches.head != nil
+	return len(s.backlog) > 0 || s.fetches.head != nil || s.unsettled != nil || s.watches.head != nil || len(s.reads.ended) > 0
 }
 
 func (s *pollSet) work() (moved bool) {
+	if moved = len(s.reads.ended) > 0; moved {
+		s.finishReads()
+	}
 	if s.fetches.head != nil {
 		s.fetch()
 		moved = true

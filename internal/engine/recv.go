@@ -273,5 +273,6 @@ func (in *inbox) onWithdraw(id uint32) {
 		m.drop(wire.RefusedAbandoned)
 	} else if m != nil {
 		m.withdrawn = true
+		in.refuse(&m.envelope, wire.RefusedAbandoned) // a sender over RDMA waits for an answer
 	}
 }

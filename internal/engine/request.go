@@ -95,19 +95,20 @@ type flags struct {
 	inFIFO    bool
 	matched   bool // a send has its Accept, or needs none
 	lent      bool
-	exposed   bool // its buffer is being written off the lock, so a failure waits in err
+	exposed   bool // its buffer is in use off the lock, so a failure waits in err
 	hasRare   bool
 }
 
 // rare is what most requests go without.
 type rare struct {
-	strided   buffer.Desc // in place of data
-	fold      *reduce.Fold
-	ticket    *Ticket // in place of loan
-	redeemer  Redeemer
-	task      *Task
-	condition func() bool
-	finished  chan struct{}
+	strided    buffer.Desc // in place of data
+	fold       *reduce.Fold
+	ticket     *Ticket // in place of loan
+	redeemer   Redeemer
+	task       *Task
+	condition  func() bool
+	finished   chan struct{}
+	deregister func() // of a send over RDMA
 }
 
 // fifo is a queue of requests. A request is in at most one.

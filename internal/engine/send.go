@@ -234,7 +234,9 @@ func (out *outbox) onAccept(h *wire.Header) error {
 	if h.Size > r.room {
 		return fmt.Errorf("asked for %d bytes of a message of %d", h.Size, r.room)
 	}
-	out.endLoan(r)
+	if out.endLoan(r); r.endExposure() {
+		return nil
+	}
 	r.matched, r.moved, r.limit = true, h.Offset(), h.Size
 	if r.ticket != nil && r.moved < r.limit {
 		go r.ticket.Declined(r.handle())
@@ -261,6 +263,9 @@ func (out *outbox) advance(r *request) {
 func (out *outbox) onRefuse(h *wire.Header) {
 	r, p := out.unanswered[h.ID], out.peer
 	if r == nil {
+		return
+	}
+	if r.endRegistration(); r.endExposure() {
 		return
 	}
 	switch wire.Refusal(h.Tag) {

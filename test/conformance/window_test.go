@@ -212,7 +212,7 @@ var otherWindowRules = []rule{
 	{"window/the ranks of a host share an array", 1, func(c *mpi.Comm) {
 		host := get(c.SplitByHost(0))
 		win, err := mpi.AllocateSharedWindow[int32](host, host.Rank())
-		if (os.Getenv("GOMPI_TRANSPORT") == "tcp" || os.Getenv(envMixed) != "") && host.Size() > 1 {
+		if (os.Getenv("GOMPI_TRANSPORT") == "tcp" || os.Getenv("GOMPI_TRANSPORT") == "ofi" || os.Getenv(envMixed) != "") && host.Size() > 1 {
 			fails(err, mpi.ErrRMAFlavor)
 			return
 		}

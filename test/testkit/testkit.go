@@ -38,6 +38,14 @@ func NeedProgram(t testing.TB, name, debianPackage string) string {
 	return path
 }
 
+// NeedLibfabric guards a test that loads the system's libfabric.
+func NeedLibfabric(t testing.TB) {
+	t.Helper()
+	if found, _ := filepath.Glob("/usr/lib*/*/libfabric.so.1"); len(found) == 0 {
+		Missing(t, "libfabric (Debian package libfabric1)")
+	}
+}
+
 // NeedPeer returns the prefix of a conda-forge environment that .ci/install makes.
 func NeedPeer(t testing.TB, name string) string {
 	t.Helper()

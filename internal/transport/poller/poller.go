@@ -38,14 +38,21 @@ func (p *Poller) Adopt(conn net.Conn, fire func()) (*Watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watch{poller: p, fire: fire}
-	var dupErr error
-	if err := raw.Control(func(fd uintptr) { w.FD, dupErr = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) }); err != nil {
+	var w *Watch
+	var watchErr error
+	if err := raw.Control(func(fd uintptr) { w, watchErr = p.Watch(int(fd), fire) }); err != nil {
 		return nil, err
 	}
-	if dupErr != nil {
-		return nil, limits.Explain(fmt.Errorf("keeping a socket: %w", dupErr))
+	return w, watchErr
+}
+
+// Watch is Adopt for a copy of any descriptor, which stays its owner's.
+func (p *Poller) Watch(fd int, fire func()) (*Watch, error) {
+	copied, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, limits.Explain(fmt.Errorf("keeping a socket: %w", err))
 	}
+	w := &Watch{FD: copied, poller: p, fire: fire}
 	if err := p.add(w); err != nil {
 		unix.Close(w.FD)
 		return nil, fmt.Errorf("watching a socket: %w", err)

@@ -69,6 +69,8 @@ func comparisons(peers string) map[string]comparison {
 		"tcp": {title: "TCP on loopback, 2 ranks", commands: []command{
 			gompi("GOMPI_TRANSPORT=tcp bin/gompirun -n 2 bin/mpibench"), openMPI("--mca pml ob1 --mca btl tcp,self -n 2 bin/peer-openmpi"),
 		}},
+		"ofi-tcp": overLibfabric(peers, "tcp"),
+		"ofi-shm": overLibfabric(peers, "shm"),
 		"libmpi": {title: "peer.c built against MPICH, 2 ranks", commands: []command{
 			gompi("bin/gompirun -n 2 bin/peer-mpich"), mpich("-n 2 bin/peer-mpich"),
 		}},
