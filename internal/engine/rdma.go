@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"time"
+
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/wire"
 )
@@ -43,6 +45,25 @@ func (out *outbox) askBack(r *request, err error) bool {
 		out.sendControl(&wire.Header{Kind: wire.Withdraw, ID: r.id}, nil)
 	}
 	return true
+}
+
+// outlastExposure waits for a failed request to finish. It neither parks nor runs tasks,
+// because its caller may be a task's step on the background goroutine.
+func (r *request) outlastExposure() {
+	e, looked := r.engine, time.Now()
+	var clock stallClock
+	for r.watchers++; r.phase != done; {
+		if !e.progress() {
+			e.mu.Unlock()
+			time.Sleep(shortestNap / 10)
+			e.mu.Lock()
+		}
+		if r.phase != done && time.Since(looked) > lookAgain {
+			e.inspect(&goal{one: r}, &clock, lookAgain)
+			looked = time.Now()
+		}
+	}
+	r.watchers--
 }
 
 func (s *reads) start(r *request) {

@@ -208,7 +208,7 @@ func (r *request) abandon(cause error) {
 		cause = &AbandonedError{Cause: cause}
 	}
 	if r.fail(cause); r.exposed {
-		_ = r.engine.await(nil, &goal{one: r}) //nolint:staticcheck // a nil context never ends
+		r.outlastExposure()
 	}
 }
 

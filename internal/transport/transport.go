@@ -3,7 +3,8 @@
 // the methods of streams and sources under its own lock, so none of them may sleep.
 //
 // To add a transport, implement [Transport], hand its streams to the [Host], and
-// choose it in package boot's route. Package inproc is the shortest example.
+// open and choose it in package boot (options.go and network.go). Package inproc is the shortest
+// example, and package ofi shows one that is optional and is tested under engines of its own.
 package transport
 
 import (
@@ -35,7 +36,7 @@ type Traits struct {
 
 // Host is the engine, as a transport sees it. Its methods never block, and may be called from anywhere.
 type Host interface {
-	// Attach hands over either or both ends of the path to a rank.
+	// Attach hands over either or both ends of the path to a rank. If the engine has one of them already, it closes both.
 	Attach(peer wire.Addr, r Reader, w Writer)
 	// Broken reports that the path to a rank has failed for good.
 	Broken(peer wire.Addr, cause error)
@@ -45,10 +46,10 @@ type Host interface {
 	Wake()
 }
 
-// Reader is the receiving end of a stream.
+// Reader is the receiving end of a stream. One that is also the Writer is closed twice.
 type Reader interface {
 	// Read returns some of the bytes that have arrived, or none. They are valid
-	// until the next call. direct is where the caller will put the next bytes,
+	// until the next Read, and Write may be called meanwhile. direct is where the caller will put the next bytes,
 	// if it knows; a Reader that can do so itself returns a prefix of direct.
 	Read(direct []byte) ([]byte, error)
 	// ArmRead asks for Host.Ready when there is more to read, and the engine stops
@@ -78,6 +79,7 @@ type Source interface {
 	// Poll tells the Host of streams that have news. It runs in every round of progress.
 	Poll()
 	// Arm asks for Host.Wake when Poll has something to find. It returns false if it may have already.
+	// Only the background goroutine arms, and it sleeps on while calls poll and write.
 	Arm() bool
 }
 
@@ -92,7 +94,7 @@ type Reserver interface {
 // Loan is the description of a buffer that a Lender gives a Borrower.
 type Loan [wire.LoanSize]byte
 
-// Lender is a Writer whose reader can copy straight from this rank's memory.
+// Lender is a Writer whose reader, on the same host, can copy straight from this rank's memory. Between hosts, see [RDMA].
 type Lender interface {
 	// Lend describes data, or returns false if the reader cannot fetch it.
 	Lend(data []byte) (Loan, bool)

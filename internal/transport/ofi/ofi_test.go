@@ -49,6 +49,9 @@ func (r *rank) Poll() {
 	r.registered.Store(int64(r.endpoint.Registered()))
 }
 
+// Arm must not reach a paused provider, which would make progress in it.
+func (r *rank) Arm() bool { return r.paused.Load() || r.fabric.Arm() }
+
 // startRanks starts a rank for each secret.
 func startRanks(t *testing.T, secrets ...string) []*rank {
 	testkit.NeedLibfabric(t)
@@ -152,11 +155,11 @@ func TestAbandonedSendKeepsItsBufferUntilTheReaderLetsGo(t *testing.T) {
 			b.paused.Store(true)
 			sending, receiving, abandoned := a.send(b, data), b.receive(got), make(chan struct{})
 			a.awaitRegistered(t, len(data))
-			go func() {
+			a.NewTask(func() { // on the background goroutine, as when a window is revoked
 				sending.Abandon(context.Canceled)
 				clear(data)
 				close(abandoned)
-			}()
+			}).Wake()
 			select {
 			case <-abandoned:
 				t.Fatal("the buffer came back while it could still be read")
@@ -169,6 +172,7 @@ func TestAbandonedSendKeepsItsBufferUntilTheReaderLetsGo(t *testing.T) {
 				return
 			}
 			b.paused.Store(false)
+			b.Wake()
 			if err := receiving.Wait(t.Context(), &engine.Status{}); err == nil && bytes.IndexByte(got, 0) >= 0 {
 				t.Error("the receiver took bytes written after the send had ended")
 			}

@@ -36,7 +36,7 @@ type variable struct{ name, description string }
 
 // controls are a rank's settings, as text. They are empty where the default applies.
 var controls = []variable{
-	{"GOMPI_TRANSPORT", "how ranks of one host talk"},
+	{"GOMPI_TRANSPORT", "how the ranks of a facet talk"},
 	{"GOMPI_STALL", "how long a call blocks before it reports what it waits for"},
 	{"GOMPI_EAGER_LIMIT", "bytes sent before the match"},
 	{"GOMPI_ALGORITHM", "algorithms forced on collectives"},
