@@ -17,7 +17,7 @@ import (
 const usageCode = 2
 
 var subcommands = map[string]func(args []string) int{
-	"check": checkCommand, "invite": inviteCommand, "join": joinCommand, "keygen": keygenCommand, "relay": relayCommand, "status": statusCommand,
+	"check": checkCommand, "cloud": cloudCommand, "invite": inviteCommand, "join": joinCommand, "keygen": keygenCommand, "relay": relayCommand, "status": statusCommand,
 }
 
 // Main runs gompirun with the given arguments, and returns its exit code.

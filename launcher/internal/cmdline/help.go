@@ -7,6 +7,7 @@ Usage:
   gompirun [flags] PROGRAM [ARGS] [: [flags] PROGRAM [ARGS]]...
   gompirun -facets job.yaml [flags] [PROGRAM [ARGS]]
   gompirun invite | join | status ...       (each has its own -help)
+  gompirun cloud plan|up|down|list ...      rent machines on EC2 or GCP
   gompirun keygen | relay | check ...       (each has its own -help)
 
 Examples:

@@ -101,7 +101,7 @@ func (c *commandLine) applyTo(f *plan.Facet) error {
 		f.Programs[i].Dir = cmp.Or(f.Programs[i].Dir, c.programs[0].Dir, own.Dir)
 	}
 	if c.settings.Hosts != nil && len(c.settings.Facets) == 1 {
-		f.Hosts, f.Hostfile, f.Provision = nil, "", plan.Provision{}
+		f.Hosts, f.Hostfile, f.Provision, f.Cloud = nil, "", plan.Provision{}, nil
 	}
 
 	flags := c.facet

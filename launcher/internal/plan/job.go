@@ -48,6 +48,7 @@ type Facet struct {
 	Mapping     Mapping
 	Require     Requirements
 	Provision   Provision
+	Cloud       *Cloud   // nil unless its hosts are rented
 	SSH         []string // the command that reaches a host
 	RemoteShell []string // the same, but only for hosts that no scheduler starts
 	SSHOptions  []string // added to either
@@ -120,7 +121,10 @@ func (j *Job) Select(names []string) ([]int, error) {
 }
 
 // LacksHosts says that the facet takes its hosts from the command line or the site.
-func (f *Facet) LacksHosts() bool { return f.Hosts == nil && f.Hostfile == "" && f.Provision.Up == "" }
+func (f *Facet) LacksHosts() bool { return f.Hosts == nil && f.Hostfile == "" && !f.MakesHosts() }
+
+// MakesHosts says that the facet's hosts exist only once it has provisioned or rented them.
+func (f *Facet) MakesHosts() bool { return f.Provision.Up != "" || f.Cloud != nil }
 
 // GiveProgram gives a facet the job's command, unless it has its own.
 func (j *Job) GiveProgram(index int) error {

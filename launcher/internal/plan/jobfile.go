@@ -174,6 +174,7 @@ func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 		"hostfile": scalar(&facet.Hostfile, f.path),
 		"listen":   scalar(&facet.Listen, ParseAddress),
 		"require":  requirements(&facet.Require),
+		"cloud":    f.cloud(&facet),
 		"gateway": scalar(&facet.Gateway, func(text string) (string, error) {
 			if hosts, err := ParseHostList(text); err == nil && len(hosts) == 1 && hosts[0].Slots == 0 {
 				return hosts[0].Name, nil
@@ -207,7 +208,7 @@ func (f *jobFile) readFacet(node *yaml.Node, facet Facet) error {
 	facet.OwnCommand = facet.Programs[0].Args != nil
 	facet.Mapping.Even = facet.Require.Nodes > 0
 	f.job.Facets = append(f.job.Facets, facet)
-	return nil
+	return facet.checkCloud()
 }
 
 func (f *jobFile) readPort(key, value *yaml.Node) error {

@@ -54,19 +54,19 @@ func (s *site) routeTo(f *plan.Facet, name string) (login.Route, []string, error
 }
 
 // sshCommand returns the words before a host's name, and whether the user chose ssh over a scheduler.
-func (s *site) sshCommand(f *plan.Facet) (words []string, chosen bool, err error) {
+func (p *Process) sshCommand(f *plan.Facet) (words []string, chosen bool, err error) {
 	if f.SSH != nil {
 		return f.SSH, true, nil
 	}
 	if f.RemoteShell != nil {
 		return f.RemoteShell, f.Launcher == "ssh", nil
 	}
-	// The MPI Operator puts ssh's options in these. Slurm puts srun's in Intel MPI's.
-	options := s.firstSet("OMPI_MCA_plm_rsh_args", "HYDRA_LAUNCH_EXTRA_ARGS")
-	if intel := s.getenv("I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS"); cmp.Or(s.getenv("I_MPI_HYDRA_BOOTSTRAP"), "ssh") == "ssh" {
+	// The MPI Operator puts ssh's options in these. Slurm puts srun's in Intel MPI'p.
+	options := p.firstSet("OMPI_MCA_plm_rsh_args", "HYDRA_LAUNCH_EXTRA_ARGS")
+	if intel := p.getenv("I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS"); cmp.Or(p.getenv("I_MPI_HYDRA_BOOTSTRAP"), "ssh") == "ssh" {
 		options = cmp.Or(options, strings.ReplaceAll(intel, "--external-launcher", ""))
 	}
-	own := s.getenv("GOMPI_SSH")
+	own := p.getenv("GOMPI_SSH")
 	if words, err = plan.SplitCommand(cmp.Or(own, "ssh "+options)); err != nil {
 		err = fmt.Errorf("the ssh command: %w", err)
 	}

@@ -25,6 +25,10 @@ func (s *site) dryRun() failure {
 	row("FACET", "RANKS", "HOST", "VIA", "COMMAND")
 	for _, index := range s.Facets {
 		f := &s.Job.Facets[index]
+		if f.Cloud != nil {
+			row(f.Name, "-", "(from "+f.Cloud.Provider+": see gompirun cloud plan)", login.SSH, QuoteAll(f.Programs[0].Args))
+			continue
+		}
 		if f.Provision.Up != "" {
 			row(f.Name, "-", "(from provision)", login.SSH, QuoteAll(f.Programs[0].Args))
 			continue

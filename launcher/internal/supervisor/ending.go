@@ -126,6 +126,7 @@ func (f *facet) release() {
 				f.failLate(failure{1, prefix(f.spec) + err.Error()})
 				f.releaseFailed = true
 			}
+			f.settleRental()
 		})
 	}()
 }

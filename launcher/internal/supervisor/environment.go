@@ -10,9 +10,9 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
-func (s *site) firstSet(names ...string) string {
+func (p *Process) firstSet(names ...string) string {
 	for _, name := range names {
-		if value := s.getenv(name); value != "" {
+		if value := p.getenv(name); value != "" {
 			return value
 		}
 	}

@@ -174,6 +174,10 @@ func (f *facet) startGateway() {
 	order.LAN.Local = !slices.ContainsFunc(f.agents, func(h *agentConn) bool { return h.label != f.gatewayAgent.label }) &&
 		!slices.ContainsFunc(f.layout.hosts, func(h plan.Host) bool { return labelOf(h.Name) != f.gatewayAgent.label }) // Spawn may use those
 	order.Loopback = order.Loopback && !slices.ContainsFunc(f.site.facets, func(g *facet) bool { return !g.staysLocal() })
+	if r := f.layout.rental; r != nil {
+		order.Facets = slices.Clone(order.Facets)
+		order.Facets[f.index].Listen = r.gateway.String()
+	}
 	f.gatewayAgent.conn.Send(order)
 }
 
@@ -217,6 +221,9 @@ func (f *facet) hear(h *agentConn, message agent.Message) {
 }
 
 func (f *facet) gatewayUp(up agent.GatewayUp) {
+	if r := f.layout.rental; r != nil {
+		up.Addresses = slices.Insert(up.Addresses, 0, r.gateway)
+	}
 	f.gateway = &up
 	f.site.invite()
 	for _, other := range f.site.facets {
@@ -241,6 +248,9 @@ func (f *facet) agentEnded(h *agentConn) {
 	}
 	if f.phase == running && !f.spec.Optional {
 		f.site.sawLoss = true
+	}
+	if f.layout.rental != nil && f.spec.Cloud.Spot && f.phase.live() {
+		f.loseSpotHost(lost)
 	}
 	if h == f.gatewayAgent && f.phase.live() {
 		f.end(ending{failure: failure{1, lost}, alone: true})

@@ -110,6 +110,9 @@ func (s *site) namedFiles() []string {
 		f := &s.Job.Facets[index]
 		paths = append(paths, s.path(f.KeyFile), s.path(f.Hostfile))
 		words := append([]string{f.Provision.Up, f.Provision.Down}, f.SSH...)
+		if f.Cloud != nil {
+			paths = append(paths, s.path(f.Cloud.SetupFile))
+		}
 		for _, p := range f.Programs {
 			words = append(words, p.Args...)
 		}

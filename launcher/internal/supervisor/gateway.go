@@ -54,7 +54,7 @@ func (p *Process) gatewayOrders(job *plan.Job, chosen []int) (map[int]agent.Star
 	for _, self := range chosen {
 		f := &job.Facets[self]
 		for other, g := range job.Facets {
-			if !slices.Contains(chosen, other) && needsIntroduction(job, self, other) && (!f.Optional || !g.Optional) {
+			if !slices.Contains(chosen, other) && needsIntroduction(job, self, other) && (!f.Optional || !g.Optional) && f.Cloud == nil {
 				return nil, fmt.Errorf("facets %s and %s have no way to meet: give the job a relay, or one of them a listen address", f.Name, g.Name)
 			}
 		}

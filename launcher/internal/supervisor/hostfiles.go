@@ -74,6 +74,9 @@ func (s *site) sendInputs(ctx context.Context, l *layout, source *transfer.Sourc
 
 // collectFromHosts brings a facet's outputs to gompirun's directory. One host's failure does not stop the others.
 func (s *site) collectFromHosts(ctx context.Context, f *plan.Facet, l *layout) error {
+	if l.rental != nil {
+		f = &l.rental.facet
+	}
 	var problems []error
 	// One at a time, so that the same host keeps a name that clashes in every run.
 	for _, name := range slices.Sorted(maps.Keys(l.farDirs)) {

@@ -24,8 +24,9 @@ type layout struct {
 	hosts       []plan.Host // that it may use
 	placements  []plan.Placement
 	gateway     string // its host; "" in a job of one facet
-	provisioned *provisioned
-	awaitsFiles bool // its programs are not staged yet; this belongs to the site's goroutine
+	provisioned releaser
+	rental      *rental // the same, if they are a cloud's
+	awaitsFiles bool    // its programs are not staged yet; this belongs to the site's goroutine
 
 	mu       sync.Mutex
 	agents   map[string]*agentConn
@@ -40,8 +41,13 @@ func (s *site) prepare(ctx context.Context, f *plan.Facet) (*layout, error) {
 	if _, err := lanConfig(l.env); err != nil {
 		return l, err
 	}
-	candidates := f.Hosts
 	var err error
+	if f.Cloud != nil {
+		if f, err = s.rent(ctx, f, l); err != nil {
+			return l, err
+		}
+	}
+	candidates := f.Hosts
 	if f.Provision.Up != "" {
 		s.console.say("provisioning facet %s", f.Name)
 		if l.provisioned, candidates, err = s.provision(ctx, f); err != nil {

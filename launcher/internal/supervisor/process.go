@@ -22,6 +22,8 @@ type Process struct {
 	Env            []string
 	Stdin          io.Reader // nil is empty
 	Stdout, Stderr io.Writer // nil discards
+
+	credentials []string // of clouds: in a job that rents machines, they are here and not in Env
 }
 
 func (p *Process) getenv(name string) string { return lastValue(p.Env, name) }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -26,6 +27,9 @@ echo $status 2>/dev/null
 read -r _
 exec /bin/sh -c "$2" </dev/null >&2 3>&-`
 
+// A releaser holds hosts that were made for a facet.
+type releaser interface{ release() error }
+
 // provisioned is a facet's provisioned hosts.
 type provisioned struct {
 	keeper *exec.Cmd
@@ -33,7 +37,7 @@ type provisioned struct {
 }
 
 // provision runs a facet's up command. Whenever it returns a first result, even with an error, that must be released.
-func (s *site) provision(ctx context.Context, f *plan.Facet) (*provisioned, []plan.Host, error) {
+func (s *site) provision(ctx context.Context, f *plan.Facet) (releaser, []plan.Host, error) {
 	// A file, since a daemon that up starts would keep a pipe open.
 	printed, err := os.CreateTemp("", "gompi-hosts-")
 	if err != nil {
@@ -43,7 +47,7 @@ func (s *site) provision(ctx context.Context, f *plan.Facet) (*provisioned, []pl
 	os.Remove(printed.Name())
 
 	command := s.command("/bin/sh", "-c", keeper, "provision", f.Provision.Up, f.Provision.Down)
-	command.Env = append(command.Env, "GOMPI_JOB="+s.Job.Name, "GOMPI_FACET="+f.Name)
+	command.Env = slices.Concat(command.Env, s.credentials, []string{"GOMPI_JOB=" + s.Job.Name, "GOMPI_FACET=" + f.Name})
 	command.Stderr, command.ExtraFiles = s.console, []*os.File{printed}
 	if file, ok := s.Stderr.(*os.File); ok { // which outlasts gompirun, as down may
 		command.Stderr = file

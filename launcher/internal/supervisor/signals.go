@@ -80,8 +80,12 @@ func (s *site) hangUp() {
 func (s *site) force() {
 	s.hangUp()
 	for _, f := range s.facets {
-		if f.spec.Provision.Up != "" && (f.phase == preparing || f.phase == releasing) {
-			s.console.say("facet %s: provision's down will finish in the background", f.spec.Name)
+		if f.spec.MakesHosts() && (f.phase == preparing || f.phase == releasing) {
+			work := "provision's down"
+			if f.spec.Cloud != nil {
+				work = "the removal of its machines"
+			}
+			s.console.say("facet %s: %s will finish in the background", f.spec.Name, work)
 			f.enter(closed)
 		}
 	}

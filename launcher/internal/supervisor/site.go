@@ -54,6 +54,7 @@ type site struct {
 	timers       []func() bool // stop those that after has set
 	said         map[string]bool
 	remarks      remarks
+	bills        []string // of rented machines, for the last lines
 	jobQuery     *jobQuery
 	interrupted  time.Time
 	interruption failure
@@ -83,7 +84,7 @@ func (s *site) plan() (err error) {
 		}
 	}
 	s.sharedCommand = sharedCommand(&s.Job.Facets[s.Facets[0]])
-	if err := s.findAllocation(); err != nil {
+	if err := cmp.Or(s.planCloud(), s.findAllocation()); err != nil {
 		return err
 	}
 	if len(s.Job.Facets) > 1 && !s.DryRun {
@@ -135,6 +136,9 @@ func (s *site) run() failure {
 		s.tellOfEarlyFailure(result)
 	}
 	s.warnOfSilence()
+	for _, bill := range s.bills {
+		s.console.say("%s", bill)
+	}
 	if err := errors.Join(s.writeTrace(), s.writeReport(result)); err != nil {
 		s.console.say("%v", err)
 		result = result.or(failure{1, err.Error()})
