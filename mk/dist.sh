@@ -11,6 +11,8 @@ top() { echo "$stage/gompi-$VERSION-$1"; }
 build_programs() {
 	# shellcheck disable=SC2086 # both are lists
 	CGO_ENABLED=0 GOOS=${1%-*} GOARCH=${1#*-} $GO build $FLAGS -ldflags "-s -w -X main.version=$VERSION" -o "$(top "$1")/bin/" $PROGRAMS
+	# shellcheck disable=SC2086
+	[[ -z $CLOUD ]] || CGO_ENABLED=0 GOOS=${1%-*} GOARCH=${1#*-} $GO build -C cloud $FLAGS -ldflags "-s -w" -o "$(top "$1")/bin/" "$CLOUD"
 }
 
 build_library() {
@@ -43,6 +45,7 @@ make_deb() {
 	local root=$stage/deb-$1 version=${VERSION#v}
 	[[ $version == [0-9]*.* ]] || version=0~$version
 	install -D "$(top "$1")/bin/gompirun" "$root/usr/bin/gompirun"
+	[[ -z $CLOUD ]] || install "$(top "$1")/bin/gompicloud" "$root/usr/bin"
 	install -d "$root/DEBIAN" "$root/usr/share/doc/gompi"
 	cp -R "$(top "$1")"/lib* "$root/usr"
 	cp -R "$(top "$1")"/{docs,examples} "$root/usr/share/doc/gompi"

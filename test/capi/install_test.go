@@ -36,7 +36,7 @@ func TestTheRelease(t *testing.T) {
 	}
 	testkit.NeedPeer(t, "release-cc")
 	dist := t.TempDir()
-	succeed(t, testkit.Root(), "make", "dist", "DIST="+dist, "VERSION=1.0", "DIST_PLATFORMS=linux-amd64 linux-arm64", "PROGRAMS=./cmd/gompirun")
+	succeed(t, testkit.Root(), "make", "dist", "DIST="+dist, "VERSION=1.0", "DIST_PLATFORMS=linux-amd64 linux-arm64", "PROGRAMS=./cmd/gompirun", "DIST_CLOUD=")
 	succeed(t, dist, "tar", "xf", "gompi-1.0-linux-"+runtime.GOARCH+".tar.gz")
 	top := filepath.Join(dist, "gompi-1.0-linux-"+runtime.GOARCH)
 	pi := buildWithCMake(t, top+"/lib/gompi/bin", top+"/examples/c")

@@ -96,6 +96,10 @@ func (g *gcp) serve(out http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(out).Encode(object{"access_token": secret, "token_type": "Bearer", "expires_in": 3600})
 		return
 	}
+	if r.URL.Path == skusPath {
+		serveSKUs(out, r)
+		return
+	}
 	api := computeAPI()
 	m, at := api.route(r)
 	if m == nil || r.Header.Get("Authorization") != "Bearer "+secret {
@@ -119,6 +123,34 @@ func (g *gcp) serve(out http.ResponseWriter, r *http.Request) {
 		g.w.t.Errorf("%s: %v", m.ID, err)
 	}
 	_ = json.NewEncoder(out).Encode(answer)
+}
+
+const skusPath = "/billing/v1/services/6F81-5844-456A/skus"
+
+// serveSKUs gives two pages of made-up prices, among which are some that must be passed over.
+func serveSKUs(out http.ResponseWriter, r *http.Request) {
+	sku := func(description, market, region string, millidollars int) object {
+		price := object{"units": strconv.Itoa(millidollars / 1000), "nanos": millidollars % 1000 * 1e6}
+		return object{"description": description, "category": object{"usageType": market}, "serviceRegions": []string{region},
+			"pricingInfo": []object{{"pricingExpression": object{"tieredRates": []object{{"unitPrice": object{}}, {"unitPrice": price}}}}}}
+	}
+	page := object{"nextPageToken": "1", "skus": []object{
+		sku("N1 Predefined Instance Core running in Americas", "OnDemand", "us-central1", 30),
+		sku("N1 Predefined Instance Ram running in Americas", "OnDemand", "us-central1", 5),
+		sku("N1 Predefined Instance Core running in Zurich", "OnDemand", "europe-west6", 900),
+		sku("N2 Custom Instance Core running in Americas", "OnDemand", "us-central1", 900),
+		sku("N2 Instance Core running in Americas", "OnDemand", "us-central1", 30),
+		sku("N2 Instance Ram running in Americas", "OnDemand", "us-central1", 5),
+	}}
+	if r.FormValue("pageToken") != "" {
+		page = object{"skus": []object{
+			sku("Nvidia Tesla V100 GPU running in Americas", "OnDemand", "us-central1", 2480),
+			sku("Nvidia Tesla V100 GPU attached to Spot Preemptible VMs running in Americas", "Preemptible", "us-central1", 900),
+			sku("Spot Preemptible N1 Predefined Instance Core running in Americas", "Preemptible", "us-central1", 6),
+			sku("Spot Preemptible N1 Predefined Instance Ram running in Americas", "Preemptible", "us-central1", 1),
+		}}
+	}
+	_ = json.NewEncoder(out).Encode(page)
 }
 
 func (g *gcp) act(call string, at map[string]string, r *http.Request, body object) (answer object, status int, reason string) {

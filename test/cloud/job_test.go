@@ -57,9 +57,13 @@ func TestPlan(t *testing.T) {
 			w.injecting(func(call string, _ int) fault { return map[string]fault{"GetProducts": denied}[call] })
 			plans(contract, 0, "there are no prices", "4 x p3.2xlarge", "price: unknown")
 		} else {
-			plans(contract, 0, "4 x n1-highmem-8+1xnvidia-tesla-v100 in us-central1-b", "price: unknown", "common-cu129-ubuntu-2204-nvidia-580-v20260201",
+			plans(contract, 0, "4 x n1-highmem-8+1xnvidia-tesla-v100 in us-central1-b", "at $2.98 an hour each", "common-cu129-ubuntu-2204-nvidia-580-v20260201",
 				"next n1-highmem-8+2xnvidia-tesla-v100")
 			plans(strings.NewReplacer("V100", "l4", "32GiB", "16GB").Replace(contract), 0, "4 x g2-standard-4", "ubuntu-accelerator-2404-amd64")
+			plans(with(contract, "spot: true, max_price: 1.5"), 0, "spot, at $1.00 an hour each")
+			plans(pair, 0, "2 x n2-standard-2", "at $0.10 an hour")
+			w.injecting(func(call string, _ int) fault { return map[string]fault{skusPath: denied}[call] })
+			plans(contract, 0, "there are no prices", "4 x n1-highmem-8+1x", "price: unknown")
 			plans(with(contract, "max_price: 3"), 1, "max_price cannot be kept")
 		}
 		plans(strings.Replace(contract, "32GiB", "9TiB", 1), 1, "meets memory: 9216GiB among the types with arch: ", "gpu_model: V100, gpus: 1 (the most is")
@@ -71,11 +75,11 @@ func TestGEMMWithACampusFacet(t *testing.T) {
 	onEach(t, func(t *testing.T, w *world) {
 		w.job(contract)
 		output := w.gompirun("-facets", "job.yaml").exits(0, "renting 4 x ", "GFLOP/s")
-		if !regexp.MustCompile(`campus .*gpus.* direct`).MatchString(output) {
+		if !regexp.MustCompile(`campus .*gpus.*\(direct`).MatchString(output) {
 			t.Error("the link is not direct")
 		}
 		last := output[strings.LastIndexByte(output, '\n'):]
-		if !strings.Contains(last, "machine-hours") || w.provider == "ec2" && !strings.Contains(last, "about $") {
+		if !strings.Contains(last, "machine-hours") || !strings.Contains(last, "about $") {
 			t.Errorf("the last line is %q", last)
 		}
 		if made := len(w.allMachines()); made != 4 {

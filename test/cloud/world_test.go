@@ -97,6 +97,7 @@ func newWorld(t *testing.T, provider string) *world {
 		"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(w.dir, "my 100% home"), "TMPDIR=" + w.dir, "GOMPI_SSH=ssh -F " + ssh,
 		"AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=" + server.URL, "AWS_ACCESS_KEY_ID=AKIATEST", "AWS_SECRET_ACCESS_KEY=" + secret, "AWS_SESSION_TOKEN=" + secret,
 		"GCE_METADATA_HOST=" + server.Listener.Addr().String(), "CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE=" + server.URL + "/compute/v1/",
+		"CLOUDSDK_API_ENDPOINT_OVERRIDES_CLOUDBILLING=" + server.URL + "/billing/",
 	}
 	if provider == "ec2" {
 		w.api, w.place, w.launchCall = newEC2(w), "provider: ec2, region: us-east-1", "RunInstances"

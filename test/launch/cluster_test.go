@@ -189,7 +189,7 @@ func TestTheArchiveRunsOutsideTheCheckout(t *testing.T) {
 	u := newUser(t)
 	// Other platforms and flags would compile everything afresh. Package capi tests the C library.
 	platform := runtime.GOOS + "-" + runtime.GOARCH
-	u.start("make", "-C", testkit.Root(), "dist", "DIST="+u.dir, "VERSION=test",
+	u.start("make", "-C", testkit.Root(), "dist", "DIST="+u.dir, "VERSION=test", "DIST_CLOUD=",
 		"DIST_PLATFORMS="+platform, "DIST_FLAGS=", "DIST_COMPILERS=none", "CC=none", "PROGRAMS=./cmd/gompirun ./examples/gemm").exits(0)
 	u.start("tar", "xf", "gompi-test-"+platform+".tar.gz").exits(0)
 	bin := "gompi-test-" + platform + "/bin/"

@@ -154,6 +154,9 @@ type product struct {
 }
 
 func (p *Provider) onDemandPrices(ctx context.Context, names []types.InstanceType) (func(rental.Offer) float64, error) {
+	if p.ec2.Options().BaseEndpoint != nil && p.pricing.Options().BaseEndpoint == nil {
+		return nil, errors.New("EC2 has an endpoint of your own, but the Price List API has none")
+	}
 	query := &pricing.GetProductsInput{ServiceCode: aws.String("AmazonEC2"), MaxResults: aws.Int32(100)}
 	match := map[string]string{"regionCode": p.region, "operatingSystem": "Linux", "tenancy": "Shared", "preInstalledSw": "NA", "capacitystatus": "Used"}
 	if len(names) == 1 {

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/google"
+	"google.golang.org/api/cloudbilling/v1"
 	"google.golang.org/api/compute/v1"
 	"google.golang.org/api/googleapi"
 	"google.golang.org/api/option"
@@ -25,8 +26,8 @@ import (
 )
 
 const (
-	// attempts outlasts the minute after which Google refills a rate quota.
-	attempts = 14
+	// attempts outlasts the minute after which Google refills a rate quota. Calls that a job can do without get fewAttempts.
+	attempts, fewAttempts = 14, 4
 	// callLimit is above the two minutes for which an operation's wait may block.
 	callLimit = 3 * time.Minute
 )
@@ -34,7 +35,9 @@ const (
 // Provider is Compute Engine in one project and region.
 type Provider struct {
 	project, region string
+	quotaProject    string
 	compute         *compute.Service
+	billing         *cloudbilling.APIService // nil if only compute has an endpoint of the user's
 
 	// What one step has learned or made for the next.
 	subnet      *compute.Subnetwork
@@ -46,7 +49,7 @@ type Provider struct {
 func Open(ctx context.Context, place rental.Place) (*Provider, error) {
 	// Tokens must still be renewed for the removal that follows an interrupt.
 	ctx = context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, &http.Client{Timeout: time.Minute})
-	credentials, err := google.FindDefaultCredentials(ctx, compute.ComputeScope)
+	credentials, err := google.FindDefaultCredentials(ctx, compute.CloudPlatformScope)
 	if err != nil {
 		return nil, fmt.Errorf("there are no Google credentials (%w): run gcloud auth application-default login", err)
 	}
@@ -54,16 +57,22 @@ func Open(ctx context.Context, place rental.Place) (*Provider, error) {
 		Project string `json:"quota_project_id"`
 	}
 	_ = json.Unmarshal(credentials.JSON, &login) // those of a metadata server have no JSON
-	p := &Provider{region: place.Region, project: cmp.Or(place.Project, os.Getenv("GOOGLE_CLOUD_PROJECT"), os.Getenv("CLOUDSDK_CORE_PROJECT"), credentials.ProjectID, login.Project)}
+	p := &Provider{region: place.Region, quotaProject: login.Project, project: cmp.Or(place.Project, os.Getenv("GOOGLE_CLOUD_PROJECT"), os.Getenv("CLOUDSDK_CORE_PROJECT"), credentials.ProjectID, login.Project)}
 	if p.project == "" {
 		return nil, errors.New("no project is given: name one with project, or set GOOGLE_CLOUD_PROJECT")
 	}
-	client := oauth2.NewClient(ctx, credentials.TokenSource)
-	options := []option.ClientOption{option.WithHTTPClient(&http.Client{Transport: retrier{&http.Client{Transport: client.Transport, Timeout: callLimit}}})}
-	if endpoint := os.Getenv("CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE"); endpoint != "" {
-		options = append(options, option.WithEndpoint(strings.TrimSuffix(endpoint, "/")+"/"))
+	client := &http.Client{Transport: &oauth2.Transport{Source: credentials.TokenSource}, Timeout: callLimit}
+	options := func(endpoint string, attempts int) []option.ClientOption {
+		all := []option.ClientOption{option.WithHTTPClient(&http.Client{Transport: retrier{client, attempts}})}
+		if endpoint != "" {
+			all = append(all, option.WithEndpoint(strings.TrimSuffix(endpoint, "/")+"/"))
+		}
+		return all
 	}
-	p.compute, err = compute.NewService(ctx, options...)
+	computeAt, billingAt := os.Getenv("CLOUDSDK_API_ENDPOINT_OVERRIDES_COMPUTE"), os.Getenv("CLOUDSDK_API_ENDPOINT_OVERRIDES_CLOUDBILLING")
+	if p.compute, err = compute.NewService(ctx, options(computeAt, attempts)...); err == nil && (computeAt == "" || billingAt != "") {
+		p.billing, err = cloudbilling.NewService(ctx, options(billingAt, fewAttempts)...)
+	}
 	return p, err
 }
 
@@ -76,13 +85,16 @@ func (p *Provider) Place() rental.Place {
 func (*Provider) EnforcesTimeLimit() bool { return true }
 
 // retrier repeats calls, which the SDK does not. That is safe because each that changes anything has a request ID.
-type retrier struct{ client *http.Client }
+type retrier struct {
+	client   *http.Client
+	attempts int
+}
 
 func (r retrier) RoundTrip(request *http.Request) (*http.Response, error) {
 	var backoff rental.Backoff
 	for attempt := 1; ; attempt++ {
 		response, body, err := r.try(request)
-		if attempt == attempts || !mayPass(response, body, err) || backoff.Wait(request.Context()) != nil {
+		if attempt == r.attempts || !mayPass(response, body, err) || backoff.Wait(request.Context()) != nil {
 			return response, err
 		}
 	}

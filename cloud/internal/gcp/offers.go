@@ -114,9 +114,6 @@ func withGPU(plain []rental.Offer, gpu *compute.AcceleratorType) (offers []renta
 	return offers
 }
 
-// Price implements rental.Provider. Compute Engine's API has no prices.
-func (*Provider) Price(context.Context, []rental.Offer, bool) error { return nil }
-
 // Image implements rental.Provider.
 func (p *Provider) Image(ctx context.Context, name string, offer rental.Offer) (rental.Image, error) {
 	var image *compute.Image

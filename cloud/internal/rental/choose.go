@@ -49,7 +49,16 @@ func compareOffers(a, b Offer) int {
 	return cmp.Or(
 		cmp.Compare(cmp.Or(a.Price, math.Inf(1)), cmp.Or(b.Price, math.Inf(1))),
 		cmp.Compare(a.GPUs, b.GPUs), cmp.Compare(a.Cores, b.Cores), cmp.Compare(a.Memory, b.Memory),
+		cmp.Compare(oldness(a), oldness(b)),
 		cmp.Compare(a.name(), b.name()), cmp.Compare(a.Zone, b.Zone))
+}
+
+// oldness breaks a tie in favour of the GPU that current drivers support.
+func oldness(o Offer) int {
+	if o.HasOldGPUs() {
+		return 1
+	}
+	return 0
 }
 
 // A requirement is one line of a contract.
