@@ -1,6 +1,6 @@
 # The campus, which is the tests' own namespace, and the clouds' router. Machine 10.0.x.y has the public address 198.18.x.y.
 ip link set lo up
-ip link add cloud up type bridge
+ip link add cloud address 02:00:00:00:00:01 up type bridge # or its address would change with its ports
 ip addr add 10.0.0.1/16 dev cloud
 ip addr add 198.19.0.1/32 dev cloud
 ip route add 198.18.0.0/16 dev cloud src 198.19.0.1
