@@ -4,11 +4,14 @@ set -eu
 {{- if .PowerOff}}
 
 # The time limit comes first, so that it holds if the rest fails. cloud-init starts it again after a reboot.
+# The time itself is in this machine's own folder, lest it end those made from an image of this one.
 limit=/var/lib/cloud/scripts/per-boot/gompi-time-limit
-mkdir -p "${limit%/*}"
+mkdir -p "${limit%/*}" /var/lib/cloud/instance
+echo {{.Ends}} >/var/lib/cloud/instance/gompi-ends
 cat >$limit <<'END'
 #!/bin/sh
-setsid sh -c 'while :; do [ "$(date +%s)" -lt {{.Ends}} ] || poweroff; sleep 5; done' </dev/null >/dev/null 2>&1 &
+ends=$(cat /var/lib/cloud/instance/gompi-ends) || exit 0
+setsid sh -c 'while :; do [ "$(date +%s)" -lt $0 ] || poweroff; sleep 5; done' "$ends" </dev/null >/dev/null 2>&1 &
 END
 chmod 755 $limit
 $limit

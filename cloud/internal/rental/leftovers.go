@@ -129,6 +129,11 @@ func (s *session) down(ctx context.Context, r request) error {
 		return err
 	}
 	clusters, answered, err := s.survey(ctx, places)
+	for i, f := range r.Facets {
+		if p, err := s.Open(ctx, f.Place); err == nil { // survey has the error
+			r.Facets[i].Place = p.Place()
+		}
+	}
 	records := s.store.records()
 	keptForJob := func(name string) bool {
 		return slices.ContainsFunc(records, func(known record) bool { return known.Name == name && slices.ContainsFunc(r.Facets, known.serves) })

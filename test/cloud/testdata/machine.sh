@@ -18,7 +18,7 @@ for dir in etc var; do
 	mount -t overlay -o lowerdir=/$dir,upperdir=/run/$dir.upper,workdir=/run/$dir.work overlay /$dir
 done
 
-rm -f /etc/resolv.conf
+rm -rf /etc/resolv.conf /var/lib/cloud
 echo nameserver 127.0.0.1 >/etc/resolv.conf
 
 program() { printf '#!/bin/sh\n%s\n' "$2" >"/usr/local/bin/$1" && chmod 755 "/usr/local/bin/$1"; }
