@@ -19,6 +19,7 @@ const (
 	byCollective lineage = iota
 	byAgreement
 	byMeeting
+	byAssembly
 )
 
 func hashOf(words ...uint64) uint64 {

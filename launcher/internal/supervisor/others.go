@@ -21,6 +21,8 @@ const (
 	maxNoticeText = gateway.MaxNotice / 8
 	// leaveGrace is how long an optional facet's ranks have to end once the job is over.
 	leaveGrace = 10 * time.Second
+	// verdictWait is how long an optional facet waits to hear that the first has lost a facet too.
+	verdictWait = 15 * time.Second
 )
 
 // notice is what one facet's launcher tells another's. It has one field set.
@@ -89,6 +91,8 @@ type deathNotice struct {
 type lossNotice struct {
 	Facet int    `json:"facet"`
 	Cause string `json:"cause"`
+	// Incarnation is that of an optional facet other than the sender.
+	Incarnation int `json:"incarnation,omitempty"`
 }
 
 type abortNotice struct {
@@ -189,7 +193,7 @@ func (f *facet) hearGateway(e gateway.Event) {
 		}
 	case e.Lost != nil && e.Lost.Incarnation == p.incarnation:
 		p.linked = false
-		f.lose(e.Facet, e.Lost.Cause)
+		f.loseLink(e.Facet, e.Lost.Cause)
 	case e.Notice != nil:
 		var n notice
 		if err := json.Unmarshal(e.Notice, &n); err != nil {
@@ -268,13 +272,31 @@ func (f *facet) hearLoss(from int, loss lossNotice) {
 	switch {
 	case loss.Facet < 0 || loss.Facet >= len(f.others):
 	case loss.Facet == f.index:
-		if from == 0 {
+		if from == 0 && loss.Incarnation == f.self.Incarnation && (f.ending == nil || !f.spec.Optional) {
 			f.site.sawLoss = true
 			f.end(ending{failure: failure{1, fmt.Sprintf("the job goes on without facet %s: %s", f.spec.Name, loss.Cause)}, alone: true})
 		}
-	case loss.Facet == from, from == 0, f.index == 0:
+	case loss.Facet == from, (from == 0 || f.index == 0) && loss.Incarnation == f.others[loss.Facet].incarnation:
 		f.lose(loss.Facet, loss.Cause)
 	}
+}
+
+// loseLink is lose, except that an optional facet cannot count a required one out, since its ranks would
+// spread that in their agreements. Unless the first facet has lost it too, the optional one leaves.
+func (f *facet) loseLink(index int, cause string) {
+	p := &f.others[index]
+	inDoubt := func() bool {
+		return !p.lost && !p.finalizing && !p.finished && !f.jobOver && !f.released && f.ending == nil
+	}
+	if !f.spec.Optional || index == 0 || f.site.Job.Facets[index].Optional || !inDoubt() {
+		f.lose(index, cause)
+		return
+	}
+	f.site.after(verdictWait, func() {
+		if inDoubt() {
+			f.end(ending{failure: failure{1, fmt.Sprintf("lost %s, with which the job goes on: %s", f.describeOther(index), cause)}, alone: true})
+		}
+	})
 }
 
 func (f *facet) lose(index int, cause string) {
@@ -305,6 +327,13 @@ func (f *facet) lose(index int, cause string) {
 	case f.ending != nil || f.released:
 		f.announce(news)
 	case optional:
+		// It may have lost only its link to this facet, and must then be out for all.
+		verdict := notice{Loss: &lossNotice{Facet: index, Incarnation: p.incarnation, Cause: cause}}
+		for other := range f.others {
+			if other != f.index && (f.index == 0 || other == 0) {
+				f.tell(other, verdict)
+			}
+		}
 		f.survive(loss, false, news)
 	case f.needsAll || f.firstInInit == "" || f.met == nil:
 		f.announce(news)
