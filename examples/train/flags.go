@@ -61,6 +61,7 @@ func readFlags(f *flag.FlagSet, args []string) (s settings, err error) {
 	outerRate := f.Float64("outer-rate", 1, "the learning rate of the outer step, with -local-steps")
 	outerMomentum := f.Float64("outer-momentum", 0.5, "the Nesterov momentum of the outer step")
 	f.StringVar(&s.config.Checkpoint, "checkpoint", "", "save to this `file` after each epoch, and resume from it")
+	f.IntVar(&s.config.KeepCheckpoints, "keep", 0, "keep this many older checkpoints, as FILE.1, FILE.2 and so on")
 	f.StringVar(&s.gpu, "gpu", "auto", "whether to use a GPU: auto, on or off")
 	f.StringVar(&s.plot, "plot", "", "draw the curves of loss and accuracy to this PNG `file`")
 	f.BoolVar(&s.json, "json", false, "print the result as a JSON object, and the progress on standard error")
@@ -70,6 +71,7 @@ func readFlags(f *flag.FlagSet, args []string) (s settings, err error) {
 	s.gpu = strings.ToLower(s.gpu)
 	s.config.OuterRate, s.config.OuterMomentum = float32(*outerRate), float32(*outerMomentum)
 	s.config.FusionBytes = 256 << 10 // the later layers travel while the first one's gradient is computed
+	s.config.Join = true
 	switch {
 	case f.NArg() > 0:
 		err = fmt.Errorf("%q is not a flag; -help lists them", f.Arg(0))
@@ -81,8 +83,8 @@ func readFlags(f *flag.FlagSet, args []string) (s settings, err error) {
 		err = errors.New("-rate and -outer-rate must be above 0")
 	case !(*outerMomentum >= 0 && *outerMomentum < 1):
 		err = errors.New("-outer-momentum must be from 0 to below 1")
-	case s.validate < 0 || s.config.LocalSteps < 0:
-		err = errors.New("-validate and -local-steps cannot be negative")
+	case s.validate < 0 || s.config.LocalSteps < 0 || s.config.KeepCheckpoints < 0:
+		err = errors.New("-validate, -local-steps and -keep cannot be negative")
 	case s.gpu != "auto" && s.gpu != "on" && s.gpu != "off":
 		err = errors.New("-gpu must be auto, on or off")
 	case s.plot != "" && !strings.EqualFold(filepath.Ext(s.plot), ".png"):

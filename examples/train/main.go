@@ -5,6 +5,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/gompirun/gompi/mpi"
@@ -29,12 +30,9 @@ type session struct {
 
 func run(w *mpi.World, settings settings) error {
 	s := &session{settings: settings, world: w, report: newReport(settings)}
-	all, err := w.Port("all")
-	if err != nil {
-		return err
-	}
 	// Only the first rank must have the files.
-	if s.data, err = openDataset(s.dataDir, all.Rank() == 0); err != nil {
+	var err error
+	if s.data, err = openDataset(s.dataDir, w.Place().Facet == 0 && w.Place().Rank == 0); err != nil {
 		return err
 	}
 	machine, err := chooseMachine(s.gpu, w.Place().LocalRank)
@@ -50,16 +48,18 @@ func run(w *mpi.World, settings settings) error {
 		return err
 	}
 	s.config.Identity = fmt.Sprintf("-seed %d -batch %d -validate %d on data %08x", s.seed, s.batch, s.validate, s.data.digest)
-	if s.trainer, err = train.New(all.Comm, s.sgd, tensors, s.config); err != nil {
+	if s.trainer, err = train.New(w.Comm, s.sgd, tensors, s.config); err != nil {
 		return err
 	}
-	if err := s.trainer.Run(s.loop); err != nil {
+	if err := s.trainer.Run(s.loop); errors.Is(err, train.ErrTooLate) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	return s.report.finish()
 }
 
-// loop trains to the end from wherever the trainer stands. It is called again if ranks are lost.
+// loop trains to the end from wherever the trainer stands. It is called again if ranks are lost or join.
 func (s *session) loop() error {
 	t, c := s.trainer, s.trainer.Comm()
 	if err := s.agree(c); err != nil {

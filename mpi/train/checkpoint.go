@@ -16,12 +16,13 @@ import (
 //	magic, uint32 version, uint64 size of the file
 //	uint64 steps, text identity, text arrangement, uint64 facets
 //	for each facet: uint64 sections, and for each: text name, uint64 length, float32 values
+//	in version 2, for each facet: text of Config.State
 //	uint32 CRC-32C of all before it
 //
-// A text is a uint64 length and that many bytes.
+// A text is a uint64 length and that many bytes. A file with no Config.State is written as version 1.
 const (
 	magic         = "gompi train\n"
-	formatVersion = 1
+	formatVersion = 2
 	headerSize    = len(magic) + 4 + 8
 )
 
@@ -33,12 +34,18 @@ type checkpoint struct {
 	arrangement string
 	// facets holds the first facet's whole state, then what differs in each other, if anything does.
 	facets []sections
+	// states holds the program's own state in each of those, or is nil if the program has none.
+	states [][]byte
 }
 
 type sections map[string][]float32
 
 func (c checkpoint) encode() []byte {
-	b := binary.LittleEndian.AppendUint32([]byte(magic), formatVersion)
+	version := uint32(formatVersion)
+	if c.states == nil {
+		version = 1
+	}
+	b := binary.LittleEndian.AppendUint32([]byte(magic), version)
 	number := func(n int) { b = binary.LittleEndian.AppendUint64(b, uint64(n)) }
 	text := func(s string) { number(len(s)); b = append(b, s...) }
 	number(0) // the size, once it is known
@@ -53,6 +60,10 @@ func (c checkpoint) encode() []byte {
 			number(len(s[name]))
 			b, _ = binary.Append(b, binary.LittleEndian, s[name]) // floats cannot fail
 		}
+	}
+	for _, state := range c.states {
+		number(len(state))
+		b = append(b, state...)
 	}
 	binary.LittleEndian.PutUint64(b[headerSize-8:], uint64(len(b)+crc32.Size))
 	return binary.LittleEndian.AppendUint32(b, crc32.Checksum(b, castagnoli))
@@ -69,8 +80,8 @@ func decodeCheckpoint(b []byte) (c checkpoint, err error) {
 	version, size := binary.LittleEndian.Uint32(b[len(magic):]), binary.LittleEndian.Uint64(b[headerSize-8:])
 	end := len(b) - crc32.Size
 	switch {
-	case version != formatVersion:
-		return c, fmt.Errorf("has format version %d, and this release of gompi reads version %d", version, formatVersion)
+	case version < 1 || version > formatVersion:
+		return c, fmt.Errorf("has format version %d, and this release of gompi reads versions 1 to %d", version, formatVersion)
 	case uint64(len(b)) < size:
 		return c, fmt.Errorf("is cut off: it has %d of its %d bytes", len(b), size)
 	case crc32.Checksum(b[:end], castagnoli) != binary.LittleEndian.Uint32(b[end:]):
@@ -87,6 +98,9 @@ func decodeCheckpoint(b []byte) (c checkpoint, err error) {
 			_, _ = binary.Decode(raw, binary.LittleEndian, s[name]) // the lengths match
 		}
 		c.facets = append(c.facets, s)
+	}
+	for version > 1 && len(c.states) < len(c.facets) {
+		c.states = append(c.states, r.run(1))
 	}
 	if r.failed || len(r.rest) > 0 || len(c.facets) == 0 {
 		return c, errors.New("is damaged: its sections do not add up to its size")

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"encoding"
 	"fmt"
 	"io"
 	"os"
@@ -22,6 +23,10 @@ type Config struct {
 	// OuterRate and OuterMomentum set the outer step. If both are zero, they are 0.7
 	// and 0.9. A rate of 1 with no momentum averages the parameters.
 	OuterRate, OuterMomentum float32
+	// Join lets optional facets join the training, or come back to it, while it runs. The
+	// trainer then spans port "all" and those that have joined, and New takes that port or
+	// the world. It takes every arrival from [mpi.World.NextFacet], so a job has one such trainer.
+	Join bool
 	// FusionBytes is the size up to which neighbouring gradients are summed as one. The default is 4 MiB.
 	FusionBytes int
 
@@ -29,17 +34,36 @@ type Config struct {
 	// it if it exists, and [Trainer.Checkpoint] replaces it. A symbolic link is followed.
 	// Only the first rank's matters.
 	Checkpoint string
+	// KeepCheckpoints is how many older checkpoints to keep. They take the file's name
+	// followed by ".1" for the latest, ".2" and so on. Only the first rank's matters.
+	KeepCheckpoints int
 	// Identity describes the run, such as its seed and its data. A checkpoint with
 	// another identity is refused. Only the first rank's matters.
 	Identity string
+	// State is whatever else the program needs to go on that is not a float32 tensor.
+	// It is broadcast and checkpointed as tensors without a gradient are.
+	State State
+
+	// Clip may change the parameters' gradients after they are averaged and before
+	// the optimiser sees them. It must do the same on all ranks. See [ClipNorm].
+	Clip func(params []Tensor) error
 
 	// StallAfter is how long Step waits before it reports which gradients are missing
 	// from which ranks. The default is a minute, and a negative time means never.
 	// The environment variable GOMPI_STALL overrides it.
 	StallAfter time.Duration
-	// Log takes reports of stalls, resumptions and lost ranks. The default is standard error.
+	// Log takes reports of stalls, resumptions, skipped steps, and ranks that go or come. The default is standard error.
 	Log io.Writer
 }
+
+// State is a part of a program that turns itself into bytes and back.
+type State interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+// maxKept bounds the renaming that each checkpoint costs.
+const maxKept = 10_000
 
 func (c Config) withDefaults() (Config, error) {
 	if c.OuterRate == 0 && c.OuterMomentum == 0 {
@@ -60,6 +84,8 @@ func (c Config) withDefaults() (Config, error) {
 		return c, fmt.Errorf("train: %v does not exist", c.Compression)
 	case c.LocalSteps < 0:
 		return c, fmt.Errorf("train: LocalSteps is %d, and cannot be negative", c.LocalSteps)
+	case c.KeepCheckpoints < 0 || c.KeepCheckpoints > maxKept:
+		return c, fmt.Errorf("train: KeepCheckpoints is %d: want 0 to %d", c.KeepCheckpoints, maxKept)
 	case c.FusionBytes < 0:
 		return c, fmt.Errorf("train: FusionBytes is %d, and cannot be negative", c.FusionBytes)
 	case !(c.OuterRate > 0 && c.OuterMomentum >= 0 && c.OuterMomentum < 1):

@@ -21,15 +21,24 @@ type fusion struct {
 	flat     []float32
 	index    map[string]int
 	buckets  []*bucket
-	bucketOf []*bucket // by parameter
-	weight   *bucket   // one number, which is never compressed
-	running  sync.WaitGroup
+	bucketOf []*bucket      // by parameter
+	tally    *bucket        // never compressed
+	running  sync.WaitGroup // the sums across facets
 
-	mu      sync.Mutex // guards the rest, and each bucket's missing
-	ready   []bool     // by parameter
-	started bool       // some bucket is under way
-	err     error
+	mu       sync.Mutex    // guards the rest, and each bucket's missing
+	ready    []bool        // by parameter
+	started  bool          // some bucket is under way
+	requests []mpi.Request // the sums within a facet
+	err      error
 }
+
+// A tally is what ranks or facets add up beside their gradients or movements.
+type tally [2]float32
+
+const (
+	weightOf = iota // the samples
+	knocking        // 1 from the first rank if a facet waits to join
+)
 
 type bucket struct {
 	comm             *mpi.Comm // the facet
@@ -73,15 +82,12 @@ func newFusion(m *team, params layout, cfg Config, across bool, residual []float
 		}
 		f.buckets, end = append(f.buckets, b), start
 	}
-	f.weight, err = newBucket(make([]float32, 1), None, nil)
+	f.tally, err = newBucket(new(tally)[:], None, nil)
 	return f, err
 }
 
-func (b *bucket) sum() error {
+func (b *bucket) sumAcross() error {
 	values := mpi.Slice(b.values)
-	if !b.across {
-		return b.comm.Allreduce(values, values, mpi.Sum)
-	}
 	if err := b.comm.Reduce(values, values, mpi.Sum, 0); err != nil {
 		return err
 	}
@@ -99,12 +105,32 @@ func (f *fusion) start(b *bucket) {
 		return
 	}
 	f.started = true
+	if !b.across {
+		values := mpi.Slice(b.values)
+		f.requests = append(f.requests, b.comm.Iallreduce(values, values, mpi.Sum))
+		return
+	}
 	f.running.Go(func() {
-		if err := b.sum(); err != nil {
+		if err := b.sumAcross(); err != nil {
 			f.fail(err)
 			f.team.revoke()
 		}
 	})
+}
+
+// wait returns when no sum is under way.
+func (f *fusion) wait() error {
+	for _, r := range f.requests {
+		if _, err := r.Wait(); err != nil {
+			f.fail(err)
+			f.team.revoke()
+		}
+	}
+	f.requests = f.requests[:0]
+	f.running.Wait()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.err
 }
 
 func (f *fusion) fail(err error) {
@@ -128,13 +154,23 @@ func (f *fusion) offer(name string) {
 	f.mu.Unlock()
 	if started {
 		f.team.poll()
+	}
+	if started && f.tally.across {
 		runtime.Gosched()
 	}
 }
 
 func (f *fusion) take(i int) {
 	t, b := f.params.tensors[i], f.bucketOf[i]
-	f.err = cmp.Or(f.err, t.wrap(t.Grad.Download(f.params.part(f.flat, i))))
+	part := f.params.part(f.flat, i)
+	switch lent, isLent := t.Grad.(*Slice); {
+	case isLent && len(*lent) != len(part):
+		f.err = cmp.Or(f.err, t.wrap(fmt.Errorf("it has %d values and now %d gradients", len(part), len(*lent))))
+	case isLent && b.tensors == 1:
+		b.values = *lent
+	default:
+		f.err = cmp.Or(f.err, t.wrap(t.Grad.Download(part)))
+	}
 	f.ready[i] = true
 	if b.missing--; b.missing == 0 && f.err == nil {
 		f.start(b)
@@ -142,8 +178,8 @@ func (f *fusion) take(i int) {
 }
 
 // finish takes the remaining gradients, waits for the sums and stores the
-// averages. It returns the total weight.
-func (f *fusion) finish(weight float32) (float32, error) {
+// averages. It returns the sum of the tallies.
+func (f *fusion) finish(own tally) (tally, error) {
 	f.mu.Lock()
 	for i, ready := range slices.Backward(f.ready) {
 		if !ready {
@@ -152,29 +188,31 @@ func (f *fusion) finish(weight float32) (float32, error) {
 	}
 	failed := f.err != nil
 	if !failed {
-		f.weight.values[0] = weight
-		f.start(f.weight)
+		copy(f.tally.values, own[:])
+		f.start(f.tally)
 	}
 	f.mu.Unlock()
 	if failed {
 		f.team.revoke()
 	}
-	f.running.Wait()
-	if f.err != nil {
-		return 0, f.err
+	if err := f.wait(); err != nil {
+		return tally{}, err
 	}
 
-	total := f.weight.values[0]
-	inverse := 1 / max(total, 1)
+	total := tally(f.tally.values)
+	inverse := 1 / max(total[weightOf], 1)
 	for i, t := range f.params.tensors {
 		sum := f.params.part(f.flat, i)
-		if host, ok := t.Grad.(Slice); ok {
+		if b := f.bucketOf[i]; b.tensors == 1 {
+			sum = b.values
+		}
+		if host, ok := inHost(t.Grad); ok {
 			scale(host, sum, inverse)
 			continue
 		}
 		scale(sum, sum, inverse)
 		if err := t.Grad.Upload(sum); err != nil {
-			return 0, t.wrap(err)
+			return tally{}, t.wrap(err)
 		}
 	}
 	return total, nil

@@ -23,7 +23,9 @@ type outer struct {
 	phase            phase
 	held             []float32 // when sent, the reported parameters; when arrived, what to add to the parameters
 	scratch          []float32
-	total            [1]float32
+	total            tally
+	door             *door
+	joining          bool // an exchange has told that a facet waits to join
 	merged           bool // no step has been taken since all facets were equal
 }
 
@@ -35,12 +37,12 @@ const (
 	arrived
 )
 
-func newOuter(m *team, params layout, cfg Config, residual []float32) *outer {
+func newOuter(m *team, params layout, cfg Config, residual []float32, d *door) *outer {
 	n := params.length()
 	return &outer{
-		team: m, params: params, cfg: cfg, residual: residual,
-		moves: m.newExchange(cfg.Compression, n, residual), weighing: m.newExchange(None, 1, nil),
-		anchor: make([]float32, n), velocity: make([]float32, n), held: make([]float32, n), scratch: make([]float32, n),
+		team: m, params: params, cfg: cfg, residual: residual, door: d,
+		moves: m.newExchange(cfg.Compression, n, residual), weighing: m.newExchange(None, len(tally{}), nil),
+		anchor: make([]float32, n), velocity: make([]float32, n), held: make([]float32, n), scratch: make([]float32, n, n+1),
 	}
 }
 
@@ -75,7 +77,7 @@ func (o *outer) send() error {
 		if o.moves.residual = o.residual; o.weight == 0 {
 			o.moves.residual = nil
 		}
-		o.total[0] = o.weight
+		o.total = tally{o.weight, o.door.knocking()}
 		o.weighing.start(o.total[:])
 		o.moves.start(o.scratch)
 	}
@@ -93,12 +95,19 @@ func (o *outer) meanMove() ([]float32, error) {
 		if err := o.moves.finish(o.scratch); err != nil {
 			return nil, err
 		}
-		if o.total[0] == 0 {
+		if o.total[weightOf] == 0 {
 			clear(o.scratch)
 		}
-		scale(o.scratch, o.scratch, 1/max(o.total[0], 1))
+		scale(o.scratch, o.scratch, 1/max(o.total[weightOf], 1))
 	}
-	return o.scratch, o.team.facet.Bcast(mpi.Slice(o.scratch), 0)
+	n := len(o.scratch)
+	message := o.scratch[:n+1]
+	message[n] = o.total[knocking]
+	if err := o.team.facet.Bcast(mpi.Slice(message), 0); err != nil {
+		return nil, err
+	}
+	o.joining = o.joining || message[n] > 0
+	return o.scratch, nil
 }
 
 // receive ends the exchange under way, if any, without touching the parameters.

@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,6 +27,7 @@ type watch struct {
 	mu        sync.Mutex // guards the rest
 	step      int
 	fusion    *fusion // nil until the loop starts
+	left      bool    // the loop has returned
 	explained int     // the last step that some rank has asked about
 }
 
@@ -33,6 +35,7 @@ type watch struct {
 type progress struct {
 	About, Step int
 	Ready       []bool
+	Left        bool
 }
 
 // answerTime is how long a rank has to answer before it is called silent.
@@ -58,6 +61,23 @@ func (w *watch) publish(step int, f *fusion) {
 	f.reset()
 }
 
+// leave notes that this rank will take no more steps.
+func (w *watch) leave() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.left = true
+}
+
+// followUser revokes the team when the program revokes its own communicator.
+func (w *watch) followUser() {
+	w.running.Go(func() {
+		c := w.team.user.WithContext(w.ctx).Idle()
+		if _, err := c.Probe(c.Rank(), mpi.MaxTag); errors.Is(err, mpi.ErrRevoked) {
+			w.team.revoke()
+		}
+	})
+}
+
 func (w *watch) serve() {
 	c := w.team.all.WithContext(w.ctx)
 	for {
@@ -70,7 +90,7 @@ func (w *watch) serve() {
 			return
 		}
 		w.mu.Lock()
-		answer := progress{About: about, Step: w.step}
+		answer := progress{About: about, Step: w.step, Left: w.left}
 		if w.fusion != nil {
 			answer.Ready = w.fusion.readiness()
 		}
@@ -102,12 +122,18 @@ func (w *watch) disarm() {
 
 func (w *watch) explain(step int, waited time.Duration, facetOnly bool) {
 	w.mu.Lock()
-	known := w.explained == step
+	known, f := w.explained == step, w.fusion
 	w.mu.Unlock()
 	if known {
 		return
 	}
-	lacking, silent := w.survey(step, facetOnly)
+	lacking, silent, left := w.survey(step, facetOnly)
+	if len(left) > 0 {
+		f.fail(fmt.Errorf("train: step %d cannot end, since %s left the loop before it: every rank must take the same number of steps",
+			step, w.team.describe(left...)))
+		w.team.revoke()
+		return
+	}
 	var causes []string
 	for i, ranks := range slices.Backward(lacking) {
 		if len(ranks) > 0 {
@@ -127,8 +153,8 @@ func (w *watch) explain(step int, waited time.Duration, facetOnly bool) {
 		w.team.describe(w.team.all.Rank()), waited.Round(100*time.Millisecond), step, cause)
 }
 
-// survey returns the ranks that lack each parameter's gradient, and those that do not answer.
-func (w *watch) survey(step int, facetOnly bool) (lacking [][]int, silent []int) {
+// survey returns the ranks that lack each parameter's gradient, those that do not answer, and those that will never take the step.
+func (w *watch) survey(step int, facetOnly bool) (lacking [][]int, silent, left []int) {
 	m := w.team
 	ctx, cancel := context.WithTimeout(w.ctx, answerTime)
 	defer cancel()
@@ -149,6 +175,9 @@ func (w *watch) survey(step int, facetOnly bool) (lacking [][]int, silent []int)
 			continue
 		}
 		delete(asked, status.Source)
+		if answer.Left && answer.Step <= step {
+			left = append(left, status.Source)
+		}
 		for i := range lacking {
 			if answer.Step < step || answer.Step == step && (answer.Ready == nil || !answer.Ready[i]) {
 				lacking[i] = append(lacking[i], status.Source)
@@ -158,5 +187,5 @@ func (w *watch) survey(step int, facetOnly bool) (lacking [][]int, silent []int)
 	for _, ranks := range lacking {
 		slices.Sort(ranks)
 	}
-	return lacking, slices.Sorted(maps.Keys(asked))
+	return lacking, slices.Sorted(maps.Keys(asked)), left
 }

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -15,7 +16,7 @@ const (
 	stateTag
 )
 
-// team is the ranks that train together until one of them dies, with their communicators.
+// team is the ranks that train together until one dies or others join, with their communicators.
 type team struct {
 	all    *mpi.Comm
 	user   *mpi.Comm // a duplicate, for the program's own calls
@@ -31,13 +32,17 @@ type team struct {
 	revoked bool
 }
 
-// newTeam makes a team of c's living ranks.
-func newTeam(c *mpi.Comm) (*team, error) {
+// newTeam makes a team of c's living ranks. mayLead says that the first may be of an optional facet.
+func newTeam(c *mpi.Comm, mayLead bool) (*team, error) {
 	all, err := c.Shrink()
 	if err != nil {
 		return nil, err
 	}
 	m := &team{all: all, places: all.Group().Places(), comms: []*mpi.Comm{all}, lastTag: stateTag}
+	if m.places[0].Optional && !mayLead {
+		_ = all.Free() // it is new
+		return nil, errors.New("train: no rank of the required facets is left, and optional ones do not go on alone")
+	}
 	indexes := map[int]int{}
 	for rank, place := range m.places {
 		if _, seen := indexes[place.Facet]; !seen {
@@ -83,6 +88,27 @@ func (m *team) revoke() {
 			c.Revoke()
 		}
 	}
+}
+
+// optionalLeavers is collective. It returns the ranks that have died or finalized, if all are of optional facets.
+func (m *team) optionalLeavers() (left []int) {
+	rest, err := m.all.Shrink()
+	if err != nil {
+		return nil
+	}
+	defer rest.Free()
+	staying := rest.Group().Places()
+	for rank, place := range m.places {
+		switch {
+		case len(staying) > 0 && staying[0] == place:
+			staying = staying[1:]
+		case !place.Optional:
+			return nil
+		default:
+			left = append(left, rank)
+		}
+	}
+	return left
 }
 
 func (m *team) free() {

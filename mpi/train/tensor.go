@@ -2,6 +2,7 @@ package train
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gompirun/gompi/mpi"
 )
@@ -28,12 +29,41 @@ func (s Slice) Download(dst []float32) error { copy(dst, s); return nil }
 // Upload copies src to s.
 func (s Slice) Upload(src []float32) error { copy(s, src); return nil }
 
+// inHost returns v's own memory, if that is the host's.
+func inHost(v Vector) (Slice, bool) {
+	if lent, ok := v.(*Slice); ok {
+		return *lent, true
+	}
+	s, ok := v.(Slice)
+	return s, ok
+}
+
+// read returns v's values: its own memory, or else a copy.
+func read(v Vector) ([]float32, error) {
+	if s, ok := inHost(v); ok {
+		return s, nil
+	}
+	values := make([]float32, v.Len())
+	return values, v.Download(values)
+}
+
+// write stores values that came from read.
+func write(v Vector, values []float32) error {
+	if _, ok := inHost(v); ok {
+		return nil
+	}
+	return v.Upload(values)
+}
+
 // Tensor is a named part of a model or of its optimiser.
 type Tensor struct {
 	Name  string
 	Value Vector
 	// Grad is a parameter's gradient. It is nil for state such as an optimiser's
 	// moments, which is broadcast and checkpointed but never averaged.
+	//
+	// A *Slice lends its memory from Ready until Step returns, so that a large gradient
+	// is summed where it lies. Between steps it may be set to other memory of the same length.
 	Grad Vector
 }
 
@@ -43,6 +73,11 @@ func (t Tensor) wrap(err error) error {
 		return fmt.Errorf("train: tensor %q: %w", t.Name, err)
 	}
 	return nil
+}
+
+// parameters returns those of the tensors that have gradients.
+func parameters(tensors []Tensor) []Tensor {
+	return slices.DeleteFunc(slices.Clone(tensors), func(t Tensor) bool { return t.Grad == nil })
 }
 
 // layout puts tensors end to end in one flat slice.

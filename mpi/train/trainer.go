@@ -18,14 +18,16 @@ type Optimizer interface {
 // Trainer is one rank's part of a distributed optimiser. Its methods are for one
 // goroutine, except that many may call Ready at once.
 type Trainer struct {
-	comm      *mpi.Comm
+	comm      *mpi.Comm // the ranks that train or have trained
+	door      *door     // nil without Config.Join
 	optimizer Optimizer
 	tensors   layout
 	params    layout // the tensors that have gradients
 	cfg       Config
 
-	steps   int
-	resumed bool // the checkpoint, if any, has been read
+	steps     int
+	resumed   bool            // the checkpoint, if any, has been read
+	unbounded map[string]bool // the parameters that held an infinity at the start
 
 	// Run makes these anew for each team.
 	team     *team
@@ -33,6 +35,8 @@ type Trainer struct {
 	fusion   *fusion
 	outer    *outer    // nil if the facets step together
 	residual []float32 // a leader's error feedback, or nil
+	summed   *tally    // of a step that Synchronize has begun, or nil
+	joining  bool      // the team takes no more steps, so that a facet can join
 }
 
 // New returns a trainer of the given tensors on the ranks of c, which is usually
@@ -47,10 +51,19 @@ func New(c *mpi.Comm, optimizer Optimizer, tensors []Tensor, cfg Config) (*Train
 	if t.cfg, err = cfg.withDefaults(); err != nil {
 		return nil, err
 	}
-	if t.tensors, err = layOut(slices.Clone(tensors)); err != nil {
+	tensors = slices.Clone(tensors)
+	if own, ok := optimizer.(interface{ base() *descent }); ok {
+		tensors = own.base().attach(tensors, t.cfg.Log, c.Rank() == 0)
+	}
+	if t.tensors, err = layOut(tensors); err != nil {
 		return nil, err
 	}
-	t.params, _ = layOut(slices.DeleteFunc(slices.Clone(tensors), func(t Tensor) bool { return t.Grad == nil }))
+	t.params, _ = layOut(parameters(tensors))
+	if t.cfg.Join {
+		if t.door, t.comm, err = newDoor(c, t.cfg.Log); err != nil {
+			return nil, err
+		}
+	}
 	return t, nil
 }
 
@@ -62,33 +75,60 @@ func New(c *mpi.Comm, optimizer Optimizer, tensors []Tensor, cfg Config) (*Train
 // of the first of them, as of the last step that it completed, and calls loop again.
 // So loop must take its position from Steps and its ranks from Comm.
 //
+// With Config.Join the same happens, between two steps, when an optional facet calls
+// Run. There, Run first waits to be let in, and returns [ErrTooLate] if the job ends before that.
+//
 // Any other error is returned at once, and should end the job.
 func (t *Trainer) Run(loop func() error) error {
 	if t.team != nil {
 		return errors.New("train: Run was called inside Run")
 	}
 	defer func() { t.team = nil }()
-	for lost := ""; ; {
-		m, err := newTeam(t.comm)
+	defer t.door.open()()
+	if t.comm == nil {
+		var err error
+		if t.comm, err = t.door.enter(); err != nil {
+			return err
+		}
+	}
+	for news := (change{}); ; {
+		m, err := newTeam(t.comm, t.door == nil)
 		if err != nil {
 			return err
 		}
-		if lost, err = t.conclude(m, t.attempt(m, lost, loop)); lost == "" {
+		lost, err := t.conclude(m, t.attempt(m, news, loop))
+		switch {
+		case lost != "":
+			news = change{lost: lost}
+		case err != nil || !t.joining:
 			return err
+		default:
+			news = change{}
+			if t.comm, news.joined, err = t.door.admit(t.comm); err != nil {
+				return err
+			}
 		}
 	}
 }
 
+// A change names the ranks that were lost, or the facet that has joined.
+type change struct{ lost, joined string }
+
 // attempt runs loop on one team, and leaves nothing running.
-func (t *Trainer) attempt(m *team, lost string, loop func() error) (err error) {
+// The first rank reports the news of why there is a new team, if there is any.
+func (t *Trainer) attempt(m *team, news change, loop func() error) (err error) {
 	t.team, t.fusion, t.watch = m, nil, startWatch(m, t.params, t.cfg)
+	t.summed, t.joining = nil, false
+	if m.first() {
+		t.door.listen()
+	}
 	finished := false
 	defer func() {
 		if !finished {
 			m.revoke()
 		}
 		if t.fusion != nil {
-			t.fusion.running.Wait()
+			_ = t.fusion.wait() // the loop has had its error
 		}
 		if t.outer != nil {
 			t.outer.abandon()
@@ -100,13 +140,20 @@ func (t *Trainer) attempt(m *team, lost string, loop func() error) (err error) {
 	if err := t.distribute(); err != nil {
 		return err
 	}
-	if lost != "" && m.first() {
-		fmt.Fprintf(t.cfg.Log, "train: lost %s; the %d left go on from step %d\n", lost, m.all.Size(), t.steps)
+	switch {
+	case !m.first():
+	case news.lost != "":
+		fmt.Fprintf(t.cfg.Log, "train: lost %s; the %d left go on from step %d\n", news.lost, m.all.Size(), t.steps)
+	case news.joined != "":
+		fmt.Fprintf(t.cfg.Log, "train: facet %s joins; %d ranks go on from step %d\n", news.joined, m.all.Size(), t.steps)
 	}
 	t.watch.publish(t.steps, t.fusion)
-	if err := loop(); err != nil {
+	t.watch.followUser()
+	err = loop()
+	if t.joining = errors.Is(err, ErrJoining); err != nil && !t.joining {
 		return err
 	}
+	t.watch.leave()
 	if slices.Contains(t.fusion.readiness(), true) {
 		return errors.New("train: the loop called Ready and returned without Step")
 	}
@@ -126,6 +173,11 @@ func (t *Trainer) conclude(m *team, err error) (lost string, _ error) {
 	if !finished && disagreement == nil {
 		// A rank may have died just after it voted, with messages still on their way.
 		_, disagreement = m.all.Agree(false)
+	}
+	if t.door != nil && !finished && disagreement != nil {
+		if left := m.optionalLeavers(); len(left) > 0 {
+			return m.describe(left...), nil
+		}
 	}
 	switch died := errors.Is(disagreement, mpi.ErrProcFailed); {
 	case disagreement != nil && !died:
@@ -164,6 +216,7 @@ func (t *Trainer) stepsLocally() bool { return len(t.team.leaders) > 1 && t.cfg.
 func (t *Trainer) compareRanks() error {
 	own := []string{fmt.Sprintf("Compression %v, LocalSteps %d, OuterRate %v, OuterMomentum %v and FusionBytes %d",
 		t.cfg.Compression, t.cfg.LocalSteps, t.cfg.OuterRate, t.cfg.OuterMomentum, t.cfg.FusionBytes)}
+	own = append(own, fmt.Sprintf("Join %t", t.cfg.Join))
 	for _, tensor := range t.tensors.tensors {
 		kind := "parameter"
 		if tensor.Grad == nil {
@@ -194,7 +247,7 @@ func (t *Trainer) inLoop(call string) error {
 }
 
 // Comm returns a communicator of the ranks that train, for the loop's own calls.
-// It is valid until loop returns, and nil outside Run.
+// It is valid until loop returns, and nil outside Run. Revoking it fails the trainer's calls too.
 func (t *Trainer) Comm() *mpi.Comm {
 	if t.team == nil {
 		return nil
@@ -219,7 +272,7 @@ func (t *Trainer) Steps() int { return t.steps }
 // start while the backward pass goes on. Calls are optional, and each rank may make
 // them in its own order. Step reports a wrong name.
 func (t *Trainer) Ready(name string) {
-	if t.team != nil {
+	if t.team != nil && !t.joining {
 		t.fusion.offer(name)
 	}
 }
@@ -231,28 +284,59 @@ func (t *Trainer) Ready(name string) {
 // So if each gradient is a sum over the rank's samples, the result is the mean over
 // the global batch, however unevenly that was shared. A rank with no samples passes 0
 // and zeros. For the plain mean of the ranks' gradients, pass 1.
+//
+// An error from the sums means that this rank has not taken the step.
 func (t *Trainer) Step(samples int) error {
-	if err := t.inLoop("Step"); err != nil {
+	if _, err := t.synchronize("Step", samples); err != nil {
 		return err
 	}
-	if samples < 0 {
-		return fmt.Errorf("train: Step was given %d samples", samples)
+	total := *t.summed
+	t.summed = nil
+	if t.cfg.Clip != nil {
+		if err := t.cfg.Clip(t.params.tensors); err != nil {
+			return err
+		}
 	}
-	t.watch.arm(t.stepsLocally())
-	total, err := t.fusion.finish(float32(samples))
-	t.watch.disarm()
-	if err != nil {
-		return err
-	}
-	t.watch.publish(t.steps+1, t.fusion)
 	if err := t.optimizer.Update(t.steps); err != nil {
 		return err
 	}
 	t.steps++
 	if t.outer == nil {
+		t.joining = total[knocking] > 0
 		return nil
 	}
-	return t.outer.afterStep(t.steps, total)
+	err := t.outer.afterStep(t.steps, total[weightOf])
+	t.joining = t.outer.joining
+	return err
+}
+
+// Synchronize is the first half of Step: it averages the gradients, and returns the sum of
+// the ranks' samples. The program may then read or change the gradients. The next Step
+// does the rest, and ignores its argument.
+func (t *Trainer) Synchronize(samples int) (total int, err error) {
+	return t.synchronize("Synchronize", samples)
+}
+
+func (t *Trainer) synchronize(call string, samples int) (int, error) {
+	switch err := t.inLoop(call); {
+	case err != nil:
+		return 0, err
+	case t.summed != nil:
+		return int(t.summed[weightOf]), nil
+	case samples < 0:
+		return 0, fmt.Errorf("train: %s was given %d samples", call, samples)
+	case t.joining:
+		return 0, ErrJoining
+	}
+	t.watch.arm(t.stepsLocally())
+	total, err := t.fusion.finish(tally{float32(samples), t.door.knocking()})
+	t.watch.disarm()
+	if err != nil {
+		return 0, err
+	}
+	t.watch.publish(t.steps+1, t.fusion)
+	t.summed = &total
+	return int(total[weightOf]), nil
 }
 
 // Merge gives facets that take local steps the mean of their parameters, as before
