@@ -178,6 +178,23 @@ func (c *Comm) irecvInFull(call string, b buffer.Desc, source, tag int) Request 
 
 // Probe looks for a message without receiving it.
 func (c *Comm) Probe(call string, source, tag int, block bool) (Status, bool, error) {
+	if !c.canRecv(source, tag) || block && (c.idle || c.trace != nil) {
+		return c.probeInFull(call, source, tag, block)
+	}
+	var p *engine.Peer
+	if source != AnySource {
+		p = c.peer(c.remoteBase + source)
+	}
+	switch key, size, stamp, found, settled := c.context.Glance(p, patternOf(source, tag), block); {
+	case found:
+		return Status{Source: int(key.Source), Tag: int(key.Tag), Count: stampedCount(stamp), Bytes: size}, true, nil
+	case settled:
+		return Status{Source: AnySource, Tag: AnyTag}, false, nil
+	}
+	return c.probeInFull(call, source, tag, block)
+}
+
+func (c *Comm) probeInFull(call string, source, tag int, block bool) (Status, bool, error) {
 	if !c.canRecv(source, tag) {
 		if err := c.checkRecv(buffer.Desc{}, source, tag); err != nil {
 			return emptyStatus, false, c.failTransfer(call, source, tag, err)

@@ -55,27 +55,61 @@ func (e *Engine) Imrecv(m *Message, d *Recv) Request {
 	return r.handle()
 }
 
-func (e *Engine) probe(ctx context.Context, d *Recv, block bool) (*Message, error) {
-	c := d.Context
-	arrived := &c.channels[d.Channel].arrived
+// Glance is the bare entrance of a point-to-point Probe. p is nil for Any. It makes no request, so it waits
+// only for a moment. If it has not settled the matter, Probe must.
+func (c *Context) Glance(p *Peer, pattern match.Key, block bool) (key match.Key, size int, stamp uint64, found, settled bool) {
+	e := c.engine
+	e.mu.Lock()
+	if m := c.glance(PointToPoint, pattern, block, true); m != nil {
+		key, size, stamp, found, settled = m.entry.Key, m.Size, m.Stamp, true, true
+	} else {
+		settled = !block && c.untroubled(p)
+	}
+	e.leave()
+	return key, size, stamp, found, settled
+}
+
+// glance looks for a message, and again after a little progress.
+func (c *Context) glance(channel Channel, pattern match.Key, block, maySpin bool) *Message {
+	e := c.engine
 	if block {
 		e.activity.calls++
 	}
-	if arrived.First() == nil || arrived.Find(d.pattern()) == nil {
-		if !block {
-			e.poll()
-		} else if !d.Idle && e.maySingleOut() {
-			e.readBriefly()
-		}
+	if m := c.findArrived(channel, pattern); m != nil {
+		return m
 	}
-	for {
-		if arrived.First() != nil {
-			if entry := arrived.Find(d.pattern()); entry != nil {
-				return entry.Value, nil
-			}
-		}
-		if !block && e.stopped == nil && !c.troubled && (d.From == nil || !d.From.broken) {
-			return nil, nil
+	if !block {
+		e.poll()
+	} else if maySpin && e.maySingleOut() {
+		e.readBriefly()
+	}
+	return c.findArrived(channel, pattern)
+}
+
+func (c *Context) findArrived(channel Channel, pattern match.Key) *Message {
+	if c.channels[channel].arrived.First() == nil {
+		return nil
+	}
+	return c.searchArrived(channel, pattern)
+}
+
+func (c *Context) searchArrived(channel Channel, pattern match.Key) *Message {
+	if entry := c.channels[channel].arrived.Find(pattern); entry != nil {
+		return entry.Value
+	}
+	return nil
+}
+
+// untroubled is healthy for a p that may be nil.
+func (c *Context) untroubled(p *Peer) bool {
+	return c.engine.stopped == nil && !c.troubled && (p == nil || !p.broken)
+}
+
+func (e *Engine) probe(ctx context.Context, d *Recv, block bool) (*Message, error) {
+	c := d.Context
+	for m := c.glance(d.Channel, d.pattern(), block, !d.Idle); ; m = c.findArrived(d.Channel, d.pattern()) {
+		if m != nil || !block && c.untroubled(d.From) {
+			return m, nil
 		}
 		r := e.newReceive(d)
 		r.phase = probing
