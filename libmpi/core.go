@@ -89,5 +89,7 @@ func gompiCall(function C.int, args *C.word, raised *C.struct_gompi_raised) C.in
 	return C.int(abi.Call(int(function), (*abi.Args)(unsafe.Pointer(args)), (*abi.Raised)(unsafe.Pointer(raised))))
 }
 
+var atExit = abi.Exit
+
 //export gompiExit
-func gompiExit() { abi.Exit() }
+func gompiExit() { atExit() }

@@ -27,7 +27,7 @@ type build struct {
 	source, scratch, target string
 	table                   *gen.Table
 	arch, version           string
-	strip                   bool
+	strip, profile          bool
 }
 
 func main() {
@@ -37,6 +37,7 @@ func main() {
 	flag.StringVar(&b.arch, "arch", "", "the `GOARCH` to build for, with a cross compiler in $CC")
 	flag.StringVar(&b.version, "version", "", "what MPI_Get_library_version reports")
 	flag.BoolVar(&b.strip, "strip", false, "leave out symbols")
+	flag.BoolVar(&b.profile, "profile", false, "build a library that records the profile for later builds")
 	if flag.Parse(); flag.NArg() != 1 {
 		log.Fatal("name one directory to build the library into")
 	}
@@ -93,7 +94,12 @@ func (b *build) core() error {
 	}
 	// Go leaves a library that is up to date alone, and replaces any other with a new file. Its header is of no use.
 	defer os.Remove(filepath.Join(b.target, "libgompi.h"))
-	command := exec.Command("go", "build", "-buildmode=c-shared", "-ldflags", flags, "-o", filepath.Join(b.target, "libgompi.so"), ".")
+	// A call passes through a dozen small functions, and the profile lets the compiler inline them.
+	profile := "-pgo=calls.pgo"
+	if b.profile {
+		profile = "-tags=profile"
+	}
+	command := exec.Command("go", "build", "-buildmode=c-shared", profile, "-ldflags", flags, "-o", filepath.Join(b.target, "libgompi.so"), ".")
 	command.Env = append(os.Environ(), "CGO_ENABLED=1", "GOARCH="+b.arch)
 	return b.execute(command)
 }
