@@ -16,13 +16,13 @@ type Request comm.Request
 // Wait waits for r and collects it. Only a receive has a meaningful Status.
 func (r Request) Wait() (Status, error) {
 	s, err := comm.Request(r).Wait()
-	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, err
+	return statusOf(s), err
 }
 
 // Test collects r if it is done.
 func (r Request) Test() (status Status, done bool, err error) {
 	result, done, err := comm.Request(r).Test()
-	return Status(result), done, err
+	return statusOf(result), done, err
 }
 
 // Done returns a channel that is closed when r has finished, for use in a select.
@@ -87,13 +87,13 @@ func TestSome(rs ...Request) (indexes []int, statuses []Status, err error) {
 
 func collectAny(rs []Request, block bool) (index int, status Status, done bool, err error) {
 	index, status = Undefined, Status{Source: AnySource, Tag: AnyTag}
-	active := comm.Some(coreRequests(rs), 1, block, func(i int, s comm.Status, e error) { index, status, err = i, Status(s), e })
+	active := comm.Some(coreRequests(rs), 1, block, func(i int, s comm.Status, e error) { index, status, err = i, statusOf(s), e })
 	return index, status, index != Undefined || !active, err
 }
 
 func collectSome(rs []Request, block bool) (indexes []int, statuses []Status, err error) {
 	comm.Some(coreRequests(rs), len(rs), block, func(i int, s comm.Status, e error) {
-		indexes, statuses = append(indexes, i), append(statuses, Status(s))
+		indexes, statuses = append(indexes, i), append(statuses, statusOf(s))
 		if err == nil {
 			err = e
 		}

@@ -14,6 +14,13 @@ type Status struct {
 	Cancelled bool
 }
 
+func statusOf(s comm.Status) Status {
+	if s.Cancelled() {
+		return Status{Source: s.Source, Tag: s.Tag, Cancelled: true}
+	}
+	return Status{Source: s.Source, Tag: s.Tag, Count: s.Count, Bytes: s.Bytes}
+}
+
 // Send sends b to rank dest and returns once b may be reused, which may or may
 // not be before dest receives it. Messages from one rank to another are matched in the order sent.
 func (c *Comm) Send(b Buffer, dest, tag int) error {
@@ -32,14 +39,14 @@ func (c *Comm) Ssend(b Buffer, dest, tag int) error {
 // match anything. Either way the message is consumed, and its sender sees no error.
 func (c *Comm) Recv(b Buffer, source, tag int) (Status, error) {
 	s, err := c.core().Recv(b.desc(), source, tag)
-	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, err // a conversion would copy through memory, and stall
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, false}, err // statusOf would copy through memory, and stall
 }
 
 // Sendrecv sends and receives at the same time, so ranks in a ring cannot
 // deadlock. If send and recv overlap, the message received replaces the one sent.
 func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) (Status, error) {
 	s, err := c.core().Sendrecv(send.desc(), dest, sendTag, recv.desc(), source, recvTag)
-	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, err
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, false}, err
 }
 
 // Isend starts a Send. b must not change until the request is collected.
@@ -61,13 +68,13 @@ func (c *Comm) Irecv(b Buffer, source, tag int) Request {
 // Another goroutine may receive it first; Mprobe prevents that.
 func (c *Comm) Probe(source, tag int) (Status, error) {
 	s, _, err := c.core().Probe("Probe", source, tag, true)
-	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, err
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, false}, err
 }
 
 // Iprobe is Probe that does not wait.
 func (c *Comm) Iprobe(source, tag int) (status Status, found bool, err error) {
 	s, found, err := c.core().Probe("Iprobe", source, tag, false)
-	return Status{s.Source, s.Tag, s.Count, s.Bytes, s.Cancelled}, found, err
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, false}, found, err
 }
 
 // Message is a message that Mprobe has set aside. It must be received, once.
@@ -76,13 +83,13 @@ type Message comm.Message
 // Mprobe is Probe that sets the message aside, so that no other receive can match it.
 func (c *Comm) Mprobe(source, tag int) (*Message, Status, error) {
 	m, status, err := c.core().Mprobe("Mprobe", source, tag, true)
-	return (*Message)(m), Status(status), err
+	return (*Message)(m), statusOf(status), err
 }
 
 // Improbe is Mprobe that does not wait. The Message is nil if there is none.
 func (c *Comm) Improbe(source, tag int) (*Message, Status, error) {
 	m, status, err := c.core().Mprobe("Improbe", source, tag, false)
-	return (*Message)(m), Status(status), err
+	return (*Message)(m), statusOf(status), err
 }
 
 // Recv receives m into b, as Comm.Recv does. It is MPI_Mrecv.

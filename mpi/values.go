@@ -17,14 +17,14 @@ func RecvSlice[T any](c *Comm, source, tag int) ([]T, Status, error) {
 	}
 	m, probed, err := c.core().Mprobe("RecvSlice", source, tag, true)
 	if err != nil {
-		return nil, Status(probed), err
+		return nil, statusOf(probed), err
 	}
 	s := make([]T, probed.Bytes/max(1, element.Size()))
 	status, err := m.Irecv("RecvSlice", buffer.Slice(s)).Wait()
 	if err != nil {
-		return nil, Status(status), err
+		return nil, statusOf(status), err
 	}
-	return s, Status(status), nil
+	return s, statusOf(status), nil
 }
 
 // BcastSlice returns the root's s, whose length only the root need know. The other ranks get a new slice.

@@ -11,10 +11,14 @@ import (
 )
 
 // Status describes a message. Package mpi describes the fields.
-type Status struct {
-	Source, Tag, Count, Bytes int
-	Cancelled                 bool
-}
+// With a fifth, the compiler would copy it through memory at each return.
+type Status struct{ Source, Tag, Count, Bytes int }
+
+// cancelledCount is no message's.
+const cancelledCount = -1
+
+// Cancelled reports whether s is that of a request that was withdrawn, and so of no message.
+func (s Status) Cancelled() bool { return s.Count == cancelledCount }
 
 var (
 	emptyStatus = Status{Source: AnySource, Tag: AnyTag}

@@ -127,7 +127,7 @@ func (r Request) result(got *engine.Status, err error) (Status, error) {
 	case err != nil:
 		return r.failure(got, err)
 	case got.Cancelled:
-		return Status{Source: AnySource, Tag: AnyTag, Cancelled: true}, nil
+		return Status{Source: AnySource, Tag: AnyTag, Count: cancelledCount}, nil
 	case got.Role == engine.Receiver:
 		return r.comm.received(got)
 	}

@@ -71,18 +71,34 @@ func (in *inbox) readUntilDone(r *request) {
 	in.peer.engine.polling.addReader(in)
 	const polls = 2000 // about a microsecond
 	for range readQuantum {
-		chunk := in.spinner.ReadWithin(polls)
-		if len(chunk) == 0 {
-			return
-		}
-		if err := in.parse(chunk); err != nil {
-			in.peer.suspect(err)
-			return
-		}
-		if r.phase == done || r.lent {
+		if !in.readWithin(polls) || r.phase == done || r.lent {
 			return
 		}
 	}
+}
+
+// readWithin handles the next bytes of a stream in shared memory, and reports whether any came.
+// They are nearly always one whole message, which needs none of parse's care.
+func (in *inbox) readWithin(polls int) bool {
+	first, second := in.spinner.ReadWithin(polls)
+	if len(first) >= wire.HeaderSize && in.remaining|in.headBytes == 0 {
+		body := first[wire.HeaderSize:]
+		if len(body) == 0 {
+			body = second
+		}
+		if in.envelope.ParseWhole((*[wire.HeaderSize]byte)(first), len(first)+len(second)-wire.HeaderSize) && in.envelope.Size == len(body) {
+			in.match(body)
+			return true
+		}
+	}
+	err := in.parse(first)
+	if err == nil && in.stream != nil {
+		err = in.parse(second)
+	}
+	if err != nil {
+		in.peer.suspect(err)
+	}
+	return len(first) > 0 && in.spinner != nil
 }
 
 // readRest reads what a departed rank sent before it went. The bound is for one that is not gone after all.

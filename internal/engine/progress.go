@@ -136,10 +136,7 @@ func (e *Engine) readBriefly() {
 			if in.spinner == nil {
 				return
 			}
-			if chunk := in.spinner.ReadWithin(0); len(chunk) > 0 {
-				if err := in.parse(chunk); err != nil {
-					in.peer.suspect(err)
-				}
+			if in.readWithin(0) {
 				in.idle = 0
 				return
 			}

@@ -167,8 +167,12 @@ func (in *inbox) pair(r *request, v *envelope, body []byte, streaming, accepted 
 	p.trace.Received(v.Size, int(v.Tag), v.number)
 	r.entry.Key.Source, r.entry.Key.Tag, r.size, r.theirStamp = v.Source, v.Tag, v.Size, v.Stamp
 	r.peer, r.limit = p, min(v.Size, r.room)
-	if v.ID == 0 && len(body) == v.Size && !r.hasRare { // all that there is to do for most small messages
-		r.moved = copy(r.data, body)
+	if v.ID == 0 && len(body) == v.Size { // all that there is to do for most small messages
+		if r.moved = 0; r.hasRare {
+			r.store(body)
+		} else {
+			r.moved = copy(r.data, body)
+		}
 		r.succeed()
 		return
 	}

@@ -60,8 +60,9 @@ type Reader interface {
 
 // Spinner is a Reader in shared memory, where the next bytes are best awaited in a tight loop.
 type Spinner interface {
-	// ReadWithin is Read that looks again up to so many times. It leaves errors to Read.
-	ReadWithin(polls int) []byte
+	// ReadWithin is Read that looks again up to so many times, and leaves errors to Read. The bytes
+	// may lie in two places, as a header and its body do.
+	ReadWithin(polls int) (first, second []byte)
 }
 
 // Writer is the sending end of a stream.

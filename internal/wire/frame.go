@@ -102,6 +102,18 @@ func PutWhole(b *[HeaderSize]byte, flags Flags, size int, source, tag int32, con
 	binary.LittleEndian.PutUint64(b[32:], stamp)
 }
 
+// ParseWhole reverses PutWhole. It reports false, and leaves h alone, unless b is such a header for size bytes.
+func (h *Header) ParseWhole(b *[HeaderSize]byte, size int) bool {
+	first, key := binary.LittleEndian.Uint64(b[0:]), binary.LittleEndian.Uint64(b[8:])
+	if first&^0xff00 != uint64(Message)|uint64(size)<<16 || key&(1<<31|1<<63) != 0 || binary.LittleEndian.Uint64(b[16:]) != uint64(size) {
+		return false
+	}
+	h.Kind, h.Flags, h.Size, h.Length, h.ID = Message, Flags(first>>8), size, size, 0
+	h.Source, h.Tag = int32(key), int32(key>>32)
+	h.Context, h.Stamp = binary.LittleEndian.Uint64(b[24:]), binary.LittleEndian.Uint64(b[32:])
+	return true
+}
+
 // Parse decodes and checks a header.
 func (h *Header) Parse(b *[HeaderSize]byte) error {
 	first, key, counts := binary.LittleEndian.Uint64(b[0:]), binary.LittleEndian.Uint64(b[8:]), binary.LittleEndian.Uint64(b[16:])

@@ -38,39 +38,41 @@ func (r *reader) Read([]byte) ([]byte, error) {
 	if !r.holding && !r.announced() {
 		return nil, nil
 	}
-	return r.ReadWithin(0), nil
+	first, second := r.ReadWithin(0)
+	r.dataNext = second
+	return first, nil
 }
 
-func (r *reader) ReadWithin(polls int) []byte {
+func (r *reader) ReadWithin(polls int) (first, second []byte) {
 	if r.holding {
 		if data := r.dataNext; len(data) > 0 {
 			r.dataNext = nil
-			return data
+			return data, nil
 		}
 		r.holding = false
 		if r.slotsPassed-r.slotsFreed >= slotCount/freeingSteps || int(r.dataPassed-r.dataFreed) >= len(r.data)/freeingSteps {
 			r.free()
 		}
 	} else if r.slots == nil {
-		return nil
+		return nil, nil
 	}
 	s := r.nextSlot()
 	for number := r.slotsPassed + 1; s.number.Load() != number; polls-- {
 		if polls == 0 {
-			return nil
+			return nil, nil
 		}
 	}
-	data := r.nextData()[:s.dataLength]
-	r.pass(len(data))
 	r.holding = true
-	if s.inlineLength == 0 {
-		return data
+	if s.dataLength == 0 {
+		r.slotsPassed++
+		return s.inline[:s.inlineLength], nil
 	}
-	if len(data) > 0 {
-		prefetch(&data[0])
-		r.dataNext = data
+	data := r.nextData()[:s.dataLength]
+	if r.pass(len(data)); s.inlineLength == 0 {
+		return data, nil
 	}
-	return s.inline[:s.inlineLength]
+	prefetch(&data[0])
+	return s.inline[:s.inlineLength], data
 }
 
 func (r *reader) free() {

@@ -111,7 +111,7 @@ func (c *communicator) newMessage(m *mpi.Message, got mpi.Status, out status) ha
 	if m == nil {
 		return requestNull
 	}
-	out.fill(comm.Status(got))
+	out.fill(comm.Status{Source: got.Source, Tag: got.Tag, Count: got.Count, Bytes: got.Bytes})
 	if got.Source == mpi.ProcNull {
 		return messageNoProc
 	}

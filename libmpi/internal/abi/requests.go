@@ -172,7 +172,7 @@ func (r *request) wait(slot *handle, out status) error {
 		return r.finish(slot, out, got, err)
 	}
 	if out != 0 {
-		out.write(got.Source, got.Tag, got.Bytes, got.Cancelled)
+		out.write(got.Source, got.Tag, got.Bytes, got.Cancelled())
 	}
 	return requests.remove(r, slot)
 }

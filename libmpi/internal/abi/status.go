@@ -25,7 +25,7 @@ func (s status) fields() array { return array{at: address(s)} }
 // fill leaves the error code alone, as MPI asks.
 func (s status) fill(from comm.Status) {
 	if s != 0 {
-		s.write(from.Source, from.Tag, from.Bytes, from.Cancelled)
+		s.write(from.Source, from.Tag, from.Bytes, from.Cancelled())
 	}
 }
 
