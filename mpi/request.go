@@ -16,7 +16,10 @@ type Request comm.Request
 // Wait waits for r and collects it. Only a receive has a meaningful Status.
 func (r Request) Wait() (Status, error) {
 	s, err := comm.Request(r).Wait()
-	return statusOf(s), err
+	if s.Cancelled() {
+		return statusOf(s), err
+	}
+	return Status{s.Source, s.Tag, s.Count, s.Bytes, false}, err // as in Recv
 }
 
 // Test collects r if it is done.

@@ -42,6 +42,9 @@ func FuzzHeader(f *testing.F) {
 		}
 		var encoded [HeaderSize]byte
 		err := h.Parse((*[HeaderSize]byte)(b))
+		if again.ParseWhole((*[HeaderSize]byte)(b), min(h.Size, MaxBody)) != (err == nil && h.Kind == Message && h.ID == 0) || again.Kind != 0 && again != h {
+			t.Fatalf("ParseWhole gives %+v, and Parse %+v, %v", again, h, err)
+		}
 		if err != nil {
 			return
 		}
