@@ -109,7 +109,20 @@ func newFrame(size int) []byte {
 	return framePool.Get().(*[frameSize]byte)[:size]
 }
 
-func newChunk(h header) *chunk { return &chunk{header: h, frame: newFrame(headerSize + h.length)} }
+// A chunkSlab allocates the chunks of bulk several at a time. Short ones come singly, so that one cannot keep many alive.
+type chunkSlab []chunk
+
+func (s *chunkSlab) take(frame []byte) *chunk {
+	if len(frame) <= pooledAbove {
+		return &chunk{frame: frame}
+	}
+	if len(*s) == 0 {
+		*s = make(chunkSlab, 16)
+	}
+	c := &(*s)[0]
+	c.frame, *s = frame, (*s)[1:]
+	return c
+}
 
 // ReadFrame implements Conn.ReadFrame for a stream that holds nothing but frames.
 func ReadFrame(r io.Reader, allocate func(size int) []byte) ([]byte, error) {
@@ -126,19 +139,19 @@ func ReadFrame(r io.Reader, allocate func(size int) []byte) ([]byte, error) {
 	return frame, err
 }
 
-func parseFrame(frame []byte) (*chunk, error) {
+func parseFrame(frame []byte) (header, error) {
 	if len(frame) < headerSize {
-		return nil, fmt.Errorf("a frame of %d bytes has no header", len(frame))
+		return header{}, fmt.Errorf("a frame of %d bytes has no header", len(frame))
 	}
 	h, err := parseHeader((*[headerSize]byte)(frame))
 	if err == nil && headerSize+h.length != len(frame) {
 		err = fmt.Errorf("a frame of %d bytes claims a payload of %d", len(frame), h.length)
 	}
-	return &chunk{header: h, frame: frame}, err
+	return h, err
 }
 
 func chunkOf(k kind, stream uint32, payload []byte) *chunk {
-	c := newChunk(header{kind: k, stream: stream, length: len(payload)})
+	c := &chunk{header: header{kind: k, stream: stream, length: len(payload)}, frame: newFrame(headerSize + len(payload))}
 	copy(c.payload(), payload)
 	return c
 }

@@ -151,7 +151,9 @@ func (l *Link) carry(n *lane, c *chunk, now time.Time) {
 		n.progress = now
 	}
 	n.flights.push(flight{c, now, l.onWire.sent - l.onWire.lost})
-	n.outbox = append(n.outbox, c)
+	if n.outbox = append(n.outbox, c); len(n.outbox) == 1 {
+		ring(n.work)
+	}
 	if c != nil {
 		c.writers++
 		n.queued += c.size()
@@ -160,7 +162,6 @@ func (l *Link) carry(n *lane, c *chunk, now time.Time) {
 			l.stats.Relayed += int64(c.size())
 		}
 	}
-	ring(n.work)
 	l.wakeClock()
 }
 
@@ -236,13 +237,14 @@ func (l *Link) writeLane(n *lane) error {
 // readLane hands over all the frames that have come at once, so that their readers wake only once.
 func (l *Link) readLane(n *lane) error {
 	var arrived []*chunk
+	var slab chunkSlab
 	for {
 		frame, more, err := n.conn.ReadFrame(newFrame)
 		if err != nil {
 			return err
 		}
-		c, err := parseFrame(frame)
-		if err != nil {
+		c := slab.take(frame)
+		if c.header, err = parseFrame(frame); err != nil {
 			return protocolError{err}
 		}
 		if arrived = append(arrived, c); more && len(arrived) < maxArrivals {

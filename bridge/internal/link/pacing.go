@@ -10,6 +10,10 @@ import (
 // burst is how much unused allowance a paced link may save up. It covers a late tick of the clock.
 const burst = 3 * busyTick
 
+// A link that is this near and this fast, in bytes a second, is not paced. Its queue is shorter than
+// a tick of the clock, and its probes would measure only how busy the two hosts are.
+const nearRoundTrip, nearRate = time.Millisecond, 125e6
+
 // pacing is the part of a Link that holds all its lanes to one rate: the lower of the pacer's and Config.MaxRate.
 type pacing struct {
 	pacer       pace.Pacer
@@ -37,13 +41,17 @@ func (l *Link) chooseProbeLane() {
 	l.probeLane, l.probedRoute = n, n.route
 }
 
+func (l *Link) paced() bool {
+	return l.probeLane != nil && (l.stats.RTT > nearRoundTrip || l.meter.sendRate < nearRate)
+}
+
 // probe keeps the pacer supplied with delays while there is bulk to pace.
 func (l *Link) probe(now time.Time) {
 	if l.starved || l.throttled {
 		l.lastBulk = now
 	}
 	n := l.express
-	if n != nil && n == l.probeLane && now.Sub(l.lastBulk) < idleTick && now.Sub(n.pinged) >= l.pacer.ProbeInterval()-busyTick/2 {
+	if n != nil && n == l.probeLane && l.paced() && now.Sub(l.lastBulk) < idleTick && now.Sub(n.pinged) >= l.pacer.ProbeInterval()-busyTick/2 {
 		l.ping(n, now)
 	}
 }
@@ -69,7 +77,7 @@ func (l *Link) probed(ping flight, arrived uint32, roundTrip time.Duration, now 
 
 func (l *Link) earnAllowance(now time.Time) {
 	l.rate = float64(l.config.MaxRate) / 8
-	if paced := l.pacer.Rate(); l.probeLane != nil && paced > 0 && (l.rate == 0 || paced < l.rate) {
+	if paced := l.pacer.Rate(); l.paced() && paced > 0 && (l.rate == 0 || paced < l.rate) {
 		l.rate = paced
 	}
 	l.allowance = min(l.allowance+l.rate*now.Sub(l.allowedAt).Seconds(), l.rate*burst.Seconds())

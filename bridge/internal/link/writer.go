@@ -15,6 +15,7 @@ type Writer struct {
 	link    *Link
 	id      uint32
 	options mesh.StreamOptions
+	slab    chunkSlab
 	// What Reserve has returned.
 	reserved []*chunk
 	room     [][]byte
@@ -68,8 +69,9 @@ func (w *Writer) Reserve(size int) [][]byte {
 	clear(w.reserved)
 	w.reserved, w.room = w.reserved[:0], w.room[:0]
 	for left := size; left > 0; left -= maxPayload {
-		c := newChunk(header{kind: kindData, stream: w.id, length: min(left, maxPayload)})
-		c.small = size <= smallWrite
+		h := header{kind: kindData, stream: w.id, length: min(left, maxPayload)}
+		c := w.slab.take(newFrame(headerSize + h.length))
+		c.header, c.small = h, size <= smallWrite
 		w.reserved, w.room = append(w.reserved, c), append(w.room, c.payload())
 	}
 	return w.room
