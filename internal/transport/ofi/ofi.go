@@ -7,11 +7,15 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gompirun/gompi/internal/transport"
 	"github.com/gompirun/gompi/internal/transport/ofi/libfabric"
 	"github.com/gompirun/gompi/internal/wire"
 )
+
+// probeEvery is how often a rank that goes to sleep follows its last packets with probes.
+const probeEvery = 10 * time.Second
 
 func init() { transport.OpenFabric = open }
 
@@ -28,6 +32,7 @@ type fabric struct {
 	sent     sendPool
 	reads    reads
 	alarm    alarm
+	probed   time.Time
 	failure  error // of the endpoint as a whole
 }
 
@@ -45,7 +50,7 @@ func open(c transport.FabricConfig) (transport.Fabric, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &fabric{FabricConfig: c, tuning: tune(endpoint.Interface), endpoint: endpoint, paths: map[uint32]*path{}}
+	f := &fabric{FabricConfig: c, tuning: tune(endpoint.Interface), endpoint: endpoint, paths: map[uint32]*path{}, probed: time.Now()}
 	if err = f.received.fill(f); err == nil {
 		err = f.sent.grow(f)
 	}
@@ -168,6 +173,12 @@ func (f *fabric) fail(cause error) {
 func (f *fabric) Arm() bool {
 	f.received.post(f)
 	f.reads.start(f)
+	if now := time.Now(); now.Sub(f.probed) > probeEvery {
+		for _, p := range f.paths {
+			p.probe()
+		}
+		f.probed = now
+	}
 	return !f.lookUps.waiting.Load() && len(f.reads.ended) == 0 && f.alarm.set(f)
 }
 

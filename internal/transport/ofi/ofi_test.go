@@ -37,6 +37,7 @@ type rank struct {
 	*fabric
 	world      *engine.Context
 	paused     atomic.Bool
+	errands    chan func()
 	registered atomic.Int64
 	arrivals   atomic.Int64 // of packets that were dropped or read
 }
@@ -47,6 +48,15 @@ func (r *rank) Poll() {
 		r.arrivals.Add(int64(len(r.received.unposted)))
 	}
 	r.registered.Store(int64(r.endpoint.Registered()))
+	if len(r.errands) > 0 {
+		(<-r.errands)()
+	}
+}
+
+// inRound runs errand under the engine's lock.
+func (r *rank) inRound(errand func()) {
+	r.errands <- errand
+	r.Engine.Poll()
 }
 
 // Arm must not reach a paused provider, which would make progress in it.
@@ -59,7 +69,7 @@ func startRanks(t *testing.T, secrets ...string) []*rank {
 	facet := control.Facet{Hosts: slices.Repeat([]string{"here"}, len(secrets))}
 	ranks := make([]*rank, len(secrets))
 	for i, secret := range secrets {
-		r, watcher := &rank{}, must(poller.New())
+		r, watcher := &rank{errands: make(chan func(), 1)}, must(poller.New())
 		r.Engine = engine.New(engine.Config{Self: facet.Addr(i), Facets: []control.Facet{facet}, Log: io.Discard, Pace: engine.SharedCore})
 		r.fabric = must(open(transport.FabricConfig{
 			Self: facet.Addr(i), Secret: []byte(secret), Host: r.Engine, Poller: watcher, Local: true,
@@ -211,6 +221,19 @@ func TestRankWithAnotherSecretIsNotHeard(t *testing.T) {
 	}
 	if ranks[0].Engine.Close(); ranks[0].paths[2] != nil {
 		t.Error("the other job's rank has a path")
+	}
+}
+
+func TestProbeShowsThatTheLastPacketWasLost(t *testing.T) {
+	ranks := startRanks(t, "secret", "secret")
+	a, b := ranks[0], ranks[1]
+	wait(t, a.send(b, nil), b.receive(nil))
+	a.inRound(func() {
+		a.paths[1].out.header.number++ // as if a packet had gone astray
+		a.paths[1].out.unprobed, a.probed = true, time.Time{}
+	})
+	for missed := false; !missed; time.Sleep(time.Millisecond) {
+		b.inRound(func() { missed = b.paths[0].in.waiting.stop != nil })
 	}
 }
 

@@ -23,9 +23,9 @@ func (h header) put(packet []byte) {
 	binary.LittleEndian.PutUint64(packet[8:], h.proof)
 }
 
-// parsePacket reports false for a packet that has no body.
+// parsePacket reports false for a packet that is too short. One with no body is a probe.
 func parsePacket(packet []byte) (h header, body []byte, ok bool) {
-	if len(packet) <= headerSize {
+	if len(packet) < headerSize {
 		return h, nil, false
 	}
 	h.from, h.number, h.proof = binary.LittleEndian.Uint32(packet), binary.LittleEndian.Uint32(packet[4:]), binary.LittleEndian.Uint64(packet[8:])

@@ -12,7 +12,7 @@ func FuzzParsePacket(f *testing.F) {
 	f.Add([]byte("from....proof...body"))
 	f.Fuzz(func(t *testing.T, packet []byte) {
 		h, body, ok := parsePacket(packet)
-		if ok != (len(packet) > headerSize) {
+		if ok != (len(packet) >= headerSize) {
 			t.Fatalf("%d bytes: ok is %v", len(packet), ok)
 		}
 		again := make([]byte, headerSize)

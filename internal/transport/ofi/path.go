@@ -60,6 +60,7 @@ type outgoing struct {
 	address  libfabric.Address
 	located  bool
 	accepted bool // the provider has taken a packet
+	unprobed bool // no probe has followed the last packet, so its loss would leave no gap
 	sending  int  // slots
 	waiting  deadline
 }
@@ -118,22 +119,27 @@ func (p *path) take(number uint32, arrived packet) bool {
 		in.waiting.set(p, errLost)
 		return false
 	}
-	in.queue = append(in.queue, arrived)
-	if in.next++; len(in.early) > 0 {
+	if in.add(arrived); len(in.early) > 0 {
 		p.takeEarly()
 	}
-	if in.armed {
+	if in.armed && len(in.queue) > 0 {
 		in.armed = false
 		p.fabric.Host.Ready(p.peer)
 	}
-	return true
+	return len(arrived.body) > 0
+}
+
+func (in *incoming) add(next packet) {
+	if in.next++; len(next.body) > 0 {
+		in.queue = append(in.queue, next)
+	}
 }
 
 func (p *path) takeEarly() {
 	in := &p.in
-	for ; in.early[in.next] != nil; in.next++ {
-		in.queue = append(in.queue, packet{body: in.early[in.next]})
+	for body, found := in.early[in.next]; found; body, found = in.early[in.next] {
 		delete(in.early, in.next)
+		in.add(packet{body: body})
 	}
 	if in.waiting.clear(); len(in.early) > 0 {
 		in.waiting.set(p, errLost)
@@ -212,9 +218,18 @@ func (p *path) send(head, body []byte) (n int, err error) {
 		return 0, err
 	}
 	out.header.number++
-	out.accepted, f.alarm.used = true, true
+	out.accepted, out.unprobed, f.alarm.used = true, size > headerSize, true
 	out.waiting.clear()
 	return size - headerSize, nil
+}
+
+// probe sends an empty packet after the last, from which the peer can tell whether that was lost.
+func (p *path) probe() {
+	if p.out.unprobed && !p.closed && !p.failed {
+		if _, err := p.send(nil, nil); err != nil && !errors.Is(err, libfabric.ErrAgain) {
+			p.fail(err)
+		}
+	}
 }
 
 func (out *outgoing) pack(packet, head, body []byte) {
