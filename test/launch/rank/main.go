@@ -18,11 +18,12 @@ import (
 var scenes = map[string]func(*mpi.World) error{
 	"sum": sum, "hang": hang, "abort": abort, "leave": leave, "save": save, "parent": parent,
 	"survive": survive, "host": host, "guest": guest, "abort256": abort256, "signals": signals, "shrink": shrink,
+	"spawn": spawn, "replace": replace,
 }
 
 func main() {
 	var options []mpi.Option
-	if os.Args[1] == "survive" || os.Args[1] == "shrink" {
+	if os.Args[1] == "survive" || os.Args[1] == "shrink" || os.Getenv("SURVIVE") != "" {
 		options = append(options, mpi.WithSurvival())
 	}
 	mpi.Main(scenes[os.Args[1]], options...)
