@@ -90,6 +90,7 @@ func (w *Window) connect(rank int) (*target, error) {
 			return nil, mpierr.New(mpierr.Other, "%w", context.Cause(w.ctx))
 		}
 		t.link = newLink(w.comm, rank)
+		w.linkCount.Add(1)
 	} else if t.process != nil && w.rules.Epochs {
 		t.detour = newLink(w.comm, rank)
 	}
@@ -153,6 +154,9 @@ func (w *window) Mapped(rank int) (base unsafe.Pointer, size, unit int, ok bool)
 	}
 	return t.base, t.size, t.unit, true
 }
+
+// LinkCount counts the targets so far that only messages reach. While it is 0, FlushAll is only a memory barrier.
+func (w *window) LinkCount() *atomic.Int32 { return &w.linkCount }
 
 var errClosed = mpierr.New(mpierr.Revoked, "the target has freed the window")
 

@@ -38,8 +38,9 @@ type window struct {
 	epoch atomic.Uint32 // see epoch.go
 	ticks atomic.Uint32 // see order
 
-	connecting sync.Mutex // held while a target is made
-	linked     atomic.Pointer[[]*target]
+	connecting sync.Mutex                // held while a target is made
+	linked     atomic.Pointer[[]*target] // those with a link or a detour
+	linkCount  atomic.Int32              // without the detours
 	segments   []*hostmem.Segment
 
 	locks  locks

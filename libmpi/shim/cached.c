@@ -2,6 +2,7 @@
 // Each leaves every other case, and so every error, to gompi_ask_NAME, which is the generated function.
 #include "shim.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -119,3 +120,15 @@ static int is_flushed(word win, int rank) {
 
 CACHED(MPI_Win_flush, (int rank, word win)) { return is_flushed(win, rank) ? 0 : gompi_ask_MPI_Win_flush(rank, win); }
 CACHED(MPI_Win_flush_local, (int rank, word win)) { return is_flushed(win, rank) ? 0 : gompi_ask_MPI_Win_flush_local(rank, win); }
+
+// The entry of this rank stands for all. Its base is a word that is zero while no target is reached by messages.
+enum { EVERY_TARGET = INT_MIN };
+
+static int all_are_flushed(word win) {
+  const struct gompi_known_target *all = target(win, EVERY_TARGET);
+  return all && !__atomic_load_n((const int *)all->base, __ATOMIC_ACQUIRE) && is_flushed(win, EVERY_TARGET);
+}
+
+CACHED(MPI_Win_flush_all, (word win)) { return all_are_flushed(win) ? 0 : gompi_ask_MPI_Win_flush_all(win); }
+CACHED(MPI_Win_flush_local_all, (word win)) { return all_are_flushed(win) ? 0 : gompi_ask_MPI_Win_flush_local_all(win); }
+CACHED(MPI_Win_sync, (word win)) { return is_flushed(win, EVERY_TARGET) ? 0 : gompi_ask_MPI_Win_sync(win); }

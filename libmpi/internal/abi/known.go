@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -88,14 +89,32 @@ func (w *window) shareTarget(rank int, err error) error {
 		return err
 	}
 	if key := w.targetKey(rank); host.Known.targets.isVacant(key) {
-		if base, size, unit, ok := w.Mapped(rank); ok && !hasTimeline() {
-			w.shared.mu.Lock()
-			defer w.shared.mu.Unlock()
-			w.shared.keys = append(w.shared.keys, key)
-			host.Known.targets.offer(key, knownTarget{address(base), size, unit})
+		if base, size, unit, ok := w.Mapped(rank); ok {
+			w.share(key, knownTarget{address(base), size, unit})
 		}
 	}
 	return nil
+}
+
+// everyTarget is EVERY_TARGET of the shim.
+const everyTarget = math.MinInt32
+
+// shareEpoch follows LockAll, and lets the shim flush all targets for as long as that is only a memory barrier. It passes err through.
+func (w *window) shareEpoch(err error) error {
+	if err == nil {
+		w.share(w.targetKey(everyTarget), knownTarget{base: address(unsafe.Pointer(w.LinkCount()))})
+	}
+	return err
+}
+
+func (w *window) share(key uintptr, target knownTarget) {
+	if hasTimeline() {
+		return
+	}
+	w.shared.mu.Lock()
+	defer w.shared.mu.Unlock()
+	w.shared.keys = append(w.shared.keys, key)
+	host.Known.targets.offer(key, target)
 }
 
 // withdrawTargets must come before any epoch ends.

@@ -256,7 +256,7 @@ func mpiWinLockAll(assertion int, w *window) error {
 	if err := checkAssertion(assertion, constant.ModeNocheck); err != nil {
 		return err
 	}
-	return w.LockAll(assertion != 0)
+	return w.shareEpoch(w.LockAll(assertion != 0))
 }
 
 func mpiWinUnlock(rank int, w *window) error {

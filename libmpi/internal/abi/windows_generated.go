@@ -2,7 +2,7 @@
 
 package abi
 
-const windowsChecksum = 0x38e81802
+const windowsChecksum = 0x47a3d752
 
 var windowsNames = []string{
 	"MPI_Win_create",
