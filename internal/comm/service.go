@@ -60,7 +60,7 @@ func CombineValues[T any](c *Comm, call string, values []T, op Op) error {
 func (c *Comm) Engine() *engine.Engine { return c.engine }
 
 // Addr returns the address of a rank.
-func (c *Comm) Addr(rank int) wire.Addr { return c.peer(rank).Addr() }
+func (c *Comm) Addr(rank int) wire.Addr { return c.members.addr(rank) }
 
 // Envelope addresses a point-to-point message.
 func (c *Comm) Envelope(call string, rank, tag int) engine.Send {

@@ -19,6 +19,7 @@ type File struct {
 	server *server // nil but at serverRank
 	path   string  // absolute; only at serverRank
 	client client
+	shared counter
 	aggregation
 
 	atomic, closed            atomic.Bool
@@ -76,7 +77,7 @@ func (f *File) SetView(v View, refused error) error {
 // SharedByteOffset returns the byte of the file at which the shared pointer is, once all ranks have got here. It is collective.
 func (f *File) SharedByteOffset(call string) (offset int, err error) {
 	if err = f.meet(call, nil, "", 0, 0); err == nil {
-		offset, err = f.fromServer(call, func() (int, error) { return f.ByteOffset(call, f.server.advance(0)) })
+		offset, err = f.fromServer(call, func() (int, error) { return f.ByteOffset(call, int(f.server.pointer.Load())) })
 	}
 	return offset, f.fail(call, err)
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/gompirun/gompi/internal/comm"
+	"github.com/gompirun/gompi/internal/hostmem"
 	"github.com/gompirun/gompi/internal/mpierr"
 )
 
@@ -96,25 +97,26 @@ func Open(c *comm.Comm, name string, mode Mode, options Options, refused error) 
 }
 
 func (f *File) open(call string, options Options) error {
-	var opened identity
 	var err error
+	told := make([]announcement, 1)
 	if f.comm.Rank() == serverRank {
-		opened, err = f.create(options.Permissions)
+		told[0], err = f.create(options.Permissions)
 	}
-	told := []identity{opened}
 	if err = cmp.Or(comm.ShareValues(f.comm, call, told, serverRank), err); told[0].Failed {
 		err = f.spread(call, err, serverRank)
 	}
-	if opened = told[0]; err != nil {
+	if err != nil {
 		return err
 	}
-	if f.mode&Append != 0 {
+	opened := told[0].File
+	if f.shared.id = told[0].Counter; f.mode&Append != 0 {
 		f.pointer = opened.Size
 	}
 	places := f.comm.Group().Places()
 	here, home := places[f.comm.Rank()], places[serverRank]
 	switch {
 	case f.server != nil:
+		f.server.pointer.Store(int64(f.pointer))
 	case options.SharedDisk || here.Facet == home.Facet && here.Host == home.Host:
 		f.disk, err = openDisk(f.name, f.mode&^creation, 0)
 	case here.Facet == home.Facet:
@@ -123,24 +125,30 @@ func (f *File) open(call string, options Options) error {
 	if err := f.agree(call, err); err != nil {
 		return err
 	}
-	if f.server != nil {
-		if f.server.pointer.Store(int64(f.pointer)); f.comm.Size() > 1 {
-			f.server.start(f.comm)
-		}
+	if f.server != nil && f.comm.Size() > 1 {
+		f.server.start(f.comm)
 	}
 	return f.chooseAggregators(call, places, options)
 }
 
 // create opens the file at the server's rank.
-func (f *File) create(permissions fs.FileMode) (opened identity, err error) {
+func (f *File) create(permissions fs.FileMode) (_ announcement, err error) {
 	if f.path, err = filepath.Abs(f.name); err == nil {
 		f.disk, err = openDisk(f.name, f.mode, permissions)
 	}
 	if err != nil {
-		return identity{Failed: true}, err
+		return announcement{Failed: true}, err
 	}
-	f.server = &server{disk: f.disk, mode: f.mode, stop: func() {}}
-	return f.disk.opened, nil
+	f.shared.create(f.comm)
+	f.server = &server{disk: f.disk, mode: f.mode, pointer: f.shared.value, stop: func() {}}
+	return announcement{File: f.disk.opened, Counter: f.shared.id}, nil
+}
+
+// An announcement is what the server's rank tells the others when it has opened the file.
+type announcement struct {
+	File    identity
+	Counter hostmem.ID
+	Failed  bool
 }
 
 // An identity tells a file on a disk that hosts share from a namesake on a host's own, such as one left by an earlier run.
@@ -148,7 +156,6 @@ type identity struct {
 	Size     int
 	Inode    uint64
 	Modified int64
-	Failed   bool // there is no file
 }
 
 func identityOf(info fs.FileInfo) identity {
@@ -218,7 +225,10 @@ func (f *File) closeDisk() error {
 	return d.file.Close()
 }
 
-func (f *File) release() error { return cmp.Or(f.closeDisk(), f.comm.Free()) }
+func (f *File) release() error {
+	defer f.shared.close()
+	return cmp.Or(f.closeDisk(), f.comm.Free())
+}
 
 // Delete removes a file at the caller's own site.
 func Delete(name string) error {

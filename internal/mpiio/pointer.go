@@ -9,8 +9,8 @@ import (
 
 // advance moves the shared pointer, and returns where it was.
 func (f *File) advance(call string, etypes int) (int, error) {
-	if f.server != nil {
-		return f.server.advance(etypes), nil
+	if pointer := f.shared.reach(f.comm); pointer != nil {
+		return fetchAndAdd(pointer, etypes), nil
 	}
 	return f.client.ask(call, request{verb: advanceVerb, number: etypes})
 }
@@ -27,7 +27,7 @@ func (f *File) advanceInOrder(call string, etypes int) (int, error) {
 			before = total
 		}
 	}
-	start, err := f.fromServer(call, func() (int, error) { return f.server.advance(total), nil })
+	start, err := f.fromServer(call, func() (int, error) { return f.advance(call, total) })
 	return start + before, err
 }
 

@@ -16,8 +16,8 @@ import (
 type server struct {
 	disk    *disk
 	mode    Mode
-	pointer atomic.Int64 // the shared file pointer, in etypes
-	turn    sync.Mutex   // held through each access in atomic mode
+	pointer *atomic.Int64 // the shared one
+	turn    sync.Mutex    // held through each access in atomic mode
 	stop    func()
 
 	// The goroutine's own:
@@ -85,7 +85,7 @@ func (s *server) serve(listener *comm.Comm, source int) (verb, error) {
 		size, failed := s.disk.size()
 		s.reply(client, size, failed)
 	case advanceVerb:
-		s.reply(client, s.advance(s.request.number), nil)
+		s.reply(client, fetchAndAdd(s.pointer, s.request.number), nil)
 	case beginVerb:
 		if source != comm.AnySource {
 			return 0, errMalformed
@@ -98,8 +98,6 @@ func (s *server) serve(listener *comm.Comm, source int) (verb, error) {
 	}
 	return s.request.verb, err
 }
-
-func (s *server) advance(etypes int) (before int) { return int(s.pointer.Add(int64(etypes))) - etypes }
 
 func (s *server) read(client int) {
 	data := buffer.Scratch(totalLength(s.request.extents))

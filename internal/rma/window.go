@@ -80,7 +80,7 @@ func (w *Window) Sync(call string) error {
 }
 
 // A program may wait in a loop of Sync or Flush, so one in pollEvery makes progress, and looks whether the job goes on.
-const pollEvery = 128
+const pollEvery = 32
 
 func (w *Window) poll(call string) error {
 	if w.ctx != nil && w.ctx.Err() != nil {
