@@ -11,7 +11,13 @@ func copyBytes(to, from unsafe.Pointer, n int) {
 
 // copyStrided copies count runs of size bytes.
 func copyStrided(to, from unsafe.Pointer, toStride, fromStride, count, size int) {
-	switch {
+	switch crowded := toStride%sameCacheSets == 0; {
+	case crowded && size == 4:
+		copyPaced[[4]byte](to, from, toStride, fromStride, count)
+	case crowded && size == 8:
+		copyPaced[[8]byte](to, from, toStride, fromStride, count)
+	case crowded && size == 16:
+		copyPaced[[16]byte](to, from, toStride, fromStride, count)
 	case size == 1:
 		copyEach[[1]byte](to, from, toStride, fromStride, count)
 	case size < 4:
@@ -57,6 +63,24 @@ func copyEach[T any](to, from unsafe.Pointer, toStride, fromStride, count int) {
 	if count > 0 {
 		*(*T)(unsafe.Add(to, t)) = *(*T)(unsafe.Add(from, f))
 	}
+}
+
+// Addresses that lie a multiple of sameCacheSets apart, as in a column of a
+// matrix whose width is a power of two, fall into one or two sets of the first-level cache.
+const sameCacheSets = 2048
+
+// copyPaced is copyEach to such addresses. A processor fetches the lines of all the stores that it has queued, and
+// here they would evict each other before their turn. Spacing them with idle stores, to fill, is 2 to 4 times faster on Zen 2.
+//
+//go:noinline
+func copyPaced[T any](to, from unsafe.Pointer, toStride, fromStride, count int) (fill [4]int) {
+	for t, f := 0, 0; count > 0; t, f, count = t+toStride, f+fromStride, count-1 {
+		*(*T)(unsafe.Add(to, t)) = *(*T)(unsafe.Add(from, f))
+		for i := range fill {
+			fill[i] = t
+		}
+	}
+	return fill
 }
 
 // copyEnds copies a T at the start of each run, and another tail bytes later.
