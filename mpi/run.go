@@ -27,6 +27,9 @@ func Run(ctx context.Context, n int, rank func(*World) error, opts ...Option) er
 	if err = cmp.Or(err, badChoices); err != nil {
 		return mpierr.In(mpierr.New(ErrArg, "%w", err), "Run", "")
 	}
+	// Few machines have more cores than this. Counting them would make the order of reductions depend on the machine.
+	const manyRanks = 64
+	choices.Crowded = n > manyRanks
 	ranks, layout := boot.InProcess(job, cfg.boot), comm.NewLayout(job, choices)
 
 	var (

@@ -53,6 +53,15 @@ func (p partition) size(lo, hi int) int            { return p.at(hi) - p.at(lo) 
 func (p partition) blocks(s span, lo, hi int) span { return s.Slice(p.at(lo), p.at(hi)) }
 func (p partition) block(s span, i int) span       { return p.blocks(s, i, i+1) }
 
+// longest returns the size of the longest of n blocks.
+func (p partition) longest(n int) int {
+	longest := p.each
+	for i := 0; p.sums != nil && i < n; i++ {
+		longest = max(longest, p.size(i, i+1))
+	}
+	return longest
+}
+
 // from drops the first i blocks.
 func (p partition) from(i int) partition {
 	if p.sums != nil {

@@ -17,6 +17,7 @@ type builder struct {
 	base     int  // what the transport calls rank 0
 	element  int  // bytes of the elements that are reduced
 	commutes bool // the reduction does
+	hasBoard bool // the caller's host has
 	handles  arena[handle]
 	offsets  arena[int]
 }

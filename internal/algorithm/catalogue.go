@@ -79,14 +79,14 @@ const gatherLimit = 32 << 20
 
 // preconditions lists each collective's algorithms, and what each needs in order to be correct.
 var preconditions = [choosableOps][algorithmCount]facts{
-	Barrier: {dissemination: always, star: always, byHosts: manyHosts, byFacets: manyFacets},
+	Barrier: {dissemination: always, tree: always, star: always, byHosts: manyHosts, byFacets: manyFacets},
 	Bcast:   {tree: always, chain: always, byHosts: manyHosts, byFacets: manyFacets},
 	Reduce: {
 		tree: always, chain: always, viaGather: gatherable,
 		byHosts: manyHosts | regroupable, byFacets: manyFacets | regroupable,
 	},
 	Allreduce: {
-		doubling: always, halving: always, star: always, ring: commutative, viaGather: gatherable,
+		doubling: always, halving: always, tree: always, star: always, ring: commutative, viaGather: gatherable,
 		byHosts: manyHosts | regroupable, byFacets: manyFacets | regroupable,
 	},
 	Scan:      {doubling: always, chain: always, viaGather: gatherable, byFacets: manyFacets | contiguous},
@@ -137,11 +137,13 @@ func (c situation) allows(a algorithm) bool {
 	return needs != 0 && c.facts&needs == needs
 }
 
-func (b *builder) choose(t *team, op Op, bytes int) algorithm {
+// choose returns an algorithm of messages, and whether its like on the board should take its place.
+func (b *builder) choose(t *team, op Op, bytes int) (_ algorithm, onBoard bool) {
 	c := t.describe(op, bytes, b.commutes)
 	if forced := b.choices.forced[op]; c.allows(forced) {
-		return forced
+		return forced, false
 	}
 	c.piece, c.crowded = b.swapSegment(t), b.choices.Crowded && !t.spread
-	return c.fastest()
+	a := c.fastest()
+	return a, b.hasBoard && !t.spread && t.size > 1 && b.element <= maxPost/t.size && c.suitsBoard(a)
 }

@@ -47,7 +47,8 @@ func TestChoiceMeetsPreconditions(t *testing.T) {
 func TestForcingYieldsToPreconditions(t *testing.T) {
 	choices, _ := Choices{}.With("allreduce=ring")
 	commuting, ordered, all := builder{choices: choices, commutes: true}, builder{choices: choices}, NewLayout(4, nil).team(0)
-	if commuting.choose(all, Allreduce, 8) != ring || ordered.choose(all, Allreduce, 8) != doubling {
+	forced, _ := commuting.choose(all, Allreduce, 8)
+	if fallback, _ := ordered.choose(all, Allreduce, 8); forced != ring || fallback != doubling {
 		t.Error("the ring must be forced on commutative operations, and only on them")
 	}
 }

@@ -4,12 +4,18 @@ package algorithm
 
 func (b *builder) barrier(t *team) {
 	// An allreduce of nothing only tells that all have arrived.
-	switch b.choose(t, Barrier, 0) {
-	case byFacets:
+	switch a, onBoard := b.choose(t, Barrier, 0); {
+	case onBoard && a == star:
+		b.allreduceBoardStar(t, none, none)
+	case onBoard:
+		b.allreduceBoardDoubling(t, none, none)
+	case a == byFacets:
 		b.allreduceFacets(t, none, none)
-	case byHosts:
+	case a == byHosts:
 		b.allreduceHosts(t, none, none)
-	case star:
+	case a == tree:
+		b.allreduceTree(t, none, none)
+	case a == star:
 		b.allreduceStar(t, none, none)
 	default:
 		b.barrierDissemination(t)
@@ -17,12 +23,14 @@ func (b *builder) barrier(t *team) {
 }
 
 func (b *builder) bcast(t *team, data span, root int) {
-	switch b.choose(t, Bcast, data.Len()) {
-	case byFacets:
+	switch a, onBoard := b.choose(t, Bcast, data.Len()); {
+	case onBoard:
+		b.bcastBoard(t, data, root)
+	case a == byFacets:
 		b.bcastFacets(t, data, root)
-	case byHosts:
+	case a == byHosts:
 		b.bcastHosts(t, data, root)
-	case chain:
+	case a == chain:
 		b.bcastChain(t, data, root)
 	default:
 		b.bcastTree(t, data, root)
@@ -32,14 +40,16 @@ func (b *builder) bcast(t *team, data span, root int) {
 // reduce takes an empty recv except at the root.
 func (b *builder) reduce(t *team, send, recv span, root int) {
 	defer b.Release(b.Mark())
-	switch b.choose(t, Reduce, send.Len()) {
-	case byFacets:
+	switch a, onBoard := b.choose(t, Reduce, send.Len()); {
+	case onBoard:
+		b.reduceBoard(t, send, recv, root)
+	case a == byFacets:
 		b.reduceFacets(t, send, recv, root)
-	case byHosts:
+	case a == byHosts:
 		b.reduceHosts(t, send, recv, root)
-	case viaGather:
+	case a == viaGather:
 		b.reduceViaGather(t, send, recv, root)
-	case chain:
+	case a == chain:
 		b.reduceChain(t, send, recv, root)
 	default:
 		b.reduceTree(t, send, recv, root)
@@ -52,18 +62,26 @@ func (b *builder) allreduce(t *team, send, recv span) {
 		return
 	}
 	defer b.Release(b.Mark())
-	switch b.choose(t, Allreduce, send.Len()) {
-	case doubling:
+	switch a, onBoard := b.choose(t, Allreduce, send.Len()); {
+	case onBoard && a == star:
+		b.allreduceBoardStar(t, send, recv)
+	case onBoard && readsAllOperands(t.size, send.Len()):
+		b.allreduceBoardDoubling(t, send, recv)
+	case onBoard:
+		b.allreduceBoardSlices(t, send, recv)
+	case a == doubling:
 		b.allreduceDoubling(t, send, recv)
-	case star:
+	case a == tree:
+		b.allreduceTree(t, send, recv)
+	case a == star:
 		b.allreduceStar(t, send, recv)
-	case byFacets:
+	case a == byFacets:
 		b.allreduceFacets(t, send, recv)
-	case byHosts:
+	case a == byHosts:
 		b.allreduceHosts(t, send, recv)
-	case viaGather:
+	case a == viaGather:
 		b.prefixViaGather(t, send, recv, t.size)
-	case ring:
+	case a == ring:
 		b.allreduceRing(t, send, recv)
 	default:
 		b.allreduceHalving(t, send, recv)
@@ -80,7 +98,7 @@ const (
 
 func (b *builder) scan(t *team, send, recv span, kind scanKind) {
 	defer b.Release(b.Mark())
-	switch b.choose(t, Scan, send.Len()) {
+	switch a, _ := b.choose(t, Scan, send.Len()); a {
 	case byFacets:
 		b.scanFacets(t, send, recv, kind)
 	case viaGather:
@@ -94,18 +112,24 @@ func (b *builder) scan(t *team, send, recv span, kind scanKind) {
 
 func (b *builder) gather(t *team, send, recv span, p partition, root int) {
 	defer b.Release(b.Mark())
-	if b.choose(t, Gather, p.at(t.size)) == tree {
+	switch a, onBoard := b.choose(t, Gather, p.at(t.size)); {
+	case onBoard:
+		b.gatherBoard(t, send, recv, p, root)
+	case a == tree:
 		b.gatherTree(t, send, recv, p, root)
-	} else {
+	default:
 		b.gatherLinear(t, send, func(i int) span { return p.block(recv, i) }, root)
 	}
 }
 
 func (b *builder) scatter(t *team, send, recv span, p partition, root int) {
 	defer b.Release(b.Mark())
-	if b.choose(t, Scatter, p.at(t.size)) == tree {
+	switch a, onBoard := b.choose(t, Scatter, p.at(t.size)); {
+	case onBoard:
+		b.scatterBoard(t, send, recv, p, root)
+	case a == tree:
 		b.scatterTree(t, send, recv, p, root)
-	} else {
+	default:
 		b.scatterLinear(t, func(i int) span { return p.block(send, i) }, recv, root)
 	}
 }
@@ -113,12 +137,14 @@ func (b *builder) scatter(t *team, send, recv span, p partition, root int) {
 // allgather fills data with each member's own, which may be its block of data.
 func (b *builder) allgather(t *team, own, data span, p partition) {
 	defer b.Release(b.Mark())
-	switch b.choose(t, Allgather, p.at(t.size)) {
-	case byFacets, byHosts:
+	switch a, onBoard := b.choose(t, Allgather, p.at(t.size)); {
+	case onBoard:
+		b.gatherBoard(t, own, data, p, everyone)
+	case a == byFacets || a == byHosts:
 		b.allgatherLeaders(t, own, data, p)
-	case ring:
+	case a == ring:
 		b.allgatherRing(t, own, data, p)
-	case pairwise:
+	case a == pairwise:
 		b.alltoallPairwise(t, func(int) span { return own }, func(i int) span { return p.block(data, i) })
 	default:
 		b.allgatherBruck(t, own, data, p)
@@ -140,10 +166,12 @@ func (b *builder) allgatherv(t *team, own, recv span, blocks Blocks) {
 }
 
 func (b *builder) alltoall(t *team, send, recv span, p partition) {
-	switch b.choose(t, Alltoall, send.Len()) {
-	case byFacets:
+	switch a, onBoard := b.choose(t, Alltoall, send.Len()); {
+	case onBoard:
+		b.alltoallBoard(t, send, recv, p)
+	case a == byFacets:
 		b.alltoallFacets(t, send, recv, p)
-	case bruck:
+	case a == bruck:
 		b.alltoallBruck(t, send, recv, p)
 	default:
 		b.alltoallPairwise(t,
@@ -154,10 +182,12 @@ func (b *builder) alltoall(t *team, send, recv span, p partition) {
 
 func (b *builder) reduceScatter(t *team, send, recv span, p partition) {
 	defer b.Release(b.Mark())
-	switch b.choose(t, ReduceScatter, send.Len()) {
-	case byFacets, byHosts:
+	switch a, onBoard := b.choose(t, ReduceScatter, send.Len()); {
+	case onBoard:
+		b.reduceScatterBoard(t, send, recv, p)
+	case a == byFacets || a == byHosts:
 		b.reduceScatterLeaders(t, send, recv, p)
-	case viaAllreduce:
+	case a == viaAllreduce:
 		total := b.Scratch(send.Len())
 		b.allreduce(t, send, total)
 		b.Copy(recv, p.block(total, t.me))

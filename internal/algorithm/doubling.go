@@ -26,8 +26,15 @@ type hypercube struct{ size, corner, extra int }
 func (t *team) hypercube() hypercube {
 	size := 1 << (bits.Len(uint(t.size)) - 1)
 	extra := t.size - size
-	return hypercube{size, max(t.me/2, t.me-extra), extra}
+	c := hypercube{size: size, extra: extra}
+	c.corner = c.cornerOf(t.me)
+	return c
 }
+
+func (c hypercube) cornerOf(member int) int { return max(member/2, member-c.extra) }
+
+// first returns the lowest member that a corner stands for.
+func (c hypercube) first(corner int) int { return corner + min(corner, c.extra) }
 
 // partner returns the team member at the corner that differs from this one in bit.
 func (c hypercube) partner(bit int) int {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -40,6 +41,7 @@ type network struct {
 	linkBytes map[[2]int]int         // by (from, to) facet
 	messages  int
 	peers     []*fakePeer
+	boards    map[int]*fakeBoard // by first member
 }
 
 type transfer struct {
@@ -144,10 +146,13 @@ func (p *fakePeer) Finish(slot int) (bool, error) {
 	return true, t.err
 }
 
-// runRanks runs body on every rank. A deadlock fails the test at once.
+// runRanks runs body on every rank. spec holds settings, and may go on with a space and modes. A deadlock fails the test at once.
 func runRanks(t *testing.T, size int, l layout, spec string, body func(r *runner, rank int) error) *network {
 	t.Helper()
+	mode := spec
+	spec, _, _ = strings.Cut(spec, " ")
 	choices, err := Choices{}.With(spec)
+	choices.Crowded = strings.Contains(mode, crowded)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -158,8 +163,12 @@ func runRanks(t *testing.T, size int, l layout, spec string, body func(r *runner
 		for rank := range size {
 			p := &fakePeer{network: n, rank: rank, slots: map[int]*transfer{}}
 			n.peers = append(n.peers, p)
+			r := newRunner(p, places, rank, choices)
+			if strings.Contains(mode, withBoards) {
+				r.member = n.joinBoard(r.planner.Neighbours(), rank)
+			}
 			ranks.Go(func() {
-				if err := body(newRunner(p, places, rank, choices), rank); err != nil || p.pending != 0 {
+				if err := body(r, rank); err != nil || p.pending != 0 {
 					t.Errorf("%q, rank %d of %d on %s: error %v, %d transfers pending", spec, rank, size, l.name, err, p.pending)
 				}
 			})
@@ -171,7 +180,7 @@ func runRanks(t *testing.T, size int, l layout, spec string, body func(r *runner
 
 // shrinkPieces makes pipelines and windows wrap round on a few hundred bytes.
 func shrinkPieces(t *testing.T) {
-	for variable, value := range map[*int]int{&cacheSegment: 40, &memorySwap: 16, &networkSwap: 40, &linkSegment: 64, &linkDepth: 3, &fanWindow: 4} {
+	for variable, value := range map[*int]int{&cacheSegment: 40, &memorySwap: 16, &networkSwap: 40, &linkSegment: 64, &linkDepth: 3, &fanWindow: 4, &maxPost: 132, &boardRadix: 2} {
 		old := *variable
 		*variable = value
 		t.Cleanup(func() { *variable = old })
@@ -203,6 +212,7 @@ type runner struct {
 	planner   *Planner
 	call      Call
 	steps     schedule.Runner
+	member    *fakeMember // nil without a board
 }
 
 func newRunner(t schedule.Transport, l *Layout, rank int, choices Choices) *runner {
@@ -211,7 +221,11 @@ func newRunner(t schedule.Transport, l *Layout, rank int, choices Choices) *runn
 
 func (r *runner) run(op Op, root int, in, out []byte, k *reduce.Kernel) (err error) {
 	r.call.Describe(op, root, in, out, k)
-	r.steps.Load(r.planner.Plan(&r.call), in, out, k)
+	r.call.Board = r.member != nil
+	steps := r.planner.Plan(&r.call)
+	if r.steps.Load(steps, in, out, k); r.member != nil {
+		r.member.use(&r.steps, steps.Rounds())
+	}
 	r.call.Forget()
 	for done := false; !done && err == nil; {
 		done, err = r.steps.Advance(r.transport, nil)

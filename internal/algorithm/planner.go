@@ -21,7 +21,9 @@ type Shape struct {
 	// no word of it: the caller's share may be its own block of the whole.
 	InPlace     bool
 	Commutative bool
-	Root        int
+	// Board says that the ranks that Planner.Neighbours lists have a board, on which they are numbered in that order.
+	Board bool
+	Root  int
 	// Send and Recv are the bytes of the input and output. Bcast has only an output.
 	Send, Recv int
 	Element    int // bytes of the elements that are reduced
@@ -60,6 +62,19 @@ const (
 // choices. remote is the zero Remote unless the collectives are between two groups.
 func NewPlanner(l *Layout, rank int, remote Remote, choices Choices) *Planner {
 	return &Planner{all: l.team(rank), remote: remote, builder: builder{choices: choices, base: remote.LocalBase}}
+}
+
+// Neighbours returns the ranks that may share a board with the caller: those of its host. There are none if the
+// ranks span facets. A board takes calls one by one, and several should be able to cross a slow link at once.
+func (p *Planner) Neighbours() (ranks []int) {
+	t := p.all
+	if t.split != nil && !t.split.facets {
+		t = t.split.local
+	}
+	for member := 0; !t.spread && member < t.size; member++ {
+		ranks = append(ranks, t.rank(member))
+	}
+	return ranks
 }
 
 // Plan returns the schedule for c. It is valid until the next call.
@@ -125,6 +140,7 @@ func (b *builder) shares(t *team, c *Call, own span) partition {
 func (b *builder) plan(t *team, remote Remote, c *Call) {
 	b.handles.reset()
 	b.offsets.reset()
+	b.hasBoard = c.Board
 	b.element, b.commutes = max(c.Element, 1), c.Commutative || c.Element == 0
 	send, recv := schedule.Input(c.Send), schedule.Output(c.Recv)
 	if c.InPlace {

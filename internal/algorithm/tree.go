@@ -66,6 +66,12 @@ func (b *builder) reduceTree(t *team, send, recv span, root int) {
 	}
 }
 
+// allreduceTree takes twice the steps of recursive doubling, but 2p messages in all rather than p log p.
+func (b *builder) allreduceTree(t *team, send, recv span) {
+	b.reduceTree(t, send, recv, 0)
+	b.bcastTree(t, recv, 0)
+}
+
 func (b *builder) gatherTree(t *team, send, recv span, p partition, root int) {
 	up, children := t.tree(root, make([]edge, 0, usualChildren))
 	if t.me != root {

@@ -1,6 +1,12 @@
 package algorithm
 
-import "math/bits"
+import (
+	"math/bits"
+	"os"
+	"strconv"
+
+	"github.com/gompirun/gompi/internal/board"
+)
 
 // Sizes of pieces and windows. They are variables so that tests reach many pieces with little data.
 var (
@@ -15,6 +21,8 @@ var (
 	linkDepth   = 64
 	// fanWindow is how many ranks one rank has transfers with at once.
 	fanWindow = 64
+	// On a board, a rank posts up to maxPost bytes in a round, and reduces the operands of up to boardRadix corners.
+	maxPost, boardRadix = board.MaxPost, 16
 )
 
 const (
@@ -31,6 +39,9 @@ const (
 func (c situation) fastest() algorithm {
 	if c.crowded && c.suitsStar() {
 		return star
+	}
+	if c.crowded && (c.op == Barrier || c.op == Allreduce) && c.ranks > fanWindow && c.bytes <= smallReduction {
+		return tree
 	}
 	acrossFacets := c.facts&manyFacets != 0
 	if acrossFacets {
@@ -88,6 +99,52 @@ func (c situation) fastest() algorithm {
 		}
 		return pairwise
 	}
+}
+
+func knob(name string, usual int) int {
+	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		return n
+	}
+	return usual
+}
+
+var longestOnBoard, perMessage, boardPieces, boardLeast = knob("K_BLOCK", 64<<10), knob("K_MSG", 1<<10), knob("K_PIECES", 4), knob("K_LEAST", 8<<10)
+
+// suitsBoard reports whether a's like on a board is faster than a. A board saves the cost of
+// messages, and copies where several ranks read one post. A message's bytes move faster, in a single copy if they are many.
+func (c situation) suitsBoard(a algorithm) bool {
+	block, oneReadsAll := c.bytes/c.ranks, c.crowded || c.ranks <= boardRadix // rather than share the work in a tree
+	savesMessages := min(perMessage*(c.ranks-1), longestOnBoard)
+	savesCopies := savesMessages
+	if c.ranks > 2 {
+		savesCopies = longestOnBoard
+	}
+	switch c.op {
+	case Barrier:
+		return true
+	case Bcast:
+		return c.ranks > 2 || c.bytes <= savesMessages
+	case Reduce:
+		return a == tree && oneReadsAll && c.bytes <= savesMessages
+	case Allreduce:
+		return a != ring && a != tree && (c.bytes <= savesMessages || c.ranks > 2 && block <= savesCopies)
+	case Gather:
+		return oneReadsAll && block <= savesMessages
+	case Allgather:
+		return block <= savesCopies
+	case ReduceScatter:
+		return a == pairwise && c.facts&commutative != 0 && block <= savesMessages
+	default:
+		return block <= savesMessages
+	}
+}
+
+// boardPiece returns the piece in which a buffer is posted, so that reading it overlaps with posting it.
+func boardPiece(bytes int) int { return min(max(bytes/boardPieces, boardLeast), maxPost) }
+
+// readsAllOperands reports whether an allreduce on a board is short enough for each rank to reduce all of it.
+func readsAllOperands(ranks, bytes int) bool {
+	return bytes*min(ranks, boardRadix) <= maxPost
 }
 
 // swapSegment returns the bytes for each rank in one piece of a large allreduce.

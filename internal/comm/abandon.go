@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/gompirun/gompi/internal/board"
 	"github.com/gompirun/gompi/internal/engine"
 	"github.com/gompirun/gompi/internal/mpierr"
 )
@@ -77,6 +78,9 @@ const (
 // If all refuse, as when all pass the same bad root, the communicator is unharmed. Otherwise the
 // stamps clash, here or at a rank that waits, and that revokes it.
 func (s *shared) refuse(call string, tag int, why *mpierr.Error) {
+	if h := s.boardState.inUse; h != nil {
+		h.Record(board.Call{Tag: tag})
+	}
 	n := s.members.size()
 	round := func(step int, each func(distance int) error) error {
 		for distance := step; distance < min(n, step*refusalFanOut); distance += step {

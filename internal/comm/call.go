@@ -19,7 +19,8 @@ type Call struct {
 
 	ctx     context.Context
 	name    string
-	tag     int // the sequence number
+	number  uint64 // in the communicator's order
+	tag     int    // the low bits of that
 	stamp   stamp
 	begin   int64
 	usable  bool // the communicator had not been freed
@@ -48,7 +49,8 @@ func (c *Comm) Begin(kind Kind) *Call {
 	}
 	k.ctx, k.name, k.stamp, k.usable = c.ctx, kindNames[kind].blocking, stamp(kind), !c.freed.Load()
 	k.lenient = false
-	k.tag = int(c.sequence.Add(1) & MaxTag)
+	k.number = c.sequence.Add(1)
+	k.tag = int(k.number & MaxTag)
 	k.begin = c.trace.Begin()
 	return k
 }
@@ -115,9 +117,16 @@ func (k *Call) ready() error {
 func (k *Call) runSchedule(op algorithm.Op, root int, in, out []byte, kernel *reduce.Kernel) error {
 	a := &k.arguments
 	a.Describe(op, root, in, out, kernel)
+	h := k.board()
+	a.Board = h != nil
 	steps := k.planner.Plan(a)
 	a.Forget()
 	k.runner.Load(steps, in, out, kernel)
+	if h != nil {
+		if err := k.useBoard(h, steps.Rounds()); err != nil {
+			return err
+		}
+	}
 	k.transport.reserve(steps.Slots())
 	if k.transport.task != nil {
 		return nil

@@ -62,6 +62,8 @@ type shared struct {
 	usualCallTaken atomic.Bool
 	otherCalls     sync.Pool // for collectives that overlap
 
+	boardState boardState
+
 	announcement sync.Once // of a revocation
 
 	topology *Topology // nil if it has none
@@ -166,6 +168,7 @@ func (s *shared) background(work func()) {
 
 func (s *shared) release() {
 	if s.holds.Add(-1) == 0 {
+		s.closeBoard()
 		s.context.Free()
 	}
 }

@@ -23,7 +23,7 @@ func (k *Call) conclude(err error) error {
 }
 
 func (k *Call) openContext() (*engine.Context, error) {
-	return k.rt.openContext(derivedID(k.id, byCollective, k.sequence.Load()))
+	return k.rt.openContext(derivedID(k.id, byCollective, k.number))
 }
 
 // construct runs a collective that makes a communicator, or nil, around a new context.

@@ -26,6 +26,7 @@ const (
 	forGroup = iota
 	forFacets
 	forLeaders
+	forBoard
 )
 
 func (c *Comm) meeting(call string, key uint64, tag int) meeting {

@@ -75,7 +75,8 @@ type Runtime struct {
 	host       *Host
 	agreements agreementService
 	addresses  addresses
-	parent     *Comm // nil unless the rank was spawned
+	parent     *Comm        // nil unless the rank was spawned
+	boards     atomic.Int32 // that the rank has mapped
 
 	mu      sync.Mutex
 	alone   *Comm

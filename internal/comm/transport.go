@@ -14,6 +14,11 @@ type transport struct {
 	call  *Call
 	task  *engine.Task     // of a non-blocking call; if it is nil, Finish waits
 	slots []engine.Request // null for a send that was over at once
+
+	board      *hostBoard
+	watch      engine.Request // of a non-blocking call that waits on the board
+	boardReady func() bool    // methods of the runner's cursor, kept so that a wait allocates nothing
+	askForWake func()
 }
 
 func (t *transport) reserve(slots int) {
@@ -144,7 +149,7 @@ func (t *transport) awaitFailure(ctx context.Context) error {
 
 // abandon gives up the transfers that are under way.
 func (t *transport) abandon(cause error) {
-	for _, request := range t.slots {
+	for _, request := range append(t.slots, t.watch) {
 		request.Abandon(cause)
 		request.Free()
 	}

@@ -61,6 +61,8 @@ type Context struct {
 	contains func(wire.Addr) bool
 	onRevoke func(cause string)
 
+	findClash func(tag int) (wire.Addr, StampError, bool)
+
 	deadMember, unacknowledged *PeerError
 	revoked                    *RevokedError
 }

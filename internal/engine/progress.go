@@ -172,7 +172,7 @@ func (e *Engine) arm() bool {
 		in.polled = in.stream != nil && !in.stream.ArmRead()
 		return !in.polled
 	})
-	if len(s.readers) > 0 || s.fetches.head != nil || e.tasks.head != nil {
+	if len(s.readers) > 0 || s.fetches.head != nil || e.tasks.head != nil || !s.armWatches() {
 		return false
 	}
 	for _, out := range s.backlog {

@@ -35,6 +35,8 @@ type Recv struct {
 	Strided buffer.Desc
 	// Task is woken when the receive finishes, unless that is before Irecv returns.
 	Task *Task
+	// BeforeSleep, of a watch, runs under the lock before the rank sleeps, and may ask a neighbour for a Nudge.
+	BeforeSleep func()
 }
 
 func (d *Recv) pattern() match.Key { return match.Key{Source: int32(d.Source), Tag: int32(d.Tag)} }

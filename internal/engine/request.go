@@ -109,6 +109,8 @@ type rare struct {
 	condition  func() bool
 	finished   chan struct{}
 	deregister func() // of a send over RDMA
+
+	beforeSleep func()
 }
 
 // fifo is a queue of requests. A request is in at most one.

@@ -86,7 +86,15 @@ func (r *request) checkStamps() bool {
 			return true
 		}
 	}
-	return false
+	if r.context.findClash == nil {
+		return false
+	}
+	from, clash, found := r.context.findClash(int(r.entry.Key.Tag))
+	if found {
+		clash.From = r.engine.peer(from)
+		r.fail(&clash)
+	}
+	return found
 }
 
 // reportStall reports whether there was anything to say.

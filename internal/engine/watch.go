@@ -1,6 +1,10 @@
 package engine
 
-import "context"
+import (
+	"context"
+
+	"github.com/gompirun/gompi/internal/wire"
+)
 
 // Watch returns a request that finishes when condition holds. It is for what a
 // neighbour does in shared memory, which sends no message: condition is polled,
@@ -45,7 +49,7 @@ func (e *Engine) watch(d *Recv, condition func() bool) *request {
 	} else if err := r.obstacle(); err != nil {
 		r.finish(err)
 	} else {
-		r.condition, r.hasRare = condition, true
+		r.condition, r.beforeSleep, r.hasRare = condition, d.BeforeSleep, true
 		e.polling.watches.push(r)
 		r.countExpected(1)
 	}
@@ -61,6 +65,38 @@ func (s *pollSet) checkWatches() (met bool) {
 		}
 	}
 	return met
+}
+
+// armWatches reports whether none has been met meanwhile.
+func (s *pollSet) armWatches() bool {
+	for r := s.watches.head; r != nil; r = r.next {
+		if r.beforeSleep != nil {
+			r.beforeSleep()
+		}
+		if r.condition() {
+			return false
+		}
+	}
+	return true
+}
+
+// Nudge wakes a rank, which may be this one, so that it looks at its watches.
+func (e *Engine) Nudge(p *Peer) {
+	if p.addr == e.config.Self {
+		e.Wake()
+		return
+	}
+	e.mu.Lock()
+	p.out.sendControl(&wire.Header{Kind: wire.Credit}, nil) // of nothing
+	e.leave()
+}
+
+// CompareCalls is for collectives that send no message that could show a mismatch. While a collective
+// with some tag is blocked, findClash runs now and then, under the lock. It may be nil.
+func (c *Context) CompareCalls(findClash func(tag int) (from wire.Addr, clash StampError, found bool)) {
+	c.engine.mu.Lock()
+	defer c.engine.mu.Unlock()
+	c.findClash = findClash
 }
 
 func (s *pollSet) unwatch(r *request) {

@@ -16,7 +16,22 @@ func (b *Builder) Reset(s *Schedule) {
 	b.schedule, b.scratchUsed, b.spare = s, 0, b.spare[:0]
 }
 
-func (b *Builder) add(s step) { b.schedule.steps = append(b.schedule.steps, s) }
+// add lets a copy or reduction share a step with the wait on a board that comes before it.
+func (b *Builder) add(s step) {
+	if last := b.last(); last != nil && last.action == nothing && last.board < publishes && s.action.isLocal() && s.action != nothing {
+		s.board, s.from = last.board, last.from
+		*last = s
+		return
+	}
+	b.schedule.steps = append(b.schedule.steps, s)
+}
+
+func (b *Builder) last() *step {
+	if n := len(b.schedule.steps); n > 0 {
+		return &b.schedule.steps[n-1]
+	}
+	return nil
+}
 
 // Scratch returns n bytes with any contents, which last until Release.
 func (b *Builder) Scratch(n int) Span {

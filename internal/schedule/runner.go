@@ -1,6 +1,9 @@
 package schedule
 
-import "github.com/gompirun/gompi/internal/reduce"
+import (
+	"github.com/gompirun/gompi/internal/board"
+	"github.com/gompirun/gompi/internal/reduce"
+)
 
 // A Transport carries a schedule's messages. Each transfer under way has a numbered slot.
 // A message whose length differs from its receive's is an error.
@@ -30,6 +33,10 @@ type Runner struct {
 
 	// The halves of the current exchange that are under way.
 	sending, receiving bool
+
+	board       BoardTransport
+	cursor      board.Cursor
+	awaitsBoard bool
 }
 
 // Load prepares to run s. Only a schedule that reduces needs a kernel.
@@ -49,8 +56,14 @@ func (r *Runner) bytes(s Span) []byte {
 // After an error the caller must abandon the transfers that are under way.
 func (r *Runner) Advance(t Transport, x Exchanger) (done bool, err error) {
 	for steps := r.steps; len(steps) > 0; steps = steps[1:] {
-		done = true
-		switch s := &steps[0]; s.action {
+		s := &steps[0]
+		if done = true; s.board&waitingActs != 0 {
+			if done, err = r.waitOnBoard(s); !done {
+				r.steps = steps
+				return false, err
+			}
+		}
+		switch s.action {
 		case exchange:
 			done, err = r.exchange(t, x, s, nil)
 		case exchangeReduce:
@@ -71,6 +84,12 @@ func (r *Runner) Advance(t Transport, x Exchanger) (done bool, err error) {
 		if !done || err != nil {
 			r.steps = steps
 			return false, err
+		}
+		if s.board&publishes != 0 {
+			r.cursor.Publish()
+		}
+		if s.board&ends != 0 {
+			r.cursor.End()
 		}
 	}
 	r.unload()

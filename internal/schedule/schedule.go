@@ -8,6 +8,7 @@ type Schedule struct {
 	steps   []step
 	scratch int // bytes
 	slots   int // transfers that may be under way at once
+	rounds  int // on a board
 }
 
 // Len returns the number of steps.
@@ -15,6 +16,9 @@ func (s *Schedule) Len() int { return len(s.steps) }
 
 // Slots returns one more than the highest slot that a Transport is asked to use.
 func (s *Schedule) Slots() int { return s.slots }
+
+// Rounds returns the number of rounds on a board, which is the same for all its members.
+func (s *Schedule) Rounds() int { return s.rounds }
 
 type action uint8
 
@@ -27,12 +31,16 @@ const (
 	copyBytes                    // mine to result
 	copyStrided                  // likewise, block by block
 	reduceLocal                  // mine and in into result
+	nothing                      // but what the step does on the board
 )
+
+func (a action) isLocal() bool { return a >= copyBytes }
 
 type step struct {
 	action    action
 	mineFirst bool // mine is the left operand
 	streams   bool // in may be reduced as it arrives, since result is not being sent
+	board     boardActs
 	slot      int32
 	to, from  int32
 
@@ -57,3 +65,31 @@ const (
 	exchangeRecvSlot
 	firstHandle
 )
+
+// Cost counts what a schedule does.
+type Cost struct {
+	Messages      int // sent or received
+	Rounds, Reads int // on a board, and posts of others that it waits for
+	Copied        int // bytes, other than by messages and reductions
+}
+
+// Cost is for comparing algorithms on machines that are not at hand.
+func (s *Schedule) Cost() Cost {
+	c := Cost{Rounds: s.rounds}
+	for _, step := range s.steps {
+		if step.board&awaitsPost != 0 {
+			c.Reads++
+		}
+		switch step.action {
+		case exchange, exchangeReduce:
+			c.Messages += min(int(step.to)-Nobody, 1) + min(int(step.from)-Nobody, 1)
+		case startSend, startRecv:
+			c.Messages++
+		case copyBytes:
+			c.Copied += step.result.length
+		case copyStrided:
+			c.Copied += step.strides.count * step.strides.size
+		}
+	}
+	return c
+}

@@ -8,10 +8,11 @@ const (
 	scratch buffer = iota
 	input
 	output
+	posted // the current round's part of a board
 	bufferCount
 )
 
-// A Span is a range of bytes in a collective's input, output or scratch memory. The zero Span is empty.
+// A Span is a range of bytes in a collective's input, output or scratch memory, or on a board. The zero Span is empty.
 type Span struct {
 	start, length int
 	buffer        buffer

@@ -94,6 +94,20 @@ var communicatorRules = []rule{
 			fails(errorOf(c.CreateGroup(get(c.Group().Incl(0, 1+c.Rank()%2, 2-c.Rank()%2)), 0)), mpi.ErrNotSame)
 		}
 	}},
+	{"communicator/Idup waits for nobody, and several may be under way", 2, func(c *mpi.Comm) {
+		if c.Rank() == 1 {
+			get(c.Recv(nothing, 0, 0))
+		}
+		first, made := c.Idup()
+		second, alsoMade := c.Idup()
+		if c.Rank() == 0 {
+			must(c.Send(nothing, 1, 0))
+		}
+		must(mpi.WaitAll(alsoMade, made))
+		everyone := ranksWhere(c, func(int) bool { return true })
+		holds(c, second, everyone)
+		holds(c, first, everyone)
+	}},
 	{"communicator/Compare and Free", 2, func(c *mpi.Comm) {
 		twin, reversed := get(c.Dup()), get(c.Split(0, -c.Rank()))
 		equal([]mpi.Similarity{c.Compare(c.Idle()), c.Compare(twin), c.Compare(reversed), c.Compare(c.World().Self())},

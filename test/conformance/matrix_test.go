@@ -16,7 +16,7 @@ import (
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-// envProgram makes the test binary a rank. It holds the name of one of the programs, or else a prefix of rules.
+// envProgram makes the test binary a rank. It holds the name of one of the programs, or else prefixes of rules.
 const envProgram = "GOMPI_CONFORMANCE"
 
 // envMixed tells a rank that others run under an emulator, and share no memory with it.
@@ -46,6 +46,9 @@ func programNamed(name string) (func(*mpi.World), []mpi.Option) {
 	if program, ok := survivalPrograms[name]; ok {
 		return program, []mpi.Option{mpi.WithSurvival()}
 	}
+	if name == "stall on a board" {
+		return stallOnABoard, nil
+	}
 	if program, ok := hugePrograms[name]; ok {
 		return program, nil
 	}
@@ -71,12 +74,12 @@ func facetSizes(ranks int) []int {
 	return []int{ranks - 5, 1, 4}
 }
 
-func (r run) test(t *testing.T, gompirun, binary string) {
+func (r run) test(t *testing.T, gompirun, binary string) (output string) {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	if strings.HasPrefix(r.transport, "goroutine") {
 		r.inProcess(ctx, t)
-		return
+		return ""
 	}
 	args := []string{"-n", fmt.Sprint(r.ranks), binary}
 	if r.transport == "facets" {
@@ -97,6 +100,7 @@ func (r run) test(t *testing.T, gompirun, binary string) {
 	if err != nil || !strings.Contains(string(out), passed) || strings.Contains(string(out), "DATA RACE") {
 		t.Fatalf("%v\n%s", err, out)
 	}
+	return string(out)
 }
 
 func (r run) inProcess(ctx context.Context, t *testing.T) {

@@ -3,6 +3,7 @@ package conformance
 import (
 	"errors"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -19,15 +20,15 @@ type rule struct {
 
 func allRules() []rule {
 	return slices.Concat(pointToPointRules, requestRules, datatypeRules, collectiveRules, disagreementRules,
-		communicatorRules, windowRules, fileRules)
+		communicatorRules, topologyRules, sliceRules, algorithmRules, boardRules, windowRules, fileRules)
 }
 
-// checkRules runs the rules whose names start with prefix on port "all".
-func checkRules(w *mpi.World, prefix string) error {
+// checkRules runs the rules whose names start with one of prefixes, which commas part, on port "all".
+func checkRules(w *mpi.World, prefixes string) error {
 	all := get(w.Port("all"))
 	ran := 0
 	for _, r := range allRules() {
-		if !strings.HasPrefix(r.name, prefix) {
+		if !slices.ContainsFunc(strings.Split(prefixes, ","), func(prefix string) bool { return strings.HasPrefix(r.name, prefix) }) {
 			continue
 		}
 		if ran++; all.Size() >= r.minRanks {
@@ -35,7 +36,7 @@ func checkRules(w *mpi.World, prefix string) error {
 		}
 	}
 	if ran == 0 {
-		return fmt.Errorf("no rule starts with %q", prefix)
+		return fmt.Errorf("no rule starts with %q", prefixes)
 	}
 	return nil
 }
@@ -47,6 +48,9 @@ func (r rule) run(all *mpi.Comm) {
 		}
 	}()
 	c := get(all.Dup())
+	if os.Getenv(envBoard) != "" {
+		awaitBoard(c)
+	}
 	r.check(c)
 	must(all.Barrier())
 	must(c.Free())

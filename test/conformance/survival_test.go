@@ -17,6 +17,7 @@ import (
 var survivalPrograms = map[string]func(*mpi.World){
 	"death in an allreduce": dieInAllreduce,
 	"death between calls":   dieBetweenCalls,
+	"death on a board":      dieOnABoard,
 }
 
 func TestSurvivorsShrinkAfterDeathInAllreduce(t *testing.T) { testSurvival(t, "death in an allreduce") }

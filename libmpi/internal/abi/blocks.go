@@ -32,13 +32,9 @@ type blockLists struct {
 	parts   []buffer.Desc
 }
 
-// emptyLists returns c's lists, for the next collective. One set is enough: MPI lets
-// only one thread at a time call a collective on c, and a call has read its lists when it returns.
+// emptyLists returns those of c's next collective.
 func (c *communicator) emptyLists() *blockLists {
-	if c.lists == nil {
-		c.lists = new(blockLists)
-	}
-	l := c.lists
+	l := &c.collective.lists
 	l.numbers, l.parts = l.numbers[:0], l.parts[:0]
 	return l
 }

@@ -10,15 +10,33 @@ import (
 	"github.com/gompirun/gompi/mpi"
 )
 
-// collective is a call with its arguments decoded, ready for any of its three
-// forms. It is not a closure, so that a blocking call allocates nothing.
+// collective is a call with its arguments decoded, ready for any of its three forms.
+//
+// Each communicator has one that all its calls reuse, so that they neither allocate nor copy it. MPI lets
+// only one thread at a time call a collective on a communicator, and a call has read its arguments when it returns.
 type collective struct {
 	on      *communicator
 	kind    comm.Kind
 	in, out buffer.Desc
 	op      comm.Op
 	root    int
-	lists   *blockLists
+	lists   blockLists
+}
+
+func (c *communicator) describe(kind comm.Kind, in, out buffer.Desc) *collective {
+	call := &c.collective
+	call.on, call.kind, call.in, call.out = c, kind, in, out
+	return call
+}
+
+func (c *collective) by(op comm.Op) *collective {
+	c.op = op
+	return c
+}
+
+func (c *collective) at(root int) *collective {
+	c.root = root
+	return c
 }
 
 func (c *collective) run(k *comm.Call) error {
@@ -66,13 +84,13 @@ func (c *collective) run(k *comm.Call) error {
 	return k.Barrier()
 }
 
-func (c collective) wait() error {
+func (c *collective) wait() error {
 	k := c.on.core().Begin(c.kind)
 	return k.End(c.run(k))
 }
 
 // start reports a fault in its own arguments at once, as C programs expect, and any other from the request.
-func (c collective) start() (handle, error) {
+func (c *collective) start() (handle, error) {
 	var refused error
 	work := c.on.core().Start(c.kind, func(k *comm.Call) error {
 		refused = c.run(k)
@@ -103,8 +121,9 @@ func (c *collective) check() error {
 }
 
 // prepare gives the request a communicator of its own, since ranks may start persistent collectives in different orders.
-func (c collective) prepare() (handle, error) {
-	c.on.lists = nil // the request keeps them
+func (c *collective) prepare() (handle, error) {
+	kept := *c
+	c.lists = blockLists{}
 	dup, err := c.on.Dup()
 	if err != nil {
 		return requestNull, err
@@ -116,7 +135,7 @@ func (c collective) prepare() (handle, error) {
 	own := &communicator{Comm: dup}
 	own.handle = c.on.handle
 	own.handler.Store(c.on.errhandler())
-	return own.newPersistent(behavior{begin: func() (comm.Request, error) { return own.core().Start(c.kind, c.run), nil }}), nil
+	return own.newPersistent(behavior{begin: func() (comm.Request, error) { return own.core().Start(kept.kind, kept.run), nil }}), nil
 }
 
 func (c *communicator) isRoot(root int) bool {
@@ -146,56 +165,59 @@ func (c *communicator) rooted(own, each share, root int) (part, whole buffer.Des
 }
 
 // rootedBlocks is rooted for blocks of any sizes. The lists have the whole as both input and output.
-func (c *communicator) rootedBlocks(own share, each shares, root int) (part buffer.Desc, lists *blockLists) {
-	if lists = c.emptyLists(); !c.isRoot(root) {
-		return own.desc(), lists
+func (c *communicator) rootedBlocks(own share, each shares, root int) buffer.Desc {
+	if !c.isRoot(root) {
+		return own.desc()
 	}
+	lists := c.emptyLists()
 	lists.in = lists.blocks(each, c.RemoteSize())
 	lists.out = lists.in
 	if c.IsInter() || lists.in.Whole().Err() != nil {
-		return c.ownPart(own, share{}, 0, lists.in.Whole()), lists
+		return c.ownPart(own, share{}, 0, lists.in.Whole())
 	}
 	place := share{each.at, each.counts.get(c.Rank()), each.typ}
-	return c.ownPart(own, place, each.displs.get(c.Rank()), lists.in.Whole()), lists
+	return c.ownPart(own, place, each.displs.get(c.Rank()), lists.in.Whole())
 }
 
-func mpiBarrier(c *communicator) collective { return collective{on: c, kind: comm.Barrier} }
-
-func mpiBcast(s share, root int, c *communicator) collective {
-	return collective{on: c, kind: comm.Bcast, out: s.desc(), root: root}
+func mpiBarrier(c *communicator) *collective {
+	return c.describe(comm.Barrier, buffer.Desc{}, buffer.Desc{})
 }
 
-func mpiGather(send, recv share, root int, c *communicator) collective {
+func mpiBcast(s share, root int, c *communicator) *collective {
+	return c.describe(comm.Bcast, buffer.Desc{}, s.desc()).at(root)
+}
+
+func mpiGather(send, recv share, root int, c *communicator) *collective {
 	in, out := c.rooted(send, recv, root)
-	return collective{on: c, kind: comm.Gather, in: in, out: out, root: root}
+	return c.describe(comm.Gather, in, out).at(root)
 }
 
-func mpiGatherv(send share, recv shares, root int, c *communicator) collective {
-	in, lists := c.rootedBlocks(send, recv, root)
-	return collective{on: c, kind: comm.Gatherv, in: in, lists: lists, root: root}
+func mpiGatherv(send share, recv shares, root int, c *communicator) *collective {
+	in := c.rootedBlocks(send, recv, root)
+	return c.describe(comm.Gatherv, in, buffer.Desc{}).at(root)
 }
 
-func mpiScatter(send, recv share, root int, c *communicator) collective {
+func mpiScatter(send, recv share, root int, c *communicator) *collective {
 	out, in := c.rooted(recv, send, root)
-	return collective{on: c, kind: comm.Scatter, in: in, out: out, root: root}
+	return c.describe(comm.Scatter, in, out).at(root)
 }
 
-func mpiScatterv(send shares, recv share, root int, c *communicator) collective {
-	out, lists := c.rootedBlocks(recv, send, root)
-	return collective{on: c, kind: comm.Scatterv, lists: lists, out: out, root: root}
+func mpiScatterv(send shares, recv share, root int, c *communicator) *collective {
+	out := c.rootedBlocks(recv, send, root)
+	return c.describe(comm.Scatterv, buffer.Desc{}, out).at(root)
 }
 
-func mpiAllgather(send, recv share, c *communicator) collective {
+func mpiAllgather(send, recv share, c *communicator) *collective {
 	in, out := c.rooted(send, recv, mpi.Root)
-	return collective{on: c, kind: comm.Allgather, in: in, out: out}
+	return c.describe(comm.Allgather, in, out)
 }
 
-func mpiAllgatherv(send share, recv shares, c *communicator) collective {
-	in, lists := c.rootedBlocks(send, recv, mpi.Root)
-	return collective{on: c, kind: comm.Allgatherv, in: in, lists: lists}
+func mpiAllgatherv(send share, recv shares, c *communicator) *collective {
+	in := c.rootedBlocks(send, recv, mpi.Root)
+	return c.describe(comm.Allgatherv, in, buffer.Desc{})
 }
 
-func mpiAlltoall(send, recv share, c *communicator) collective {
+func mpiAlltoall(send, recv share, c *communicator) *collective {
 	out := recv.times(c.RemoteSize())
 	in := out
 	switch {
@@ -204,32 +226,32 @@ func mpiAlltoall(send, recv share, c *communicator) collective {
 	case send.at != inPlace || c.IsInter():
 		in = send.times(c.RemoteSize())
 	}
-	return collective{on: c, kind: comm.Alltoall, in: in, out: out}
+	return c.describe(comm.Alltoall, in, out)
 }
 
-func mpiAlltoallv(send, recv shares, c *communicator) collective {
+func mpiAlltoallv(send, recv shares, c *communicator) *collective {
 	if send == recv && isAliased(send.at, send.counts, c.RemoteSize()) {
-		return collective{on: c, kind: comm.Alltoallv, lists: c.refusedLists(errAliased)}
+		return c.refuseAlltoallv(errAliased)
 	}
 	if send.at == inPlace && !c.IsInter() {
 		send = recv
 	}
 	lists := c.emptyLists()
 	lists.in, lists.out = lists.blocks(send, c.RemoteSize()), lists.blocks(recv, c.RemoteSize())
-	return collective{on: c, kind: comm.Alltoallv, lists: lists}
+	return c.describe(comm.Alltoallv, buffer.Desc{}, buffer.Desc{})
 }
 
-func mpiAlltoallw(send, recv typedShares, c *communicator) collective {
+func mpiAlltoallw(send, recv typedShares, c *communicator) *collective {
 	if send.at == recv.at && send.counts == recv.counts && send.types == recv.types &&
 		isAliased(send.at, send.counts, c.RemoteSize()) && send.displs.equals(recv.displs, c.RemoteSize()) {
-		return collective{on: c, kind: comm.Alltoallv, lists: c.refusedLists(errAliased)}
+		return c.refuseAlltoallv(errAliased)
 	}
 	if send.at == inPlace && !c.IsInter() {
 		send = recv
 	}
 	lists := c.emptyLists()
 	lists.in, lists.out = lists.typedBlocks(send, c.RemoteSize()), lists.typedBlocks(recv, c.RemoteSize())
-	return collective{on: c, kind: comm.Alltoallv, lists: lists}
+	return c.describe(comm.Alltoallv, buffer.Desc{}, buffer.Desc{})
 }
 
 // aliases reports the misuse of one buffer as two. Open MPI often lets it pass, and so programs built for it may rely on that.
@@ -249,14 +271,14 @@ func (a array) equals(other array, n int) bool {
 	return slices.Equal(ours, theirs)
 }
 
-func (c *communicator) refusedLists(err *mpierr.Error) *blockLists {
+func (c *communicator) refuseAlltoallv(err *mpierr.Error) *blockLists {
 	refused := buffer.Invalid(err).Split(make([]int, c.RemoteSize()), nil)
 	return &blockLists{in: refused, out: refused}
 }
 
 // reduction describes one whose input is n times as long as its result.
-func (c *communicator) reduction(kind comm.Kind, send address, recv share, n int, op *operation) collective {
-	call := collective{on: c, kind: kind, in: op.vet(recv.like(send), n), out: recv.desc(), op: op.on(recv.typ)}
+func (c *communicator) reduction(kind comm.Kind, send address, recv share, n int, op *operation) *collective {
+	call := c.describe(kind, op.vet(recv.like(send), n), recv.desc()).by(op.on(recv.typ))
 	switch {
 	case kind != comm.Reduce && recv.aliases(send):
 		call.in = buffer.Invalid(errAliased)
@@ -266,7 +288,7 @@ func (c *communicator) reduction(kind comm.Kind, send address, recv share, n int
 	return call
 }
 
-func mpiReduce(send address, recv share, op *operation, root int, c *communicator) collective {
+func mpiReduce(send address, recv share, op *operation, root int, c *communicator) *collective {
 	call := c.reduction(comm.Reduce, send, recv, 1, op)
 	switch call.root = root; {
 	case c.IsInter():
@@ -278,23 +300,23 @@ func mpiReduce(send address, recv share, op *operation, root int, c *communicato
 	return call
 }
 
-func mpiAllreduce(send address, recv share, op *operation, c *communicator) collective {
+func mpiAllreduce(send address, recv share, op *operation, c *communicator) *collective {
 	return c.reduction(comm.Allreduce, send, recv, 1, op)
 }
 
-func mpiScan(send address, recv share, op *operation, c *communicator) collective {
+func mpiScan(send address, recv share, op *operation, c *communicator) *collective {
 	return c.reduction(comm.Scan, send, recv, 1, op)
 }
 
-func mpiExscan(send address, recv share, op *operation, c *communicator) collective {
+func mpiExscan(send address, recv share, op *operation, c *communicator) *collective {
 	return c.reduction(comm.Exscan, send, recv, 1, op)
 }
 
-func mpiReduceScatterBlock(send address, recv share, op *operation, c *communicator) collective {
+func mpiReduceScatterBlock(send address, recv share, op *operation, c *communicator) *collective {
 	return c.reduction(comm.ReduceScatterBlock, send, recv, c.Size(), op)
 }
 
-func mpiReduceScatter(send, recv address, each array, typ handle, op *operation, c *communicator) collective {
+func mpiReduceScatter(send, recv address, each array, typ handle, op *operation, c *communicator) *collective {
 	lists := c.emptyLists()
 	if lists.counts = nil; each.check(c.Size()) == nil { // or else the collective reports that they are missing
 		lists.counts = lists.read(each, c.Size())
@@ -309,7 +331,7 @@ func mpiReduceScatter(send, recv address, each array, typ handle, op *operation,
 	if own.aliases(send) {
 		in = buffer.Invalid(errAliased)
 	}
-	return collective{on: c, kind: comm.ReduceScatter, in: in, out: own.desc(), op: op.on(typ), lists: lists}
+	return c.describe(comm.ReduceScatter, in, own.desc()).by(op.on(typ))
 }
 
 func mpiReduceLocal(in address, inout share, op *operation) error {

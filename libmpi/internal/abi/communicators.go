@@ -19,7 +19,7 @@ type communicator struct {
 	port    *mpi.Port // nil unless it is one
 	session *session  // nil if it comes from MPI_COMM_WORLD
 
-	lists        *blockLists // nil until a collective needs them
+	collective   collective
 	outbox       outbox
 	pairing      comm.Pairing
 	users        atomic.Int32 // its handle, and the persistent requests that may outlive that

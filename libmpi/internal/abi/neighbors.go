@@ -21,33 +21,33 @@ func (s share) among(n int) buffer.Desc {
 	return s.times(n)
 }
 
-func mpiNeighborAllgather(send, recv share, c *communicator) collective {
+func mpiNeighborAllgather(send, recv share, c *communicator) *collective {
 	sources, dests := c.degrees()
-	return collective{on: c, kind: comm.NeighborAllgather, in: send.among(min(dests, 1)), out: recv.among(sources)}
+	return c.describe(comm.NeighborAllgather, send.among(min(dests, 1)), recv.among(sources))
 }
 
-func mpiNeighborAlltoall(send, recv share, c *communicator) collective {
+func mpiNeighborAlltoall(send, recv share, c *communicator) *collective {
 	sources, dests := c.degrees()
-	return collective{on: c, kind: comm.NeighborAlltoall, in: send.among(dests), out: recv.among(sources)}
+	return c.describe(comm.NeighborAlltoall, send.among(dests), recv.among(sources))
 }
 
-func mpiNeighborAllgatherv(send share, recv shares, c *communicator) collective {
+func mpiNeighborAllgatherv(send share, recv shares, c *communicator) *collective {
 	sources, dests := c.degrees()
 	lists := c.emptyLists()
 	lists.out = lists.blocks(recv, sources)
-	return collective{on: c, kind: comm.NeighborAllgatherv, in: send.among(min(dests, 1)), lists: lists}
+	return c.describe(comm.NeighborAllgatherv, send.among(min(dests, 1)), buffer.Desc{})
 }
 
-func mpiNeighborAlltoallv(send, recv shares, c *communicator) collective {
+func mpiNeighborAlltoallv(send, recv shares, c *communicator) *collective {
 	sources, dests := c.degrees()
 	lists := c.emptyLists()
 	lists.in, lists.out = lists.blocks(send, dests), lists.blocks(recv, sources)
-	return collective{on: c, kind: comm.NeighborAlltoallv, lists: lists}
+	return c.describe(comm.NeighborAlltoallv, buffer.Desc{}, buffer.Desc{})
 }
 
-func mpiNeighborAlltoallw(send, recv typedShares, c *communicator) collective {
+func mpiNeighborAlltoallw(send, recv typedShares, c *communicator) *collective {
 	sources, dests := c.degrees()
 	lists := c.emptyLists()
 	lists.in, lists.out = lists.typedBlocks(send, dests), lists.typedBlocks(recv, sources)
-	return collective{on: c, kind: comm.NeighborAlltoallv, lists: lists}
+	return c.describe(comm.NeighborAlltoallv, buffer.Desc{}, buffer.Desc{})
 }
