@@ -271,9 +271,11 @@ func (a array) equals(other array, n int) bool {
 	return slices.Equal(ours, theirs)
 }
 
-func (c *communicator) refuseAlltoallv(err *mpierr.Error) *blockLists {
+func (c *communicator) refuseAlltoallv(err *mpierr.Error) *collective {
 	refused := buffer.Invalid(err).Split(make([]int, c.RemoteSize()), nil)
-	return &blockLists{in: refused, out: refused}
+	lists := c.emptyLists()
+	lists.in, lists.out = refused, refused
+	return c.describe(comm.Alltoallv, buffer.Desc{}, buffer.Desc{})
 }
 
 // reduction describes one whose input is n times as long as its result.
