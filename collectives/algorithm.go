@@ -11,7 +11,7 @@ type Algorithm string
 const (
 	// Auto chooses from the size of the data, the number of ranks and their places.
 	Auto Algorithm = "auto"
-	// Tree halves the ranks again and again, in log p rounds: Bcast, Reduce, Gather, Scatter.
+	// Tree halves the ranks again and again, in log p rounds: Bcast, Reduce, Gather, Scatter and, up and then down, Barrier and Allreduce.
 	Tree Algorithm = "tree"
 	// Chain passes pieces along a line of ranks, each of which sends the data once: Bcast, Reduce, Scan.
 	Chain Algorithm = "chain"
