@@ -240,3 +240,20 @@ func (b *builder) reduceScatterBoard(t *team, send, recv span, p partition) {
 	}
 	b.Copy(recv, results)
 }
+
+// alltoallvBoard posts the short blocks, and sends the long ones.
+func (b *builder) alltoallvBoard(t *team, out, in func(member int) span) {
+	limit, handles := min(schedule.BlockRoom(maxPost, t.size), longestToPost(t.size)), b.handles.take(2*t.size)
+	b.PostBlocks(t.me, t.size, limit, out)
+	for step := 1; step < t.size; step++ {
+		if to := t.ahead(step); out(to).Len() > limit {
+			handles[2*step] = b.isend(t, to, out(to))
+		}
+	}
+	b.Copy(in(t.me), out(t.me))
+	for step := 1; step < t.size; step++ {
+		handles[2*step+1] = b.TakeBlock(t.me, t.behind(step), limit, in(t.behind(step)))
+	}
+	b.EndRound()
+	b.Wait(handles...)
+}

@@ -24,9 +24,8 @@ type fakeBoard struct {
 // A fakeMember sleeps at every wait.
 type fakeMember struct {
 	*board.Board
-	woken  chan struct{}
-	asked  bool
-	rounds int
+	woken chan struct{}
+	asked bool
 }
 
 func (n *network) joinBoard(members []int, rank int) *fakeMember {
@@ -53,7 +52,6 @@ func (n *network) joinBoard(members []int, rank int) *fakeMember {
 }
 
 func (m *fakeMember) use(r *schedule.Runner, rounds int) {
-	m.rounds += rounds
 	r.UseBoard(m.Board, rounds, board.Call{}, m)
 }
 
@@ -72,6 +70,8 @@ func (m *fakeMember) AwaitBoard(c *board.Cursor) (bool, error) {
 }
 
 func (*fakeMember) Mismatch(int) error { return errors.New("mismatch") }
+
+func (*fakeMember) CheckSize(int, int, int) error { return errors.New("wrong size") }
 
 func TestBoardsAgreeWithTheModel(t *testing.T) {
 	shrinkPieces(t)

@@ -180,6 +180,14 @@ func (b *builder) alltoall(t *team, send, recv span, p partition) {
 	}
 }
 
+func (b *builder) alltoallv(t *team, out, in func(member int) span) {
+	if b.hasBoard && !t.spread {
+		b.alltoallvBoard(t, out, in)
+	} else {
+		b.alltoallPairwise(t, out, in)
+	}
+}
+
 func (b *builder) reduceScatter(t *team, send, recv span, p partition) {
 	defer b.Release(b.Mark())
 	switch a, onBoard := b.choose(t, ReduceScatter, send.Len()); {

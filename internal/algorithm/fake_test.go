@@ -131,6 +131,9 @@ func (p *fakePeer) offer(data []byte, fold *reduce.Fold) {
 // Finish first says that each transfer is not over, so that every schedule stops and goes on at every step.
 func (p *fakePeer) Finish(slot int) (bool, error) {
 	t := p.slots[slot]
+	if t == nil {
+		return true, nil
+	}
 	if !t.asked {
 		t.asked = true
 		return false, nil

@@ -186,7 +186,7 @@ func (b *builder) planIntra(t *team, c *Call, send, recv span) {
 	case Alltoall:
 		b.alltoall(t, send, recv, partition{each: send.Len() / t.size})
 	case Alltoallv:
-		b.alltoallPairwise(t, blocksOf(send, c.SendBlocks, t.size), blocksOf(recv, c.RecvBlocks, t.size))
+		b.alltoallv(t, blocksOf(send, c.SendBlocks, t.size), blocksOf(recv, c.RecvBlocks, t.size))
 	case ReduceScatter:
 		b.reduceScatter(t, send, recv, b.shares(t, c, recv))
 	case NeighborAllgather:

@@ -2,8 +2,6 @@ package algorithm
 
 import (
 	"math/bits"
-	"os"
-	"strconv"
 
 	"github.com/gompirun/gompi/internal/board"
 )
@@ -33,6 +31,7 @@ const (
 	mediumReduction = 64 << 10 // and up to here, halving must save bytes to be worth its extra rounds
 	smallBlock      = 8 << 10  // likewise for each rank's block of a gather or scatter
 	tinyBlock       = 256      // and of an alltoall
+	longestOnBoard  = 64 << 10 // of each rank's block
 )
 
 // fastest picks among the algorithms whose preconditions hold.
@@ -101,22 +100,19 @@ func (c situation) fastest() algorithm {
 	}
 }
 
-func knob(name string, usual int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	return usual
-}
+// longestToPost returns the longest block that is worth posting for a single reader. That spares a
+// message for each other rank, but the bytes of a long message move faster, in one copy.
+func longestToPost(ranks int) int { return min(smallBlock*(ranks-1), longestOnBoard) }
 
-var longestOnBoard, perMessage, boardPieces, boardLeast = knob("K_BLOCK", 64<<10), knob("K_MSG", 1<<10), knob("K_PIECES", 4), knob("K_LEAST", 8<<10)
-
-// suitsBoard reports whether a's like on a board is faster than a. A board saves the cost of
-// messages, and copies where several ranks read one post. A message's bytes move faster, in a single copy if they are many.
+// suitsBoard reports whether a's like on a board is faster than a.
 func (c situation) suitsBoard(a algorithm) bool {
-	block, oneReadsAll := c.bytes/c.ranks, c.crowded || c.ranks <= boardRadix // rather than share the work in a tree
-	savesMessages := min(perMessage*(c.ranks-1), longestOnBoard)
+	block, oneReadsAll := c.bytes/c.ranks, c.ranks <= boardRadix // rather than share the work in a tree
+	if c.crowded {                                               // ranks that only send should get as far as they can in one turn on a core
+		oneReadsAll = false
+	}
+	savesMessages := longestToPost(c.ranks)
 	savesCopies := savesMessages
-	if c.ranks > 2 {
+	if c.ranks > 2 { // a post has several readers
 		savesCopies = longestOnBoard
 	}
 	switch c.op {
@@ -140,7 +136,7 @@ func (c situation) suitsBoard(a algorithm) bool {
 }
 
 // boardPiece returns the piece in which a buffer is posted, so that reading it overlaps with posting it.
-func boardPiece(bytes int) int { return min(max(bytes/boardPieces, boardLeast), maxPost) }
+func boardPiece(bytes int) int { return min(max(bytes/4, smallBlock), maxPost) }
 
 // readsAllOperands reports whether an allreduce on a board is short enough for each rank to reduce all of it.
 func readsAllOperands(ranks, bytes int) bool {

@@ -3,6 +3,8 @@ package board
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/gompirun/gompi/internal/hostmem"
 )
 
 const (
@@ -20,7 +22,9 @@ const (
 // A cell announces a post, and holds a short one.
 type cell struct {
 	round atomic.Uint64
-	check uint64
+	check uint32
+	long  bool // the post is in a slot
+	_     [3]byte
 	data  [linePair - 16]byte
 }
 
@@ -50,7 +54,8 @@ type Board struct {
 
 	// These belong to the cursor whose round it is.
 	finished []uint64 // what each member is known to have finished
-	cleared  uint64   // the least of those, when it was last worked out
+	copier   hostmem.Copier
+	cleared  uint64 // the least of those, when it was last worked out
 }
 
 // Size returns the bytes that a board needs.
@@ -114,7 +119,7 @@ func (b *Board) Admit(call uint64) bool {
 // Reserve points c at the next rounds, for a call that has been recorded.
 func (b *Board) Reserve(c *Cursor, rounds int, call Call) {
 	const odd = 0x9e3779b97f4a7c15
-	b.check = (b.check^b.check>>32+call.Stamp)*odd + uint64(call.Tag)
-	c.board, c.round, c.check = b, b.reserved+1, b.check
+	b.check = (b.check ^ b.check>>32 + call.Stamp + uint64(call.Tag)) * odd
+	c.board, c.round, c.check = b, b.reserved+1, uint32(b.check>>32)
 	b.reserved += uint64(rounds)
 }

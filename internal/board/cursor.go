@@ -11,7 +11,8 @@ import (
 type Cursor struct {
 	board *Board
 	round uint64
-	check uint64
+	check uint32
+	long  bool
 	row   []cell
 
 	// The wait is for member's word to reach value.
@@ -50,11 +51,19 @@ func (c *Cursor) Begin(long, posts bool) (memory []byte, ok bool) {
 	}
 	n := len(b.statuses)
 	c.row = b.cells[int(c.round%cellCount)*n:][:n]
-	if long {
-		return b.slots[int(c.round%slotCount)*n*MaxPost:][:n*MaxPost], true
+	if c.long = long; long {
+		return c.slots(), true
 	}
 	return unsafe.Slice((*byte)(unsafe.Pointer(&c.row[0])), n*linePair), true
 }
+
+func (c *Cursor) slots() []byte {
+	row := len(c.row) * MaxPost
+	return c.board.slots[int(c.round%slotCount)*row:][:row]
+}
+
+// Fill copies to this member's post.
+func (c *Cursor) Fill(dst, src []byte) { c.board.copier.Copy(dst, src) }
 
 func (c *Cursor) allFinished(round uint64) bool {
 	b, least := c.board, c.round-1
@@ -75,7 +84,7 @@ func (c *Cursor) allFinished(round uint64) bool {
 // Publish announces this member's post.
 func (c *Cursor) Publish() {
 	own := &c.row[c.board.self]
-	own.check = c.check
+	own.check, own.long = c.check, c.long
 	release(&own.round, c.round)
 	c.board.wakeSleepers()
 }
@@ -88,6 +97,14 @@ func (c *Cursor) Posted(member int) (ok, alike bool) {
 	}
 	c.board.finished[member] = c.round - 1
 	return true, theirs.check == c.check
+}
+
+// Post returns the place of a post that is there, in a round where members choose between cells and slots.
+func (c *Cursor) Post(member int) []byte {
+	if theirs := &c.row[member]; !theirs.long {
+		return theirs.data[:]
+	}
+	return c.slots()[Offset(member, true):][:MaxPost]
 }
 
 // End leaves the round. Its posts must not be read afterwards.

@@ -118,7 +118,7 @@ func (k *Call) runSchedule(op algorithm.Op, root int, in, out []byte, kernel *re
 	a := &k.arguments
 	a.Describe(op, root, in, out, kernel)
 	h := k.board()
-	a.Board = h != nil
+	a.Board = h != nil && (op != algorithm.Alltoallv || k.trace == nil) // a report should show who sends what to whom
 	steps := k.planner.Plan(a)
 	a.Forget()
 	k.runner.Load(steps, in, out, kernel)

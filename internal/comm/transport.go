@@ -114,12 +114,20 @@ func (t *transport) Finish(slot int) (done bool, err error) {
 
 // check fails a receive whose message has the wrong size.
 func (t *transport) check(err error, got *engine.Status) error {
-	if err != nil || got.Role != engine.Receiver || t.call.fits(got.Sent, got.Room) {
+	if err != nil || got.Role != engine.Receiver || got.Sent == got.Room {
 		return err
 	}
+	return t.CheckSize(got.Source, got.Sent, got.Room)
+}
+
+// CheckSize implements schedule.BoardTransport.
+func (t *transport) CheckSize(from, sent, room int) error {
 	k := t.call
-	e := mpierr.New(mpierr.NotSame, "%v sent %d bytes where %v expected %d", got.Peer, got.Sent, k.peer(k.self()), got.Room)
-	e.Peer, e.Sent, e.Room = k.remote.rankOf(got.Peer.Addr()), got.Sent, got.Room
+	if k.fits(sent, room) {
+		return nil
+	}
+	e := mpierr.New(mpierr.NotSame, "%v sent %d bytes where %v expected %d", k.peer(from), sent, k.peer(k.self()), room)
+	e.Peer, e.Sent, e.Room = k.remote.rankOf(k.members.addr(from)), sent, room
 	return e
 }
 

@@ -24,11 +24,20 @@ func (e *Engine) Watch(d *Recv, condition func() bool) Request {
 // briefPolls is about a microsecond, which is all that most waits for a neighbour take.
 const briefPolls = 256
 
+// briefTurns is its like where ranks take turns on a core.
+const briefTurns = 2
+
 // Await is Watch, and a wait for its request.
 func (e *Engine) Await(ctx context.Context, d *Recv, condition func() bool) error {
 	if e.config.Pace == OwnCore {
 		for range briefPolls {
 			if condition() {
+				return nil
+			}
+		}
+	} else if e.config.Pace == SharedCore {
+		for range briefTurns {
+			if yieldCore(); condition() {
 				return nil
 			}
 		}

@@ -1,6 +1,10 @@
 package schedule
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gompirun/gompi/internal/board"
+)
 
 // A Builder writes a Schedule. Its methods read as the calls that will be made when the schedule runs.
 // Messages of a pair match in the order of those calls, and empty ones count.
@@ -12,7 +16,7 @@ type Builder struct {
 
 // Reset empties s, keeping its storage, and starts to write it.
 func (b *Builder) Reset(s *Schedule) {
-	*s = Schedule{steps: s.steps[:0], slots: firstHandle}
+	*s = Schedule{steps: s.steps[:0], constants: s.constants[:0], slots: firstHandle}
 	b.schedule, b.scratchUsed, b.spare = s, 0, b.spare[:0]
 }
 
@@ -131,7 +135,11 @@ func (b *Builder) mergeIntoExchange(handles []Handle) {
 func (b *Builder) Copy(dst, src Span) int {
 	n := min(dst.length, src.length)
 	if n > 0 && !dst.Same(src) {
-		b.add(step{action: copyBytes, result: dst.Slice(0, n), mine: src.Slice(0, n)})
+		s := step{action: copyBytes, result: dst.Slice(0, n), mine: src.Slice(0, n)}
+		if dst.buffer == posted && board.IsLong(n) {
+			s.action = fillPost
+		}
+		b.add(s)
 	}
 	return n
 }

@@ -67,6 +67,8 @@ type BoardTransport interface {
 	AwaitBoard(c *board.Cursor) (done bool, err error)
 	// Mismatch returns the error for a post that belongs to another collective.
 	Mismatch(member int) error
+	// CheckSize returns the error, if it is one, of a block that does not just fill its room.
+	CheckSize(from, sent, room int) error
 }
 
 // UseBoard takes the rounds that the loaded schedule needs.

@@ -11,7 +11,7 @@ type Transport interface {
 	StartSend(slot, to int, data []byte)
 	// StartRecv may offer pieces to fold, which may be nil, and need not store those that it takes.
 	StartRecv(slot, from int, data []byte, fold *reduce.Fold)
-	// Finish frees the slot if its transfer is over. It may wait for that.
+	// Finish frees the slot if its transfer is over, or if none was started in it. It may wait for that.
 	Finish(slot int) (done bool, err error)
 }
 
@@ -43,6 +43,9 @@ type Runner struct {
 func (r *Runner) Load(s *Schedule, in, out []byte, kernel *reduce.Kernel) {
 	r.steps, r.kernel, r.sending, r.receiving = s.steps, kernel, false, false
 	r.buffers[input], r.buffers[output] = in, out
+	if len(s.constants) > 0 {
+		r.buffers[constants] = s.constants
+	}
 	if len(r.buffers[scratch]) < s.scratch {
 		r.buffers[scratch] = make([]byte, s.scratch)
 	}
@@ -76,6 +79,10 @@ func (r *Runner) Advance(t Transport, x Exchanger) (done bool, err error) {
 			done, err = t.Finish(int(s.slot))
 		case copyBytes:
 			copy(r.bytes(s.result), r.bytes(s.mine))
+		case fillPost:
+			r.cursor.Fill(r.bytes(s.result), r.bytes(s.mine))
+		case takeBlock:
+			err = r.takeBlock(t, s)
 		case copyStrided:
 			s.strides.copy(r.bytes(s.result), r.bytes(s.mine))
 		case reduceLocal:

@@ -9,6 +9,8 @@ type Schedule struct {
 	scratch int // bytes
 	slots   int // transfers that may be under way at once
 	rounds  int // on a board
+
+	constants []byte
 }
 
 // Len returns the number of steps.
@@ -28,7 +30,9 @@ const (
 	startSend                    // of out, in slot
 	startRecv                    // of in, in slot
 	wait                         // for slot
+	takeBlock                    // in, from the post of from, of which this member is to
 	copyBytes                    // mine to result
+	fillPost                     // likewise
 	copyStrided                  // likewise, block by block
 	reduceLocal                  // mine and in into result
 	nothing                      // but what the step does on the board
@@ -85,7 +89,7 @@ func (s *Schedule) Cost() Cost {
 			c.Messages += min(int(step.to)-Nobody, 1) + min(int(step.from)-Nobody, 1)
 		case startSend, startRecv:
 			c.Messages++
-		case copyBytes:
+		case copyBytes, fillPost:
 			c.Copied += step.result.length
 		case copyStrided:
 			c.Copied += step.strides.count * step.strides.size

@@ -9,6 +9,7 @@ const (
 	input
 	output
 	posted // the current round's part of a board
+	constants
 	bufferCount
 )
 

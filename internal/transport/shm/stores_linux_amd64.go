@@ -9,13 +9,6 @@ import "sync/atomic"
 //go:noescape
 func publish(word *atomic.Uint32, v uint32, next *slot)
 
-const canBypassCache = true
-
-// copyPastCache writes to memory with non-temporal stores. dst is aligned, and both are whole cache lines.
-//
-//go:noescape
-func copyPastCache(dst, src []byte)
-
 // prefetch starts to load a cache line.
 //
 //go:noescape

@@ -23,7 +23,7 @@ type writer struct {
 	transport *Transport
 	receiver  wire.Addr
 	segment   *hostmem.Segment
-	trial     cacheTrial
+	copier    hostmem.Copier
 
 	cellsSent    uint32
 	ringless     bool
@@ -175,25 +175,9 @@ func (w *writer) announce(s *slot, inlineLength, dataLength int) {
 }
 
 func (w *writer) writePiece(head, piece []byte) {
-	var bypass, timed bool
-	if canBypassCache && len(piece) >= bypassFrom {
-		bypass, timed = w.trial.next()
-	}
-	var start time.Time
-	if timed {
-		start = time.Now()
-	}
-	space, lines := w.nextData(), 0
-	if bypass {
-		lines = len(piece) &^ (cacheLine - 1)
-		copyPastCache(space, piece[:lines])
-	}
-	copy(space[lines:], piece[lines:])
+	w.copier.Copy(w.nextData(), piece)
 	s := w.nextSlot()
-	w.announce(s, s.putHead(head), len(piece)) // its fence waits for the copy
-	if timed {
-		w.trial.record(bypass, len(piece), time.Since(start))
-	}
+	w.announce(s, s.putHead(head), len(piece))
 }
 
 func (w *writer) ArmWrite() bool {

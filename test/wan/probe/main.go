@@ -3,6 +3,7 @@
 //	probe stream [-time D] [-both] [-pause D]   checksummed messages, until D has passed or the file "stop" exists
 //	probe busy -time D                          round trips beside a stream from each other rank
 //	probe latency                               1 MiB one way, and an 8-byte allreduce over all ranks
+//	probe overlap                               an Iallreduce alone, and beside a computation
 package main
 
 import (
@@ -41,7 +42,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 func main() {
 	mpi.Main(func(w *mpi.World) error {
 		if len(os.Args) < 2 {
-			return errors.New("usage: probe stream|busy|latency [flags]")
+			return errors.New("usage: probe stream|busy|latency|overlap [flags]")
 		}
 		if err := flag.CommandLine.Parse(os.Args[2:]); err != nil {
 			return err
@@ -56,6 +57,8 @@ func main() {
 		switch os.Args[1] {
 		case "latency":
 			return latency(all, w.Rank() == 0)
+		case "overlap":
+			return overlap(all.Comm)
 		case "busy":
 			return busy(all, w.Rank())
 		}

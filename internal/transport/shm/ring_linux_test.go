@@ -4,46 +4,17 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"testing"
-	"time"
 
 	"github.com/gompirun/gompi/internal/wire"
 )
 
-func TestTrialFollowsTheFasterWay(t *testing.T) {
-	var trial cacheTrial
-	for _, c := range []struct {
-		cached, bypassing time.Duration
-		want              bool
-	}{{40, 100, false}, {160, 110, true}, {170, 70, true}, {100, 95, false}, {40, 100, false}} {
-		bypassed := 0
-		for i := range trialPeriod {
-			bypass, timed := trial.next()
-			took := c.cached
-			if bypass {
-				took = c.bypassing
-				bypassed++
-			}
-			if i%5 == 0 {
-				took = time.Millisecond // an interrupt
-			}
-			if timed {
-				trial.record(bypass, 4<<10, 4*took)
-			}
-		}
-		if want := map[bool]int{false: trialPieces, true: trialPeriod - trialPieces}[c.want]; bypassed != want {
-			t.Errorf("%+v: %d pieces bypassed the cache, want %d", c, bypassed, want)
-		}
-	}
-}
-
-// Writes of any size and alignment, either way past the cache, come out whole, and never jam.
+// Writes of any size and alignment come out whole, and never jam.
 func TestRingCarriesItsStream(t *testing.T) {
 	receiver, senders := startSenders(t, 1)
 	sender, w := senders[0], senders[0].writer
 	rng, stream := rand.New(rand.NewPCG(5, 6)), make([]byte, 8<<20)
 	must(rand.NewChaCha8([32]byte{}).Read(stream))
 	for unwritten, unread := stream, stream; len(unread) > 0; {
-		w.trial.bypass = rng.IntN(2) == 0
 		for range 1 + rng.IntN(2*slotCount) {
 			frame := unwritten[:min(len(unwritten), 1+rng.IntN(1<<rng.IntN(17)))]
 			head := frame[:min(len(frame), []int{0, 13, wire.HeaderSize}[rng.IntN(3)])]

@@ -1,7 +1,8 @@
-package shm
+package hostmem
 
 import (
 	"math"
+	"sync/atomic"
 	"time"
 )
 
@@ -15,6 +16,36 @@ const (
 	// A trial times trialPieces each way, in every trialPeriod pieces.
 	trialPieces, trialPeriod = 8, 4096
 )
+
+// A Copier writes to shared memory that another rank is about to read. The zero Copier is ready for use.
+type Copier struct {
+	trial cacheTrial
+	fence atomic.Uint32
+}
+
+// Copy copies src to dst, which is at least as long.
+func (c *Copier) Copy(dst, src []byte) {
+	if !canBypassCache || len(src) < bypassFrom {
+		copy(dst, src)
+		return
+	}
+	bypass, timed := c.trial.next()
+	var start time.Time
+	if timed {
+		start = time.Now()
+	}
+	done := 0
+	if bypass {
+		const cacheLine = 64
+		head := copy(dst, src[:-SpanOf(dst).Address%cacheLine])
+		done = head + (len(src)-head)&^(cacheLine-1)
+		copyPastCache(dst[head:done], src[head:done])
+	}
+	if copy(dst[done:], src[done:]); timed {
+		c.fence.Add(1) // waits for the stores
+		c.trial.record(bypass, len(src), time.Since(start))
+	}
+}
 
 // cacheTrial decides whether pieces bypass the cache.
 type cacheTrial struct {
