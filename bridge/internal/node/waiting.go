@@ -82,7 +82,7 @@ func (n *Node) whereabouts(site int) string {
 		return listenTrouble(c.Sites[site].Listen, book.lookupFailure())
 	case own != "":
 		return "it has not dialled " + own + loopbackAdvice(own)
-	case c.Loopback:
+	case book.wasIntroduced() && c.Loopback:
 		return "no answer yet; this host may be overloaded"
 	case book.wasIntroduced():
 		return "no answer at its host's addresses; if a NAT or firewall is in the way, add `relay` or `listen` to the " + c.Words.Settings

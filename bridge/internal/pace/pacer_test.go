@@ -4,11 +4,21 @@ import (
 	"fmt"
 	"testing"
 	"time"
+
+	"github.com/gompirun/gompi/test/testkit"
 )
+
+// sample returns all of the values for make test-full, and otherwise the first n.
+func sample[T any](n int, values ...T) []T {
+	if testkit.Full() {
+		return values
+	}
+	return values[:n]
+}
 
 // onPaths runs a test at 50 ms, at several rates.
 func onPaths(t *testing.T, test func(t *testing.T, p *path)) {
-	for seed, mbit := range []float64{20, 50, 200, 1000} {
+	for seed, mbit := range sample(2, 50.0, 200, 20, 1000) {
 		t.Run(fmt.Sprint(mbit, " Mbit"), func(t *testing.T) {
 			p := newPath(uint64(seed), mbit, 50)
 			p.jitter = 0.3
@@ -93,9 +103,9 @@ func TestNeitherStarvesWhenCubicComesAndGoes(t *testing.T) {
 
 // The link never sees the path without a queue, so it takes some of that for the path's own delay.
 func TestNeitherStarvesWhenCubicCameFirst(t *testing.T) {
-	for _, mbit := range []float64{50, 100, 200} {
+	for _, mbit := range sample(1, 100.0, 50, 200) {
 		for _, fill := range []float64{0.5, 0.7, 1} { // of the buffer, at cubic's plateau
-			for _, age := range []int{0, 3000, 6000} {
+			for _, age := range sample(2, 0, 6000, 3000) {
 				p := newPath(uint64(age), mbit, 50)
 				p.jitter, p.rival = 0.3, &cubic{peak: (1 + fill) * p.rate * float64(p.roundTrip) / packet, since: -age}
 				p.queue[1] = min(max(p.rival.window(0)-p.rate*float64(p.roundTrip), 0), p.rate*float64(p.roundTrip))

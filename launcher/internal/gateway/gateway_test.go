@@ -14,6 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/gompirun/gompi/bridge"
+	"github.com/gompirun/gompi/internal/control"
 	"github.com/gompirun/gompi/internal/lan"
 	"github.com/gompirun/gompi/internal/mesh"
 	frames "github.com/gompirun/gompi/internal/transport/gateway"
@@ -152,7 +153,7 @@ func TestCloseDeliversARanksLastBytesBeforeTheLoss(t *testing.T) {
 func TestARankHasOneConnection(t *testing.T) {
 	g := twoFacets(t)
 	connect(t, g[0], 0).await(frames.Budget, 1)
-	for _, number := range []uint32{0, 2} {
+	for _, number := range []uint32{0, control.MaxRanks} {
 		if n, err := connect(t, g[0], number).Read(make([]byte, 1)); n > 0 || err == nil {
 			t.Errorf("a connection for rank %d was served", number)
 		}
