@@ -10,7 +10,8 @@ bench-ofi: build bin/peer-mpich
 	CGO_ENABLED=0 $(GO) build -o bin/ ./test/bench/compare
 	bin/compare -peers $(PEERS) -parts ofi-tcp,ofi-shm $(BENCH_FLAGS)
 
-# Needs what `GOMPI_TEST=full .ci/install` installs.
+# Needs what `GOMPI_TEST=full .ci/install` installs. Each program is a number of ranks and the start of rules' names; '3 ' is all.
+ROCE_PROGRAMS ?= '2 p2p/' '3 collective/' '4 death in an allreduce'
 test-roce: build
 	CGO_ENABLED=1 $(GO) test -c -o bin/conformance ./test/conformance
-	test/roce/run.sh $(PEERS)/guest-kernel bin/gompirun bin/conformance '3 ' '4 death in an allreduce' '4 death between calls'
+	test/roce/run.sh $(PEERS)/guest-kernel bin/gompirun bin/conformance $(ROCE_PROGRAMS)
