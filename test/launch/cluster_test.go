@@ -62,7 +62,7 @@ func TestOverSSH(t *testing.T) {
 	t.Run("ships the program", func(t *testing.T) {
 		login(t, "pub").gompirun("-H", "a1:2,a2:1", "./app", "sum").prints(sums("a1", "a1", "a2")...)
 	})
-	t.Run("overrides a RemoteCommand, even if ssh is quiet", func(t *testing.T) {
+	t.Run("overrides the RemoteCommand of a quiet ssh", func(t *testing.T) {
 		u := login(t, "pub")
 		client := u.write("config", u.start("sh", "-c", `cat "${GOMPI_SSH#ssh -F }"`).exits(0).stdout.String()+"RemoteCommand exit 9\nLogLevel QUIET\n")
 		u.gompirun("-ssh", "ssh -F "+client, "-H", "a1", "hostname").prints("a1")
