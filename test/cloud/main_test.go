@@ -66,14 +66,14 @@ func runSealed() (code int, err error) {
 		err = errors.Join(err, failure)
 		return strings.TrimSpace(string(out))
 	}
-	goIn(".", "build", "-o", dir, "./cmd/gompirun", "./examples/gemm", "./test/cloud/visitor")
+	goIn(".", "build", "-ldflags=-s", "-o", dir, "./cmd/gompirun", "./examples/gemm", "./test/cloud/visitor")
 	goIn("cloud", "build", "-ldflags=-s", "-o", dir, "./cmd/gompicloud")
 	sdk := goIn("cloud", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api")
 	if err = errors.Join(err, os.Symlink(filepath.Join(sdk, "compute", "v1", "compute-api.json"), filepath.Join(dir, "compute-api.json"))); err != nil {
 		return 0, fmt.Errorf("building the programs: %w", err)
 	}
 	// The tests mostly wait, so more of them can run at once than there are cores.
-	sealed := exec.Command("unshare", append([]string{"--net", "--pid", "--fork", "--mount-proc", "--kill-child", "sh", "-c", `"$@"; exit`, "init", os.Args[0], "-test.parallel=6"}, os.Args[1:]...)...)
+	sealed := exec.Command("unshare", append([]string{"--net", "--pid", "--fork", "--mount-proc", "--kill-child", "sh", "-c", `"$@"; exit`, "init", os.Args[0], "-test.parallel=4"}, os.Args[1:]...)...)
 	sealed.Env, sealed.Stdout, sealed.Stderr = append(os.Environ(), envBin+"="+dir), os.Stdout, os.Stderr
 	if err := sealed.Run(); sealed.ProcessState == nil {
 		return 0, err

@@ -91,8 +91,9 @@ func newWorld(t *testing.T, provider string) *world {
 			m.stop()
 		}
 	})
-	// The configuration is as careless as a user's may be.
-	ssh := w.write("ssh_config", "StrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nForwardAgent yes\nUser nobody\nSendEnv AWS_* GOOGLE_*\n")
+	// The configuration is as careless as a user's may be. Its algorithms are the cheapest.
+	ssh := w.write("ssh_config", "StrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nForwardAgent yes\nUser nobody\nSendEnv AWS_* GOOGLE_*\n"+
+		"KexAlgorithms curve25519-sha256\nCiphers aes128-gcm@openssh.com\n")
 	w.env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(w.dir, "my 100% home"), "TMPDIR=" + w.dir, "GOMPI_SSH=ssh -F " + ssh,
 		"AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=" + server.URL, "AWS_ACCESS_KEY_ID=AKIATEST", "AWS_SECRET_ACCESS_KEY=" + secret, "AWS_SESSION_TOKEN=" + secret,

@@ -18,10 +18,13 @@ func (s size) String() string {
 }
 
 func dollars(amount float64) string {
-	if amount < 0.1 {
-		return "$" + strconv.FormatFloat(amount, 'f', 4, 64)
+	digits := 2
+	if amount > 0 && amount < 0.0001 {
+		digits = 6
+	} else if amount > 0 && amount < 0.1 {
+		digits = 4
 	}
-	return "$" + strconv.FormatFloat(amount, 'f', 2, 64)
+	return "$" + strconv.FormatFloat(amount, 'f', digits, 64)
 }
 
 func clock(t time.Time) string { return t.Local().Format("Jan 2 15:04 MST") }
