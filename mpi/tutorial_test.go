@@ -37,7 +37,7 @@ func TestTutorialSnippetsRun(t *testing.T) {
 	program := exec.CommandContext(t.Context(), "go", "run", source)
 	program.Dir = testkit.Root()
 	out, err := program.CombinedOutput()
-	for _, want := range []string{"[1 2 3] from 0", "0 heard from 3", "[0 1 1 1 2 1 3 1] [6 4]", "drew 3", "3 ranks are left"} {
+	for _, want := range []string{"[1 2 3] from 0", "0 heard from 3", "[0 1 1 1 2 1 3 1] [6 4]", "[a ab abc abcd]", "drew 3", "3 ranks are left"} {
 		if err != nil || !strings.Contains(string(out), want) {
 			t.Fatalf("want %q: %v\n%s", want, err, out)
 		}
