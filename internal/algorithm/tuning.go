@@ -106,10 +106,9 @@ func longestToPost(ranks int) int { return min(smallBlock*(ranks-1), longestOnBo
 
 // suitsBoard reports whether a's like on a board is faster than a.
 func (c situation) suitsBoard(a algorithm) bool {
-	block, oneReadsAll := c.bytes/c.ranks, c.ranks <= boardRadix // rather than share the work in a tree
-	if c.crowded {                                               // ranks that only send should get as far as they can in one turn on a core
-		oneReadsAll = false
-	}
+	// One rank reading all posts beats a tree only among few. On shared cores, ranks that
+	// only send do better with messages, which let them get far ahead in one turn.
+	block, oneReadsAll := c.bytes/c.ranks, c.ranks <= boardRadix && !c.crowded
 	savesMessages := longestToPost(c.ranks)
 	savesCopies := savesMessages
 	if c.ranks > 2 { // a post has several readers

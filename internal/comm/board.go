@@ -16,8 +16,8 @@ import (
 // the others map it in the background, so no call waits for that. If any of them cannot, they go on with messages.
 
 const (
-	// boardAfter is the collective that sets about it.
-	boardAfter = 32
+	// Making a board costs as much as hundreds of collectives, so a communicator that may soon be freed waits for longer.
+	predefinedBoardAfter, boardAfter = 32, 1024
 	// maxBoards bounds a rank's memory and descriptors.
 	maxBoards = 32
 )
@@ -41,7 +41,7 @@ func (k *Call) board() *hostBoard {
 	state := &k.boardState
 	switch {
 	case state.inUse != nil:
-	case k.number < boardAfter:
+	case k.number < boardAfter && (!k.predefined || k.number < predefinedBoardAfter):
 	case !state.sought:
 		state.sought = true
 		k.seekBoard(k.planner.Neighbours())

@@ -17,7 +17,7 @@ const envBoard = "GOMPI_CONFORMANCE_BOARD"
 
 func awaitBoard(c *mpi.Comm) {
 	for calls := 0; !get(mpi.AllreduceValue(c, (*comm.Comm)(c).UsesBoard(), mpi.LAnd)); calls++ {
-		if calls > 64 {
+		if calls > 1100 {
 			time.Sleep(time.Millisecond)
 		}
 	}
