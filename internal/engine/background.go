@@ -97,7 +97,7 @@ func (e *Engine) napBetweenCalls(timer *time.Timer, nap time.Duration) {
 	}
 	e.mu.Unlock()
 	for {
-		timer.Reset(nap)
+		timer.Reset(e.stretch(nap))
 		select {
 		case <-timer.C:
 			if e.mu.TryLock() {
@@ -120,7 +120,7 @@ func (e *Engine) sleep(timer *time.Timer, nap time.Duration) bool {
 		return false
 	}
 	if timer.Stop(); e.polling.unsettled != nil || e.polling.watches.head != nil {
-		timer.Reset(nap)
+		timer.Reset(e.stretch(nap))
 	}
 	b.state = asleep
 	e.mu.Unlock()

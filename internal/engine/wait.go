@@ -45,6 +45,20 @@ const (
 	lookAgain = 500 * time.Millisecond
 )
 
+// stretch lengthens a pause between looks where thousands of ranks share a process. Their turns
+// on a core are that much rarer, and looks at a fixed rate would cost the square of their number.
+func (e *Engine) stretch(pause time.Duration) time.Duration {
+	if e.config.Pace != Goroutine {
+		return pause
+	}
+	const ranksAtFullRate = 1024
+	ranks := 0
+	for i := range e.config.Facets {
+		ranks += len(e.config.Facets[i].Hosts)
+	}
+	return pause * time.Duration(max(1, ranks/ranksAtFullRate))
+}
+
 var epoch = time.Now()
 
 // goal is what a waiter wants: one request to finish or reach some bytes, or any of many to finish.
@@ -187,7 +201,7 @@ func (e *Engine) park(ctx context.Context, g *goal) bool {
 	g.each(func(r *request) { r.waiters = append(r.waiters, w) })
 	e.addSleeper()
 	var clock stallClock
-	nap := lookAgain
+	nap := e.stretch(lookAgain)
 	if e.config.StallAfter > 0 {
 		nap = min(nap, e.config.StallAfter)
 	}
