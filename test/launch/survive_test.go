@@ -3,6 +3,7 @@ package launch
 import (
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -38,8 +39,7 @@ func (u user) descendants(pid int) (all []int) {
 	for _, thread := range threads {
 		children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%s/children", pid, thread.Name()))
 		for word := range strings.FieldsSeq(string(children)) {
-			var child int
-			fmt.Sscan(word, &child)
+			child, _ := strconv.Atoi(word)
 			all = append(all, u.descendants(child)...)
 		}
 	}

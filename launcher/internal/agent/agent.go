@@ -205,7 +205,7 @@ func (a *agent) reap() {
 		if p := a.living[pid]; p != nil {
 			delete(a.living, pid)
 			exit := a.exited(p, status)
-			a.reporting.Go(func() { p.sockets.close(); a.conn.Send(exit) })
+			a.reporting.Go(func() { p.closeSockets(); a.conn.Send(exit) })
 		} else if pid == a.witness.pid {
 			a.witnessEnded(status)
 		}

@@ -89,8 +89,8 @@ func (a *agent) readControl(p *process, from *endpoint, ended func()) {
 	})
 }
 
-// close passes on all that the rank has said.
-func (s *sockets) close() {
+// closeSockets passes on all that the rank has said.
+func (s *sockets) closeSockets() {
 	s.pmi.Load().finish()
 	s.control.Load().finish()
 	s.reading.Wait()

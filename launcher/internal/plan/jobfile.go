@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -23,7 +24,8 @@ import (
 // jobFileVersion is the format that a file without a version key has.
 const jobFileVersion = "1"
 
-var plainName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]{0,62}$`)
+// plainName leaves the length to parseName: a counted repeat of all letters takes milliseconds to compile, in every agent.
+var plainName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
 
 // ReadJobFile reads and checks a job file. Each facet has one Program, whose Args
 // are empty unless the facet has a command of its own.
@@ -326,7 +328,7 @@ func (f *jobFile) path(text string) (string, error) {
 }
 
 func parseName(text string) (string, error) {
-	if !plainName.MatchString(text) {
+	if !plainName.MatchString(text) || utf8.RuneCountInString(text) > 63 {
 		return "", fmt.Errorf("%q is not a name of up to 63 letters, digits, dots, dashes and underscores", text)
 	}
 	return text, nil

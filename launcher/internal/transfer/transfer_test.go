@@ -107,7 +107,7 @@ type cutStream struct {
 func TestResumesWhereverItIsCut(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{18})
 	big := make([]byte, 3*copySize+17)
-	random.Read(big)
+	_, _ = random.Read(big)
 	for range 8 {
 		sent, to := files{"big": string(big), "small": "x"}, t.TempDir()
 		s, cut := list(t, makeDir(t, sent), "*"), 1000+rand.New(random).Int64N(int64(len(big))-1000)
