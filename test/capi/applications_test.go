@@ -26,6 +26,14 @@ func debianPython(t *testing.T) string {
 	return "/usr/bin/python3"
 }
 
+func mumpsFile(t *testing.T, name string) string {
+	path := filepath.Join("/usr/lib/mumps", name)
+	if _, err := os.Stat(path); err != nil {
+		testkit.Missing(t, path+" (Debian package mumps-test)")
+	}
+	return path
+}
+
 func app(name string) string { return testdata("apps/" + name) }
 
 // The answers are those of real MPIs, on two ranks and on four.
@@ -51,11 +59,17 @@ func TestApplications(t *testing.T) {
 		{"LAMMPS", true, func(t *testing.T) []string {
 			return []string{testkit.NeedProgram(t, "lmp", "lammps"), "-in", app("lammps_melt.in")}
 		}, "pe=-5.692282602 temp=0.837823561", ""},
+		{"MUMPS", false, func(t *testing.T) []string {
+			return []string{"sh", "-c", `"$0" < "$1"`, mumpsFile(t, "dsimpletest"), mumpsFile(t, "input_simpletest_real")}
+		}, "Solution is    1.0000000000000", ""},
 		{"NWChem", false, func(t *testing.T) []string {
 			return []string{"env", "NWCHEM_BASIS_LIBRARY=/usr/share/nwchem/libraries/", testkit.NeedProgram(t, "nwchem.mpich", "nwchem-mpich"), app("water.nw")}
 		}, "-76.01028065", ""},
 		{"coarrays", false, func(t *testing.T) []string {
 			return []string{debianMPICH.build(t, "mpif90", "-fcoarray=lib", app("coarray_ring.f90"), "-lcaf_mpich")}
+		}, "ANSWER 3", "ANSWER 10"},
+		{"coarrays for Open MPI", false, func(t *testing.T) []string {
+			return []string{debianOpenMPI.build(t, "mpif90", "-fcoarray=lib", app("coarray_ring.f90"), "-lcaf_openmpi")}
 		}, "ANSWER 3", "ANSWER 10"},
 	} {
 		if !c.always && !testkit.Full() {
@@ -72,6 +86,11 @@ func TestApplications(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestFuturesSpawnTheirWorkers(t *testing.T) {
+	python := filepath.Join(testkit.NeedPeer(t, "apps"), "bin/python")
+	expect(t, gompirun(t, "-n 1", python, app("futures_sum.py")), "1044264895295000")
 }
 
 func TestHPCC(t *testing.T) {
