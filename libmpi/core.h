@@ -42,7 +42,7 @@ struct gompi_recorded {
 enum { GOMPI_PLACES = 512 };
 struct gompi_known {
   word handle_mask;                 // the bits of a word that a handle fills
-  const word *may_have_gpu_buffers; // unless it is zero, only the core may touch the program's buffers
+  const word **may_have_gpu_buffers; // unless it leads to zero, only the core may touch the program's buffers
   word sent;                        // the request of a send that finished at once
   word null_request, status_ignore;
   struct gompi_recorded *recorded;  // null if every receive must go to the core

@@ -71,7 +71,7 @@ CACHED(MPI_Irecv, (void *buffer, int count, word type, int source, int tag, word
   const struct gompi_known_comm *group = FIND(comms, handle(comm));
   const struct gompi_known_type *element = FIND(types, handle(type));
   if (!recorded || recorded->count == GOMPI_RECORDS || !group || !element || !is_pointer(buffer) || !is_pointer(request) ||
-      (unsigned)count * element->size >= GOMPI_RECORDED_BYTES || *gompi_known->may_have_gpu_buffers ||
+      (unsigned)count * element->size >= GOMPI_RECORDED_BYTES || **gompi_known->may_have_gpu_buffers ||
       ((unsigned)source >= group->remote_size && source != recorded->any_source) || (tag < 0 && tag != recorded->any_tag))
     return gompi_ask_MPI_Irecv(buffer, count, type, source, tag, comm, request);
   struct gompi_receive *receive = &recorded->receives[recorded->count++];
@@ -90,7 +90,7 @@ static char *mapped(const void *buffer, int count, word type, int rank, word dis
   const struct gompi_known_type *element = FIND(types, handle(type));
   word offset;
   if (!to || !element || handle(type) != handle(their_type) || count != their_count || count < 0 || !is_pointer(buffer)) return NULL;
-  if (*gompi_known->may_have_gpu_buffers || __builtin_mul_overflow(displacement, to->unit, &offset)) return NULL;
+  if (**gompi_known->may_have_gpu_buffers || __builtin_mul_overflow(displacement, to->unit, &offset)) return NULL;
   *size = count * element->size;
   return offset >= 0 && offset <= to->size - *size ? to->base + offset : NULL;
 }

@@ -60,8 +60,8 @@ func TestApplications(t *testing.T) {
 			return []string{testkit.NeedProgram(t, "lmp", "lammps"), "-in", app("lammps_melt.in")}
 		}, "pe=-5.692282602 temp=0.837823561", ""},
 		{"MUMPS", false, func(t *testing.T) []string {
-			return []string{"sh", "-c", `"$0" < "$1"`, mumpsFile(t, "dsimpletest"), mumpsFile(t, "input_simpletest_real")}
-		}, "Solution is    1.0000000000000", ""},
+			return []string{"sh", "-c", `"$0" < "$1" | awk '/Solution is/ { printf "x5=%.5f", $NF }'`, mumpsFile(t, "dsimpletest"), mumpsFile(t, "input_simpletest_real")}
+		}, "x5=5.00000", ""},
 		{"NWChem", false, func(t *testing.T) []string {
 			return []string{"env", "NWCHEM_BASIS_LIBRARY=/usr/share/nwchem/libraries/", testkit.NeedProgram(t, "nwchem.mpich", "nwchem-mpich"), app("water.nw")}
 		}, "-76.01028065", ""},

@@ -7,6 +7,8 @@
 #include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define DRIVER "libcuda.so.1"
 
@@ -36,15 +38,28 @@ static atomic_bool bound;
 static const uintptr_t always = 1;
 const uintptr_t *cudaptr_suspicion = &always;
 
-// A library that is loaded later is linked behind the one that is last now, which
-// came with this code or before it, and so is not unloaded. The priority puts this before
-// the constructor that starts Go, whose own thread reads cudaptr_suspicion once.
-__attribute__((constructor(101))) static void watch_the_loader(void) {
-	struct link_map *last;
+struct tail {
+	struct link_map *library;
+	char *name;
+};
+
+// This is a callback only so that the loader's list stands still.
+static int find_tail(struct dl_phdr_info *info, size_t size, void *data) {
+	struct tail *tail = data;
+	while (tail->library->l_next) tail->library = tail->library->l_next;
+	tail->name = strdup(tail->library->l_name);
+	return 1;
+}
+
+// A library that is loaded later is linked behind the one that is last now. Opening that one keeps it from being unloaded.
+static void watch_the_loader(void) {
+	struct tail tail;
 	void *program = dlopen(NULL, RTLD_LAZY);
-	if (dlopen(DRIVER, RTLD_LAZY | RTLD_NOLOAD) || !program || dlinfo(program, RTLD_DI_LINKMAP, &last)) return;
-	while (last->l_next) last = last->l_next;
-	cudaptr_suspicion = (const uintptr_t *)&last->l_next;
+	if (!program || dlinfo(program, RTLD_DI_LINKMAP, &tail.library)) return;
+	dl_iterate_phdr(find_tail, &tail);
+	if (tail.name && dlopen(tail.name, RTLD_LAZY | RTLD_NOLOAD) == tail.library && !dlopen(DRIVER, RTLD_LAZY | RTLD_NOLOAD))
+		__atomic_store_n(&cudaptr_suspicion, (const uintptr_t *)&tail.library->l_next, __ATOMIC_RELEASE);
+	free(tail.name);
 }
 
 static int count_loads(struct dl_phdr_info *info, size_t size, void *loads) {
@@ -62,6 +77,7 @@ static int bind_driver(void) {
 	if (loads == searched) return bound;
 
 	void *library = dlopen(DRIVER, RTLD_LAZY | RTLD_NOLOAD);
+	if (!library) watch_the_loader();
 	pthread_mutex_lock(&lock);
 #define BIND(name, ...) &&(cu.name = dlsym(library, #name))
 	if (!bound && library FUNCTIONS(BIND)) bound = 1;

@@ -15,12 +15,12 @@ import (
 	"github.com/gompirun/gompi/internal/device"
 )
 
-var suspicion = (*uintptr)(unsafe.Pointer(C.cudaptr_suspicion))
+var suspicion = (*unsafe.Pointer)(unsafe.Pointer(&C.cudaptr_suspicion))
 
 // Find returns the device memory from an address to the end of its allocation, or nil
 // if the address is the host's. Offsets into it may be negative.
 func Find(address uintptr) device.Memory {
-	if atomic.LoadUintptr(suspicion) == 0 {
+	if atomic.LoadUintptr((*uintptr)(atomic.LoadPointer(suspicion))) == 0 {
 		return nil
 	}
 	return find(address)
@@ -34,9 +34,9 @@ func find(address uintptr) device.Memory {
 	return Memory{r.home, C.uint64_t(address), int(r.start + r.size - C.uint64_t(address))}
 }
 
-// Suspicion returns the address of a word that is zero for as long as the process cannot have device
+// Suspicion returns the address of a pointer to a word that is zero while the process cannot have device
 // pointers. It lets C code that touches a program's buffers know when to leave them to [Find].
-func Suspicion() *uintptr { return suspicion }
+func Suspicion() **uintptr { return (**uintptr)(unsafe.Pointer(suspicion)) }
 
 // Supported reports whether NVIDIA's driver is installed. It loads the driver, but does not start it.
 func Supported() bool { return installed() }
