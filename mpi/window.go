@@ -116,7 +116,7 @@ func (w *Window[T]) Accumulate(src []T, target, offset int, op Op) error {
 }
 
 // GetAccumulate is Accumulate that also fills dst, as Get does, with what was there before.
-// The slices are equally long, except that NoOp ignores src.
+// src may be shorter than dst, and NoOp ignores it.
 func (w *Window[T]) GetAccumulate(src, dst []T, target, offset int, op Op) error {
 	return w.core.GetAccumulate("GetAccumulate", buffer.Slice(src), buffer.Slice(dst), w.at(target, offset, len(dst)), op.core())
 }

@@ -74,6 +74,11 @@ func (w *Window) GetAccumulate(call string, origin, result buffer.Desc, at Targe
 		return w.access(call, get, builtin, &at, buffer.Desc{}, result)
 	case len(in) == len(out) && unsafe.SliceData(in) != unsafe.SliceData(out) && w.combinePlain(in, out, at, builtin):
 		return nil
+	case origin.Size() < at.Count*at.Type.Size(): // all is read, and then the part that origin reaches is fetched over it
+		if err := w.access(call, get, reduce.NoOp, &at, buffer.Desc{}, result); err != nil {
+			return err
+		}
+		fallthrough
 	default:
 		return w.access(call, fetch, builtin, &at, origin, result)
 	}

@@ -21,7 +21,7 @@ func (w *window) check(a *action, t *target, displ int, operand, result buffer.D
 	switch a.size = whole; {
 	case a.verb.returns() && result.Size() < whole:
 		return tooShort("the result buffer", result.Size(), whole)
-	case a.verb == put || a.verb == accumulate:
+	case a.verb == put || a.verb == accumulate || a.verb == fetch:
 		if a.size = operand.Size(); a.size > whole {
 			return tooShort("the target buffer", whole, a.size)
 		}

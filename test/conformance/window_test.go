@@ -96,6 +96,16 @@ func accessRules(memory string, allocated bool) []rule {
 			must(win.Unlock(right))
 			must(win.Free())
 		}},
+		{prefix + "GetAccumulate reads more than it changes", 1, func(c *mpi.Comm) {
+			_, right := neighbours(c)
+			win, local := windowOf(c, allocated, []int{1, 2, 3})
+			before := make([]int, 3)
+			must(win.GetAccumulate([]int{10, 20}, before, right, 0, mpi.Sum))
+			must(win.Fence())
+			equal(before, []int{1, 2, 3})
+			equal(local, []int{11, 22, 3})
+			must(win.Free())
+		}},
 		{prefix + "an access longer than all that may be in flight arrives whole", 2, func(c *mpi.Comm) {
 			const length = 2<<20 + 1<<18 + 3
 			last := c.Size() - 1

@@ -331,10 +331,13 @@ func (x *call) getNeighborShares(i int) typedShares {
 	return typedShares{x.getAddr(i), x.getCounts(i + 1), x.getAints(i + 2), x.getTypes(i + 3)}
 }
 
-func (x *call) getTarget(i int) target {
-	t := target{Target: rma.Target{Rank: x.getRank(i), Displ: x.getAint(i + 1), Count: x.getCount(i + 2)}, typ: x.getType(i + 3)}
-	if t.typ != nil {
-		if t.Type = t.typ.layout; !t.typ.committed {
+func (x *call) getTarget(i int) rma.Target {
+	t := rma.Target{Rank: x.getRank(i), Displ: x.getAint(i + 1), Count: x.getCount(i + 2)}
+	if t.Displ < 0 && t.Rank != mpi.ProcNull {
+		x.keep(errorf(classDisp, "%d is negative", t.Displ))
+	}
+	if typ := x.getType(i + 3); typ != nil {
+		if t.Type = typ.layout; !typ.committed {
 			x.keep(errNotCommitted)
 		}
 	}

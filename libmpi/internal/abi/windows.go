@@ -20,11 +20,6 @@ type window struct {
 
 var windows = registry[window]{noun: "window", class: classWin, kind: kindWin}
 
-type target struct {
-	rma.Target
-	typ *dtype
-}
-
 // newWindow returns the address of the rank's part too.
 func newWindow(c *communicator, config rma.Config, flavor int, hints *info) (address, handle, error) {
 	noncontiguous, _ := hints.value("alloc_shared_noncontig")
@@ -117,40 +112,31 @@ func mpiWinFree(slot *handle) error {
 
 func mpiWinGetGroup(w *window) (handle, error) { return newGroup(mpi.Group(w.Group()), nil) }
 
-func mpiPut(origin buffer.Desc, t target, w *window) error {
-	return w.shareTarget(t.Rank, w.Put(origin, t.Target))
+func mpiPut(origin buffer.Desc, t rma.Target, w *window) error {
+	return w.shareTarget(t.Rank, w.Put(origin, t))
 }
-func mpiGet(result buffer.Desc, t target, w *window) error {
-	return w.shareTarget(t.Rank, w.Get(result, t.Target))
-}
-
-func (op *operation) suits(t *dtype) error {
-	if op.builtin != 0 && !t.operand.allows(op.builtin) {
-		return errorf(classOp, "%v is not defined on this datatype", op.builtin)
-	}
-	return nil
+func mpiGet(result buffer.Desc, t rma.Target, w *window) error {
+	return w.shareTarget(t.Rank, w.Get(result, t))
 }
 
-func mpiAccumulate(origin buffer.Desc, t target, op *operation, w *window) error {
-	if err := op.suits(t.typ); err != nil {
-		return err
+// mpiAccumulate takes any operation that the elements have arithmetic for, such as a sum of bytes, as other libraries do.
+func mpiAccumulate(origin buffer.Desc, t rma.Target, op *operation, w *window) error {
+	if op.builtin == reduce.NoOp {
+		return errorf(classOp, "MPI_NO_OP is only for the calls that fetch")
 	}
-	return w.Accumulate(origin, t.Target, op.plain)
+	return w.Accumulate(origin, t, op.plain)
 }
 
-func mpiGetAccumulate(origin share, result buffer.Desc, t target, op *operation, w *window) error {
-	if err := op.suits(t.typ); err != nil {
-		return err
-	}
+func mpiGetAccumulate(origin share, result buffer.Desc, t rma.Target, op *operation, w *window) error {
 	var operand buffer.Desc
 	if op.builtin != reduce.NoOp {
 		operand = origin.desc()
 	}
-	return w.GetAccumulate("GetAccumulate", operand, result, t.Target, op.plain)
+	return w.GetAccumulate("GetAccumulate", operand, result, t, op.plain)
 }
 
-func (t *dtype) oneAt(rank, displ int) target {
-	return target{rma.Target{Rank: rank, Displ: displ, Count: 1, Type: t.layout}, t}
+func (t *dtype) oneAt(rank, displ int) rma.Target {
+	return rma.Target{Rank: rank, Displ: displ, Count: 1, Type: t.layout}
 }
 
 func mpiFetchAndOp(origin, result address, t *dtype, rank, displ int, op *operation, w *window) error {
@@ -177,7 +163,7 @@ func mpiCompareAndSwap(origin, compare, result address, t *dtype, rank, displ in
 	}
 	one(compare).PackAt(operands.Data[:size], 0)
 	one(origin).PackAt(operands.Data[size:], 0)
-	return w.CompareAndSwap(buffer.Slice(operands.Data), one(result), t.oneAt(rank, displ).Target)
+	return w.CompareAndSwap(buffer.Slice(operands.Data), one(result), t.oneAt(rank, displ))
 }
 
 // requestFor returns a request for an access to rank, whose start gave err.
@@ -188,19 +174,19 @@ func (w *window) requestFor(rank int, err error) (handle, error) {
 	return newRequest(&w.object, w.Request("Wait", rank, nil)), nil
 }
 
-func mpiRput(origin buffer.Desc, t target, w *window) (handle, error) {
+func mpiRput(origin buffer.Desc, t rma.Target, w *window) (handle, error) {
 	return w.requestFor(t.Rank, mpiPut(origin, t, w))
 }
 
-func mpiRget(result buffer.Desc, t target, w *window) (handle, error) {
+func mpiRget(result buffer.Desc, t rma.Target, w *window) (handle, error) {
 	return w.requestFor(t.Rank, mpiGet(result, t, w))
 }
 
-func mpiRaccumulate(origin buffer.Desc, t target, op *operation, w *window) (handle, error) {
+func mpiRaccumulate(origin buffer.Desc, t rma.Target, op *operation, w *window) (handle, error) {
 	return w.requestFor(t.Rank, mpiAccumulate(origin, t, op, w))
 }
 
-func mpiRgetAccumulate(origin share, result buffer.Desc, t target, op *operation, w *window) (handle, error) {
+func mpiRgetAccumulate(origin share, result buffer.Desc, t rma.Target, op *operation, w *window) (handle, error) {
 	return w.requestFor(t.Rank, mpiGetAccumulate(origin, result, t, op, w))
 }
 

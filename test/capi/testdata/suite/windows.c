@@ -247,6 +247,9 @@ TEST(misuse_of_windows) {
   FAILS(MPI_ERR_RMA_SYNC, MPI_Win_lock_all(0, win));
   FAILS(MPI_ERR_RMA_SYNC, MPI_Win_fence(0, win));
   FAILS(MPI_ERR_TYPE, MPI_Compare_and_swap(&zero, &zero, &old, MPI_DOUBLE, right, 0, win));
+  FAILS(MPI_ERR_DISP, MPI_Put(&zero, 1, MPI_DOUBLE, right, -1, 1, MPI_DOUBLE, win));
+  FAILS(MPI_ERR_OP, MPI_Accumulate(&zero, 1, MPI_DOUBLE, right, 0, 1, MPI_DOUBLE, MPI_NO_OP, win));
+  CHECK(MPI_Accumulate(&zero, 8, MPI_BYTE, right, 0, 8, MPI_BYTE, MPI_SUM, win) == MPI_SUCCESS);
   FAILS(MPI_ERR_RMA_SYNC, MPI_Win_free(&win));
   CHECK(MPI_Win_unlock(right, win) == MPI_SUCCESS && MPI_Win_free(&win) == MPI_SUCCESS);
 }
