@@ -63,7 +63,7 @@ func (c *Config) forNode() (node.Config, error) {
 		if c.index(s.Name) != i {
 			return n, fmt.Errorf("two sites are named %q", s.Name)
 		}
-		if i != n.Self && c.Relay == "" && s.Listen == "" && c.Sites[n.Self].Listen == "" && !(s.Optional && c.Sites[n.Self].Optional) {
+		if i != n.Self && c.Relay == "" && s.Listen == "" && c.Sites[n.Self].Listen == "" && (!s.Optional || !c.Sites[n.Self].Optional) {
 			return n, fmt.Errorf("sites %s and %s have no way to meet: give a Relay, or one of them a Listen address", c.Self, s.Name)
 		}
 		n.Sites = append(n.Sites, mesh.Site{Name: s.Name, Optional: s.Optional, Listen: s.Listen})

@@ -188,7 +188,7 @@ func (r *roster) handleLoss(body []byte) error {
 		return err
 	}
 	if !r.config.isOther(l.Site) || r.config.Sites[l.Site].Optional || r.sites[l.Site].lost != nil || !r.isMeeting() {
-		return nil
+		return nil //nolint:nilerr // a loss that is known already is no fault of the message
 	}
 	s := &r.sites[l.Site]
 	s.latest.Greeting, s.lost = l.Greeting, errors.New(l.Cause)

@@ -44,7 +44,7 @@ func (h host) Attach(peer wire.Addr, r transport.Reader, w transport.Writer) {
 	}
 }
 
-func (h host) Broken(peer wire.Addr, cause error) { h.rig.broken[peer] = cause }
+func (h host) Broken(peer wire.Addr, cause error) { h.broken[peer] = cause }
 func (h host) Ready(wire.Addr)                    { h.Wake() }
 
 func (h host) Wake() {
