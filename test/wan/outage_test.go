@@ -25,8 +25,9 @@ func awaitProgress(t *testing.T, running []*lab.Process) {
 		targets = append(targets, figure(t, p.Output(), "got")+store)
 	}
 	for i, p := range running {
-		for figure(t, p.Output(), "got") < targets[i] {
-			if time.Sleep(100 * time.Millisecond); time.Since(began) > 3*time.Minute {
+		// Counting the looks leaves out time for which the machine was paused.
+		for looks := 0; figure(t, p.Output(), "got") < targets[i]; looks++ {
+			if time.Sleep(100 * time.Millisecond); looks > 1800 {
 				t.Fatal("the stream has not resumed")
 			}
 		}
