@@ -80,6 +80,9 @@ func (g *gauge) forgetBase() {
 // target is the longest queue that counts as short. On a noisy path or a busy host, a shorter one cannot be told from chance.
 func (g *gauge) target() time.Duration { return max(leastTarget, g.roundTrip.least()/16, 3*g.jitter) }
 
+// noisy reports whether delays vary so much, as on a busy host, that one round's queue may be chance.
+func (g *gauge) noisy() bool { return g.jitter > leastTarget }
+
 // recentLeast is the least of the values of this period and the last.
 type recentLeast struct {
 	began         time.Time

@@ -163,7 +163,7 @@ func (p *Pacer) grow(r *round) {
 		// The path has room that the lanes cannot use. More lanes, if they come, must be free to start.
 		p.rate = max(p.rate, min(p.rate*(1+mostStep), 4*p.history.deliveryRate(historyLength)))
 	case r.share(Pace) < 0.05 || r.share(Lanes) > 0.5: // a higher pace would change nothing
-	case r.queue > p.gauge.target()/2:
+	case r.queue > p.gauge.target()/2 && !p.gauge.noisy():
 		p.rate *= 1 + leastStep/2
 	default:
 		p.calm++
@@ -184,7 +184,9 @@ func (p *Pacer) drain(r *round) {
 	} else {
 		p.available *= 1 - leastStep
 	}
-	p.congested, p.calm = p.congested+1, 0
+	if p.congested++; p.congested > 1 || !p.gauge.noisy() {
+		p.calm = 0
+	}
 	drainTime := r.span * 3 / 2
 	// A slight queue may be chance, and one that is shrinking tells nothing new.
 	if target := p.gauge.target(); r.queue > 2*target && r.queue > p.lastBest.queue-target/2 {
