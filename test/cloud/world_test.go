@@ -18,8 +18,8 @@ import (
 	"github.com/gompirun/gompi/test/testkit"
 )
 
-// patience bounds every wait, so that a hang fails with the output so far.
-const patience = 4 * time.Minute
+// patience bounds every wait, so that a hang fails with the output so far. moto's first answers are slow on a busy host.
+const patience = 10 * time.Minute
 
 // secret is part of every credential.
 const secret = "s3cr3t-credential"

@@ -22,9 +22,12 @@ func run(w *mpi.World) error {
 	}()
 	for {
 		other, err := w.NextFacet(ctx)
-		if ctx.Err() != nil {
-			break
-		} else if err != nil {
+		select {
+		case <-ctx.Done():
+			return nil
+		default:
+		}
+		if err != nil {
 			return err
 		}
 		if err := other.Barrier(); err != nil {
@@ -35,5 +38,4 @@ func run(w *mpi.World) error {
 		_, err = other.Recv(mpi.Value(new(int)), 0, 0)
 		fmt.Println(os.Getenv("GOMPI_FACET"), "has lost the other:", err)
 	}
-	return nil
 }
