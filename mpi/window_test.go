@@ -46,6 +46,17 @@ func TestAccessToASurvivorThatHasFreedItsWindowFails(t *testing.T) {
 	}, mpi.WithSurvival())
 }
 
+func TestALockThatArrivesWithTheWindowIsGranted(t *testing.T) {
+	run(t, 3, func(w *mpi.World) {
+		for i := range 300 {
+			win := get(mpi.NewWindow(w.Comm, []int{0}))
+			must(win.Lock(i % 3))
+			must(win.Unlock(i % 3))
+			must(win.Free())
+		}
+	}, twoSites...)
+}
+
 func BenchmarkOwnWindow(b *testing.B) {
 	one := []int64{1}
 	for name, access := range map[string]func(*mpi.Window[int64]) error{

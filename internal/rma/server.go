@@ -26,7 +26,11 @@ type server struct {
 	waiting []*origin // those with a backlog, or a claim that is not yet granted
 	replies []reply   // being sent
 
-	// What the origins that wait have last seen:
+	seen, watched sight // by the origins that wait, and by watch
+}
+
+// A sight is the state that keeps origins waiting.
+type sight struct {
 	releases      uint32
 	deaths        int
 	mutexWasTaken bool
@@ -61,7 +65,9 @@ const serving = "serving a window"
 func startServer(w *window) *server {
 	s := &server{window: w, inbox: make([]byte, batchSize), origins: map[int]*origin{}}
 	s.task = w.engine.NewTask(s.step)
+	s.mu.Lock() // a batch may wake the task before listen has kept its request
 	s.listen()
+	s.mu.Unlock()
 	s.task.Run()
 	return s
 }
@@ -140,7 +146,7 @@ func (s *server) takeBatches() error {
 			err = s.accept(got.Source, s.inbox[:got.Bytes])
 		case errors.Is(s.comm.FailAt(serving, got.Source, err), mpierr.ProcFailed):
 			err = nil
-		default: // the window is revoked, or the rank is finalizing
+		case errors.Is(err, engine.ErrClosed) || errors.Is(s.comm.FailAt(serving, got.Source, err), mpierr.Revoked):
 			s.halt()
 			return nil
 		}
@@ -188,7 +194,7 @@ func (o *origin) awaitsLock() bool { return o.lock != noLock && !o.granted }
 // resume lets the origins that wait go on, and sees to it that the task wakes when more can.
 func (s *server) resume() error {
 	c := s.own.control
-	s.releases, s.deaths, s.mutexWasTaken = c.releases.Load(), s.engine.Deaths(), false
+	s.seen = sight{releases: c.releases.Load(), deaths: s.engine.Deaths()}
 	if slices.ContainsFunc(s.waiting, (*origin).awaitsLock) && s.tryLock() {
 		c.remove(s.dead)
 		for _, holder := range c.holders() {
@@ -207,19 +213,26 @@ func (s *server) resume() error {
 		o.listed = len(o.backlog) > 0 || o.awaitsLock()
 		return !o.listed
 	})
-
-	s.watch.Cancel()
-	s.watch.Free()
-	if s.mutexWasTaken || slices.ContainsFunc(s.waiting, (*origin).awaitsLock) {
-		releases, deaths, taken := s.releases, s.deaths, s.mutexWasTaken
-		s.watch = s.engine.Watch(s.pattern(comm.AnySource, unusedTag, nil), func() bool {
-			return c.releases.Load() != releases || s.engine.Deaths() != deaths || taken && c.unlocked()
-		})
-		if done, err := s.watch.Collect(&engine.Status{}); done && err == nil {
-			s.task.Wake()
-		}
-	}
+	s.keepWatch(s.seen.mutexWasTaken || slices.ContainsFunc(s.waiting, (*origin).awaitsLock))
 	return nil
+}
+
+// keepWatch replaces the watch only if it must, since the end of one wakes the task.
+func (s *server) keepWatch(needed bool) {
+	if over, _ := s.watch.Collect(&engine.Status{}); !over && needed && s.watched == s.seen {
+		return
+	}
+	s.watch.Cancel()
+	if s.watch.Free(); !needed {
+		return
+	}
+	c, seen := s.own.control, s.seen
+	s.watched, s.watch = seen, s.engine.Watch(s.pattern(comm.AnySource, unusedTag, nil), func() bool {
+		return c.releases.Load() != seen.releases || s.engine.Deaths() != seen.deaths || seen.mutexWasTaken && c.unlocked()
+	})
+	if done, err := s.watch.Collect(&engine.Status{}); done && err == nil {
+		s.task.Wake()
+	}
 }
 
 func (s *server) tryLock() bool {
@@ -227,7 +240,7 @@ func (s *server) tryLock() bool {
 	if c.freeMutex(s.dead); c.tryLock(s.rank) {
 		return true
 	}
-	s.mutexWasTaken = true
+	s.seen.mutexWasTaken = true
 	return false
 }
 
