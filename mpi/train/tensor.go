@@ -64,6 +64,7 @@ type Tensor struct {
 	//
 	// A *Slice lends its memory from Ready until Step returns, so that a large gradient
 	// is summed where it lies. Between steps it may be set to other memory of the same length.
+	// As a framework's hooks may call Ready for a pass that leads to no step, the loop may end with it lent.
 	Grad Vector
 }
 

@@ -127,7 +127,7 @@ func (t *Trainer) attempt(m *team, news change, loop func() error) (err error) {
 		if !finished {
 			m.revoke()
 		}
-		if t.fusion != nil {
+		if t.fusion != nil && !finished {
 			_ = t.fusion.wait() // the loop has had its error
 		}
 		if t.outer != nil {
@@ -154,8 +154,10 @@ func (t *Trainer) attempt(m *team, news change, loop func() error) (err error) {
 		return err
 	}
 	t.watch.leave()
-	if slices.Contains(t.fusion.readiness(), true) {
-		return errors.New("train: the loop called Ready and returned without Step")
+	for i, ready := range t.fusion.readiness() {
+		if _, lent := t.params.tensors[i].Grad.(*Slice); ready && !lent {
+			return errors.New("train: the loop called Ready and returned without Step")
+		}
 	}
 	err = t.Merge()
 	finished = err == nil
@@ -170,6 +172,10 @@ func (t *Trainer) conclude(m *team, err error) (lost string, _ error) {
 		return "", err
 	}
 	finished, disagreement := m.all.Agree(err == nil)
+	if err == nil && slices.Contains(t.fusion.readiness(), true) {
+		m.revoke()          // only now is no rank in a step
+		_ = t.fusion.wait() // nobody wants these sums
+	}
 	if !finished && disagreement == nil {
 		// A rank may have died just after it voted, with messages still on their way.
 		_, disagreement = m.all.Agree(false)
