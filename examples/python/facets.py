@@ -1,6 +1,6 @@
 """Each facet has its own COMM_WORLD, and the port "all" joins them.
 
-    gompirun -facets 2 -n 2 python examples/python/facets.py
+gompirun -facets 2 -n 2 python examples/python/facets.py
 """
 
 import ctypes

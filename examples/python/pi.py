@@ -1,6 +1,6 @@
 """Pi by the midpoint rule. Nothing here is particular to gompi.
 
-    gompirun -facets 2 -n 2 -one-world python examples/python/pi.py
+gompirun -facets 2 -n 2 -one-world python examples/python/pi.py
 """
 
 import numpy as np
