@@ -20,7 +20,7 @@ type Program struct {
 
 // Spawn starts more ranks on the hosts of root's facet, and returns an intercommunicator to them.
 // They have a world of their own, find the other end in [World.Parent], and may finalize before the job does.
-// All ranks call Spawn, and only root's programs are used. It needs gompirun.
+// All ranks call Spawn, and only root's programs are used. It needs gompirun, and a context does not interrupt it.
 //
 // If there is no room, or a new rank ends before all have called Init, every rank gets [ErrSpawn] and the job goes on.
 func (c *Comm) Spawn(root int, programs ...Program) (*Comm, error) {

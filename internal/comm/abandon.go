@@ -14,7 +14,7 @@ import (
 func (k *Call) abandon(err error) error {
 	err = k.findCause(err)
 	death, ok := errors.AsType[*engine.PeerError](err)
-	seenByAll := ok && !death.Finalized
+	seenByAll := ok && !death.Finalized && !death.Peer.Addr().Foreign() // no launcher tells of another job's dead
 	e := k.fail(k.name, k.explain(err))
 	switch {
 	case !k.usable:

@@ -136,15 +136,12 @@ func (s *shared) findPeer(member int) *engine.Peer {
 	return p
 }
 
-// idOf returns the id of a member's context.
-func (s *shared) idOf(int) uint64 { return s.id }
-
 func (s *shared) self() int { return s.localBase + s.rank }
 
 // envelope addresses a message of the library's own, whose sender is known by its member number.
 func (s *shared) envelope(call string, channel engine.Channel, to, tag int, data []byte) engine.Send {
 	return engine.Send{
-		Context: s.context, Channel: channel, To: s.peer(to), RemoteID: s.idOf(to),
+		Context: s.context, Channel: channel, To: s.peer(to), RemoteID: s.id,
 		Source: s.self(), Tag: tag, Data: data, Call: call,
 	}
 }

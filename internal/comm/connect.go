@@ -12,7 +12,8 @@ import (
 
 // Accept and Connect pair two groups whose leaders share no communicator. The one that connects sends an
 // address of its own to the one that listens, and they meet there. The listener says yes or no, and
-// the other then says whether it still wants to, since it may have given up while it waited.
+// the other then says whether it still wants to, since it may have given up while it waited. After
+// their yes, neither heeds its context, or the other would be left waiting.
 
 // answeredAddresses is how many of a rank's closed addresses refuse callers. Those of older ones wait, and report a stall.
 const answeredAddresses = 16
@@ -111,12 +112,13 @@ func (rt *Runtime) acceptCaller(ctx context.Context, call string, a address, fro
 		if err != nil {
 			return caller, err
 		}
+		caller = caller.committed()
 		caller.tell(caller.other, nil, nil)
 		_, failure := caller.hear(caller.other)
 		if failure == nil {
 			return caller, nil
 		}
-		if from != nil || ctx != nil && ctx.Err() != nil {
+		if from != nil {
 			return caller, failure
 		}
 	}
@@ -149,7 +151,7 @@ func (c *Comm) Connect(text string, root int) (*Comm, error) {
 		both := leaders{c.rt.meeting(c.ctx, call, ours.key), other}
 		_, failure := both.hear(other)
 		if both.tell(other, nil, failure); failure == nil {
-			return both, nil
+			return both.committed(), nil
 		}
 		if gone, ok := errors.AsType[*engine.PeerError](failure); ok {
 			return both, mpierr.New(mpierr.Port, "nobody listens there: %v", gone) //nolint:errorlint // no member of c has failed

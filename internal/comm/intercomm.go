@@ -23,6 +23,12 @@ func (l leaders) swap(ours []byte) ([]byte, error) {
 	return theirs, err
 }
 
+// committed returns l without its context, for leaders who have promised each other to go through with it.
+func (l leaders) committed() leaders {
+	l.ctx = nil
+	return l
+}
+
 // CreateIntercomm joins c's group to another, whose leader is remoteLeader of via. Only leaders use via.
 func (c *Comm) CreateIntercomm(leader int, via *Comm, remoteLeader, tag int) (*Comm, error) {
 	return c.pair(createIntercomm, leader, c.checkVia(leader, via, remoteLeader, tag), func(call string) (leaders, error) {
@@ -77,6 +83,7 @@ func (c *Comm) pair(kind Kind, leader int, invalid error, find func(call string)
 	}
 	call := k.name
 	second, key, err := k.meetGroup(leader, find)
+	ctx := k.ctx
 	if err := k.conclude(err); err != nil {
 		return nil, err
 	}
@@ -89,7 +96,7 @@ func (c *Comm) pair(kind Kind, leader int, invalid error, find func(call string)
 	if c.rt.public(first.addr(0)).Compare(c.rt.public(second.addr(0))) > 0 {
 		first, second = second, first
 	}
-	own, failure := c.rt.meeting(c.ctx, call, key).open(join(first, second))
+	own, failure := c.rt.meeting(ctx, call, key).open(join(first, second))
 	if failure != nil {
 		return nil, c.fail(call, failure)
 	}
@@ -108,6 +115,7 @@ func (k *Call) meetGroup(leader int, find func(call string) (leaders, error)) (*
 		if both, err = find(k.name); err != nil {
 			return nil, err
 		}
+		k.ctx = both.ctx
 		return both.swapIntroductions(k.rt.introduce(k.local))
 	})
 	if err == nil {

@@ -162,11 +162,6 @@ func (r Request) peek(poll bool, got *engine.Status) (done bool, err error) {
 	return r.transfer.Peek(r.comm.ctx, poll, got)
 }
 
-func (r Request) null() bool {
-	_, err := r.peek(false, &engine.Status{})
-	return errors.Is(err, engine.ErrNull)
-}
-
 // Done returns a channel that is closed once Wait would not block.
 func (r Request) Done() <-chan struct{} {
 	done := r.transfer.Done()

@@ -20,7 +20,7 @@ func (c *Comm) Send(call string, b buffer.Desc, dest, tag int, sync bool) error 
 	if data, direct := b.Direct(); direct && !sync && c.canSend(dest, tag) {
 		member := c.remoteBase + dest
 		if p := c.cachedPeer(member); p != nil &&
-			c.context.TrySend(p, engine.To(c.idOf(member), engine.PointToPoint), keyOf(c.rank, tag), messageStamp(b), data) {
+			c.context.TrySend(p, engine.To(c.id, engine.PointToPoint), keyOf(c.rank, tag), messageStamp(b), data) {
 			c.trace.Call(call, begin)
 			return nil
 		}
@@ -68,7 +68,7 @@ func (c *Comm) describeSend(s *engine.Send, call string, b buffer.Desc, dest, ta
 
 func (c *Comm) address(s *engine.Send, call string, dest, tag int) {
 	member := c.remoteBase + dest
-	s.Context, s.Channel, s.To, s.RemoteID = c.context, engine.PointToPoint, c.peer(member), c.idOf(member)
+	s.Context, s.Channel, s.To, s.RemoteID = c.context, engine.PointToPoint, c.peer(member), c.id
 	s.Source, s.Tag, s.Call = c.rank, tag, call
 }
 
@@ -90,7 +90,7 @@ func (c *Comm) Isend(call string, b buffer.Desc, dest, tag int, sync bool) Reque
 	if data, direct := b.Direct(); direct && !sync && c.canSend(dest, tag) {
 		member := c.remoteBase + dest
 		if p := c.cachedPeer(member); p != nil {
-			to := engine.To(c.idOf(member), engine.PointToPoint)
+			to := engine.To(c.id, engine.PointToPoint)
 			if transfer, sent := c.context.TryIsend(p, to, keyOf(c.rank, tag), messageStamp(b), data, false); sent {
 				c.trace.Call(call, begin)
 				return Request{transfer: transfer, comm: c}
@@ -106,7 +106,7 @@ func (c *Comm) IsendUnlessSent(b buffer.Desc, dest, tag int) Request {
 	begin := c.trace.Begin()
 	if data, direct := b.Direct(); direct && c.canSend(dest, tag) {
 		member := c.remoteBase + dest
-		to := engine.To(c.idOf(member), engine.PointToPoint)
+		to := engine.To(c.id, engine.PointToPoint)
 		if transfer, sent := c.context.TryIsend(c.peer(member), to, keyOf(c.rank, tag), messageStamp(b), data, true); sent {
 			if c.trace.Call("Isend", begin); transfer == (engine.Request{}) {
 				return Request{}
@@ -136,7 +136,7 @@ func (c *Comm) Sendrecv(send buffer.Desc, dest, sendTag int, recv buffer.Desc, s
 	if data, direct := send.Direct(); direct && c.canSend(dest, sendTag) && c.canRecv(source, recvTag) && recv.Err() == nil {
 		member := c.remoteBase + dest
 		if p := c.cachedPeer(member); p != nil &&
-			c.context.TrySend(p, engine.To(c.idOf(member), engine.PointToPoint), keyOf(c.rank, sendTag), messageStamp(send), data) {
+			c.context.TrySend(p, engine.To(c.id, engine.PointToPoint), keyOf(c.rank, sendTag), messageStamp(send), data) {
 			return c.recv("Sendrecv", recv, source, recvTag)
 		}
 	}

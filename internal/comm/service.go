@@ -62,6 +62,12 @@ func (c *Comm) Engine() *engine.Engine { return c.engine }
 // Addr returns the address of a rank.
 func (c *Comm) Addr(rank int) wire.Addr { return c.members.addr(rank) }
 
+// HostOf returns a key that ranks of one host share. Unlike a Place, it is the same in every job.
+func (c *Comm) HostOf(rank int) [2]int {
+	facet, host := c.rt.layoutOf(c.members).Place(rank)
+	return [2]int{facet, host}
+}
+
 // Envelope addresses a point-to-point message.
 func (c *Comm) Envelope(call string, rank, tag int) engine.Send {
 	return c.envelope(call, engine.PointToPoint, rank, tag, nil)

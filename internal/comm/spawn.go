@@ -1,6 +1,7 @@
 package comm
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -12,7 +13,9 @@ var errSpawned = mpierr.New(mpierr.Port, "a spawned rank reaches the rest of the
 
 // Spawn starts ranks at root's facet, and joins c's group to their world. Only root's programs are used.
 // The new ranks connect, in Init, to an address that the launcher gives them.
+// It heeds no context, since they would then have nobody to connect to.
 func (c *Comm) Spawn(programs []control.Program, root int) (*Comm, error) {
+	c = c.WithContext(context.Background())
 	return c.pair(spawn, root, nil, func(call string) (leaders, error) {
 		dir, _ := os.Getwd() // without it they work where gompirun does
 		request := control.Spawn{}
@@ -28,22 +31,12 @@ func (c *Comm) Spawn(programs []control.Program, root int) (*Comm, error) {
 			return leaders{}, err
 		}
 		request.Port = a.String()
-		reply, err := c.rt.rank.Ask(orBackground(c.ctx), control.Request{Spawn: &request})
+		reply, err := c.rt.rank.Ask(context.Background(), control.Request{Spawn: &request})
 		if err != nil {
-			if orBackground(c.ctx).Err() != nil { // they may yet start
-				c.rt.refuseCallers(a)
-			}
 			return leaders{}, mpierr.New(mpierr.Spawn, "%w", err)
 		}
 		return c.rt.acceptCaller(c.ctx, call, a, c.engine.Peer(c.rt.learn(*reply.Spawned, nil).Addr(0)))
 	})
-}
-
-func orBackground(ctx context.Context) context.Context {
-	if ctx == nil {
-		return context.Background()
-	}
-	return ctx
 }
 
 // MeetParents is the last step of Init. It does nothing unless this rank was spawned.
@@ -70,7 +63,7 @@ func (c *Comm) AskAboutName(call string, request control.NameRequest) (string, e
 	if max(len(request.Service), len(request.Port)) > control.MaxNameLength {
 		return "", mpierr.In(mpierr.New(class, "a name or an address may have %d bytes at most", control.MaxNameLength), call, "")
 	}
-	reply, err := c.rt.rank.Ask(orBackground(c.ctx), control.Request{Name: &request})
+	reply, err := c.rt.rank.Ask(cmp.Or(c.ctx, context.Background()), control.Request{Name: &request})
 	if err != nil {
 		return "", mpierr.In(mpierr.New(class, "%w", err), call, "")
 	}

@@ -40,7 +40,6 @@ func splitDestination(d uint64) (id uint64, channel Channel) {
 type contextTable struct {
 	byID   map[uint64]*Context
 	recent *Context
-	lastID uint64
 }
 
 type queues struct {
@@ -65,14 +64,6 @@ type Context struct {
 
 	deadMember, unacknowledged *PeerError
 	revoked                    *RevokedError
-}
-
-// NewContext registers a context under an id that this rank has never used.
-func (e *Engine) NewContext() *Context {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.contexts.lastID++
-	return e.register(e.contexts.lastID)
 }
 
 // OpenContext registers a context under an id below 1<<60, unless that is in use.

@@ -14,6 +14,7 @@ type directory struct {
 	facets map[wire.Addr]control.Facet // by the address of rank 0
 	// spawned holds the ranks that have been added to facets, by the address of the first, until they leave.
 	spawned map[wire.Addr]control.Facet
+	left    []rankRange
 	count   int // of the job's facets
 	// busy holds every peer with an unfinished transfer, and perhaps others. Failures
 	// and Finalize look only at these, so that their cost does not grow with the job.
@@ -58,6 +59,28 @@ func (d *directory) describe(a wire.Addr) string {
 		return facet.Describe(int(a.Rank) - facet.First)
 	}
 	return a.String()
+}
+
+// rankRange is ranks of one facet.
+type rankRange struct {
+	first wire.Addr
+	count uint32
+}
+
+func (d *directory) noteLeft(ranks control.Facet) {
+	first, count := ranks.Addr(0), uint32(len(ranks.Hosts))
+	delete(d.spawned, first)
+	for i, r := range slices.Backward(d.left) {
+		if r.first.SameFacet(first) && r.first.Rank+r.count == first.Rank {
+			d.left[i].count += count
+			return
+		}
+	}
+	d.left = append(d.left, rankRange{first, count})
+}
+
+func (d *directory) hasLeft(a wire.Addr) bool {
+	return slices.ContainsFunc(d.left, func(r rankRange) bool { return r.first.SameFacet(a) && a.Rank-r.first.Rank < r.count })
 }
 
 // ranksOf lists the known ranks of the facet whose rank 0 is first.

@@ -121,7 +121,7 @@ func TestRevocationSparesRecovery(t *testing.T) {
 
 func TestSendToAFreedContextFails(t *testing.T) {
 	ranks := startJob(t, "inproc", 2, Config{})
-	gone := ranks[1].NewContext()
+	gone, _ := ranks[1].OpenContext(1)
 	gone.Free()
 	s := ranks[0].to(1, 0, pattern(1<<20, 0))
 	s.RemoteID = gone.ID()

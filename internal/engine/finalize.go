@@ -122,16 +122,14 @@ func (p *Peer) onGoodbye() {
 func (e *Engine) Left(ranks control.Facet) {
 	e.mu.Lock()
 	defer e.leave()
-	_, known := e.peers.spawned[ranks.Addr(0)]
+	e.peers.noteLeft(ranks)
 	for rank := range ranks.Hosts {
-		if a := ranks.Addr(rank); e.departure.stage != closed && (known || e.peers.byAddr[a] != nil) {
-			p := e.peer(a)
+		if p := e.peers.byAddr[ranks.Addr(rank)]; p != nil && e.departure.stage != closed {
 			p.heardGoodbye = true
 			p.disconnect()
 			p.failHopeless()
 		}
 	}
-	delete(e.peers.spawned, ranks.Addr(0))
 	e.departure.recheck()
 }
 

@@ -57,6 +57,9 @@ func (e *Engine) peer(a wire.Addr) *Peer {
 	p.in.peer, p.in.envelope.from = p, p
 	p.out.peer, p.out.wide = p, a.Facet != e.config.Self.Facet
 	p.out.credit = newCredit(p.traits.Window, e.peers.rivals(e.config.Self, p.traits.Far))
+	if e.peers.hasLeft(a) {
+		p.heardGoodbye, p.broken = true, true
+	}
 	e.peers.byAddr[a] = p
 	return p
 }

@@ -65,6 +65,9 @@ func (c Config) addresses() (netip.Addr, []netip.Addr, error) {
 	return all[i], all[i : i+1], nil
 }
 
+// maxUnproven bounds the descriptors that strangers can hold. Further diallers wait in the kernel's queue.
+const maxUnproven = 128
+
 // Serve accepts connections until ctx ends, and then closes listener. It calls
 // handle, on a goroutine of its own, with each that proves secret and asks for
 // self; handle owns the connection. When ctx ends, Serve returns once every
@@ -73,7 +76,9 @@ func Serve(ctx context.Context, listener net.Listener, secret []byte, self wire.
 	var running sync.WaitGroup
 	defer listener.Close()
 	defer context.AfterFunc(ctx, func() { listener.Close() })()
+	unproven := make(chan struct{}, maxUnproven)
 	for {
+		unproven <- struct{}{} // the end of ctx frees every place
 		conn, err := listener.Accept()
 		if err != nil {
 			if ctx.Err() != nil {
@@ -88,7 +93,7 @@ func Serve(ctx context.Context, listener net.Listener, secret []byte, self wire.
 				hello, err = Verify(conn, secret, self)
 				return err
 			})
-			if err == nil {
+			if <-unproven; err == nil {
 				handle(conn, hello)
 			}
 		})

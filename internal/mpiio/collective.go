@@ -23,8 +23,8 @@ const (
 	aggregatorsPerHost = 4
 )
 
-func (f *File) chooseAggregators(call string, places []comm.Place, options Options) error {
-	direct := make([]bool, len(places))
+func (f *File) chooseAggregators(call string, options Options) error {
+	direct := make([]bool, f.comm.Size())
 	settings := []int{options.BlockSize, options.Aggregators}
 	if err := comm.GatherValues(f.comm, call, f.disk != nil, direct); err != nil {
 		return err
@@ -34,9 +34,9 @@ func (f *File) chooseAggregators(call string, places []comm.Place, options Optio
 	}
 	f.blockSize = settings[0]
 	var layers [aggregatorsPerHost][]int // so that a limit takes one from each host first
-	chosen := map[comm.Place]int{}
-	for rank, place := range places {
-		host := comm.Place{Facet: place.Facet, Host: place.Host}
+	chosen := map[[2]int]int{}
+	for rank := range direct {
+		host := f.comm.HostOf(rank)
 		if f.served = f.served || !direct[rank]; direct[rank] && chosen[host] < aggregatorsPerHost {
 			layers[chosen[host]] = append(layers[chosen[host]], rank)
 			chosen[host]++

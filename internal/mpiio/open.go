@@ -128,7 +128,7 @@ func (f *File) open(call string, options Options) error {
 	if f.server != nil && f.comm.Size() > 1 {
 		f.server.start(f.comm)
 	}
-	return f.chooseAggregators(call, places, options)
+	return f.chooseAggregators(call, options)
 }
 
 // create opens the file at the server's rank.

@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -92,19 +93,21 @@ func generations(w *mpi.World) (err error) {
 	return nil
 }
 
+// announce has rank 0 open an address and leave it in a file.
+func announce(w *mpi.World) (address string, err error) {
+	if w.Rank() != 0 {
+		return "", nil
+	}
+	path := os.Getenv("ADDRESS")
+	address, err = w.Listen()
+	return address, errors.Join(err, os.WriteFile(path+".new", []byte(address+"\r\n"), 0o600), os.Rename(path+".new", path))
+}
+
 // serve accepts two other jobs, the second together with the first, and then refuses one.
-func serve(w *mpi.World) (err error) {
-	var address string
-	if w.Rank() == 0 {
-		if address, err = w.Listen(); err != nil {
-			return err
-		}
-		if err := os.WriteFile(os.Getenv("ADDRESS")+".new", []byte(address+"\r\n"), 0o600); err != nil {
-			return err
-		}
-		if err := os.Rename(os.Getenv("ADDRESS")+".new", os.Getenv("ADDRESS")); err != nil {
-			return err
-		}
+func serve(w *mpi.World) error {
+	address, err := announce(w)
+	if err != nil {
+		return err
 	}
 	all, err := acceptRest(w.Comm, address, 2)
 	if err == nil && w.Rank() == 0 {
@@ -164,4 +167,39 @@ func client(w *mpi.World) error {
 		return fmt.Errorf("connecting to a closed address: %w", err)
 	}
 	return errors.Join(w.Barrier(), all.Barrier())
+}
+
+// serveOneThatDies has every rank wait for the client, which most have never talked to.
+func serveOneThatDies(w *mpi.World) error {
+	address, err := announce(w)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Millisecond)
+	defer cancel()
+	if unused, _ := w.Listen(); w.Rank() == 0 {
+		if _, err := w.Self().WithContext(ctx).Accept(unused, 0); !errors.Is(err, context.DeadlineExceeded) {
+			return fmt.Errorf("accepting nobody: %w", err)
+		}
+	}
+	inter, err := w.Accept(address, 0)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(w.Barrier(), os.WriteFile(os.Getenv("ADDRESS")+".accepted", nil, 0o600)); err != nil {
+		return err
+	}
+	if _, _, err := mpi.RecvGob[int](inter, 0, 0); !errors.Is(err, mpi.ErrProcFailed) {
+		return fmt.Errorf("receiving from a dead client: %w", err)
+	}
+	return w.Barrier()
+}
+
+func clientThatDies(w *mpi.World) error {
+	if _, err := w.Connect(string(awaitFile(os.Getenv("ADDRESS"))), 0); err != nil {
+		return err
+	}
+	awaitFile(os.Getenv("ADDRESS") + ".accepted")
+	w.Kill()
+	return nil
 }

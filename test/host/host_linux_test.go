@@ -70,6 +70,16 @@ func TestHost(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { runQuietly(t, j) })
 	}
+	t.Run("a client's death fails every receive from it", func(t *testing.T) {
+		env := []string{"ADDRESS=" + filepath.Join(t.TempDir(), "address")}
+		client := exec.CommandContext(t.Context(), ranks)
+		client.Env = append(env, "RANK_PROGRAM=dying client")
+		if err := client.Start(); err != nil {
+			t.Fatal(err)
+		}
+		defer client.Wait() //nolint:errcheck // it kills itself
+		runQuietly(t, job{program: "bereaved server", flags: "-n 4", env: env})
+	})
 	t.Run("three jobs connect", func(t *testing.T) {
 		env := []string{"ADDRESS=" + filepath.Join(t.TempDir(), "address"), "TOTAL=5"}
 		var jobs sync.WaitGroup

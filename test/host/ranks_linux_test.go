@@ -31,11 +31,13 @@ var programs = map[string]func(*mpi.World) error{
 	"steady":   steady,
 	"lockstep": lockstep,
 
-	"spawn":       spawnInTurn,
-	"child":       spawned,
-	"generations": generations,
-	"server":      serve,
-	"client":      client,
+	"spawn":           spawnInTurn,
+	"child":           spawned,
+	"generations":     generations,
+	"server":          serve,
+	"client":          client,
+	"bereaved server": serveOneThatDies,
+	"dying client":    clientThatDies,
 }
 
 var options = map[string][]mpi.Option{"killed": {mpi.WithSurvival()}}

@@ -25,7 +25,7 @@ type cell struct {
 	sender uint32 // its rank
 	number uint32 // how many cells it has sent before
 	length uint32
-	ring   uint32 // if not 0, the stream goes on in the ring before this number
+	ring   uint32 // 0, or 1 plus the index of the ring in which the sender's stream goes on
 	data   [cellData]byte
 }
 

@@ -76,9 +76,13 @@ type position struct {
 	Generation uint64
 	Received   uint64
 	Declined   bool // by the listener, whose own connection is the one kept
+	Closed     bool // by the listener, for good
 }
 
-var errDeclined = errors.New("it is connecting to this rank, but does not get through")
+var (
+	errDeclined = errors.New("it is connecting to this rank, but does not get through")
+	errGivenUp  = errors.New("it has given up its connection to this rank")
+)
 
 // connect dials until the path has a connection, by this rank's doing or the other's.
 func (p *path) connect(ctx context.Context) (err error) {
@@ -96,7 +100,7 @@ func (p *path) connect(ctx context.Context) (err error) {
 		// A path that has worked gets every attempt. One that has not, and times out twice, is behind a firewall.
 		first, _ := p.position()
 		blocked := first.Generation == 0 && errors.Is(err, context.DeadlineExceeded)
-		if errors.Is(err, errLost) || attempt > 0 && (blocked || errors.Is(err, syscall.ECONNREFUSED)) {
+		if errors.Is(err, errLost) || errors.Is(err, errGivenUp) || attempt > 0 && (blocked || errors.Is(err, syscall.ECONNREFUSED)) {
 			break
 		}
 		pause := firstPause << attempt
@@ -137,6 +141,9 @@ func (p *path) dial(ctx context.Context) error {
 		if err := binary.Read(conn, binary.LittleEndian, &theirs); err != nil || !theirs.Declined {
 			return err
 		}
+		if theirs.Closed {
+			return errGivenUp
+		}
 		return errDeclined
 	})
 	if err != nil {
@@ -167,7 +174,7 @@ func (t *Transport) Serve(ctx context.Context, listener net.Listener) error {
 func (p *path) accept(conn net.Conn, theirs position) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	mine := position{Generation: max(p.generation, theirs.Generation), Received: p.received}
+	mine := position{Generation: max(p.generation, theirs.Generation), Received: p.received, Closed: p.closed}
 	mine.Declined = p.closed || theirs.Generation < p.generation ||
 		theirs.Generation == p.generation && p.dialling && p.transport.Self.Compare(p.peer) < 0
 	_ = binary.Write(conn, binary.LittleEndian, mine) // a new socket has room, and a broken one shows at the first read

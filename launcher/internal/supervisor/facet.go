@@ -39,7 +39,7 @@ type facet struct {
 	calledInit  int               // how many ranks have
 	firstInInit string            // the first rank to call Init
 	skippedInit string            // a rank, of any required facet, that ended without doing so
-	needsAll    bool              // a rank did not ask to survive
+	fragile     bool              // a rank that it began with did not ask to survive
 	welcome     *control.Welcome  // once the job is known
 	news        []control.Message // for agents that come later
 	spawns      spawns

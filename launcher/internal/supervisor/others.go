@@ -335,7 +335,7 @@ func (f *facet) lose(index int, cause string) {
 			}
 		}
 		f.survive(loss, false, news)
-	case f.needsAll || f.firstInInit == "" || f.met == nil:
+	case f.needsAll() || f.firstInInit == "" || f.met == nil:
 		f.announce(news)
 		f.end(ending{failure: loss, delay: lossGrace, alone: f.spec.Optional})
 	default:

@@ -123,9 +123,9 @@ func (f *facet) greet(i int, hello control.Hello) {
 		f.fail(1, "%s called Init a second time: give each MPI program a gompirun of its own", f.describe(i))
 		return
 	}
-	r.saidHello, r.survives, f.needsAll = true, hello.Survive, f.needsAll || !hello.Survive
+	r.saidHello, r.survives, f.fragile = true, hello.Survive, f.fragile || !hello.Survive && r.spawn == nil
 	f.noteInit(i)
-	if f.needsAll && f.firstDeath != nil {
+	if f.fragile && f.firstDeath != nil {
 		f.end(ending{failure: *f.firstDeath})
 	}
 	if r.spawn != nil {
@@ -237,7 +237,7 @@ func (f *facet) rankEnded(i int, how failure) {
 		if !f.jobOver {
 			f.failLate(death)
 		}
-	case r.survives && !f.needsAll:
+	case r.survives && !f.needsAll():
 		failed := control.RankFailed{Addr: f.self.Addr(i), Cause: how.text}
 		server, number := f.pmiOf(i)
 		server.Leave(number)
@@ -251,12 +251,19 @@ func (f *facet) rankEnded(i int, how failure) {
 	}
 }
 
+// needsAll reports whether a rank that is still in the job did not ask to survive.
+func (f *facet) needsAll() bool {
+	return f.fragile || slices.ContainsFunc(f.ranks, func(r rank) bool {
+		return r.spawn != nil && r.spawn.started && !r.spawn.released && r.gone == "" && !r.survives
+	})
+}
+
 // bySignal reports whether an exit code is that of a process, or its wrapper, that a signal has killed.
 func bySignal(code int) bool { return code > 128 && code <= 128+64 }
 
 // survive goes on after a loss, unless it is binding and a rank has not asked to survive.
 func (f *facet) survive(loss failure, binding bool, news control.Message) {
-	if binding && f.needsAll {
+	if binding && f.needsAll() {
 		f.end(ending{failure: loss})
 		return
 	}
