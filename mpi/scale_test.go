@@ -69,6 +69,32 @@ func TestThousandsOfRanksPassTheCollectives(t *testing.T) {
 	})
 }
 
+// There are enough ranks for the trees of these calls to have three levels.
+func TestHundredsOfRanksSetUpAndRecover(t *testing.T) {
+	const n, victim = 280, 16
+	var ready sync.WaitGroup
+	ready.Add(n)
+	run(t, n, func(w *mpi.World) {
+		wantError(t, w.Bcast(mpi.Buffer{}, n), mpi.ErrRoot)
+		c, failures := get(w.CreateGroup(w.Group(), 0)), w.Failures()
+		must(c.Barrier())
+		if ready.Done(); w.Rank() == victim {
+			ready.Wait()
+			w.Kill()
+			return
+		}
+		if w.Rank() == 0 {
+			<-failures
+			c.Revoke()
+		}
+		wantError(t, errorOf(c.Recv(mpi.Buffer{}, 0, 0)), mpi.ErrRevoked)
+		rest := get(c.Shrink())
+		if sum := get(mpi.AllreduceValue(rest, w.Rank(), mpi.Sum)); sum != n*(n-1)/2-victim || get(rest.Agree(w.Rank() != n-1)) {
+			t.Errorf("rank %d has the sum %d, or missed a vote", w.Rank(), sum)
+		}
+	}, mpi.WithSurvival())
+}
+
 // Ranks 0 to 3 form three overlapping groups, each on its own goroutine. Rank 4 calls nothing.
 func TestOverlappingGroupsComeAndGoInFlatMemory(t *testing.T) {
 	rounds := 10_000
