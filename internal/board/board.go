@@ -52,7 +52,9 @@ type Board struct {
 	reserved uint64 // the last round
 	check    uint64 // of all calls that have reserved rounds
 
-	// These belong to the cursor whose round it is.
+	// turn repeats own.finished where the race detector can see it hand the fields below from cursor to cursor.
+	turn atomic.Uint64
+
 	finished []uint64 // what each member is known to have finished
 	copier   hostmem.Copier
 	cleared  uint64 // the least of those, when it was last worked out

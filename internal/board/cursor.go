@@ -46,7 +46,7 @@ func (c *Cursor) Begin(long, posts bool) (memory []byte, ok bool) {
 	if long {
 		depth = slotCount
 	}
-	if !c.reached(b.self, &b.own.finished, c.round-1) || posts && c.round > b.cleared+depth && !c.allFinished(c.round-depth) {
+	if !c.reached(b.self, &b.turn, c.round-1) || posts && c.round > b.cleared+depth && !c.allFinished(c.round-depth) {
 		return nil, false
 	}
 	n := len(b.statuses)
@@ -111,6 +111,7 @@ func (c *Cursor) Post(member int) []byte {
 func (c *Cursor) End() {
 	b := c.board
 	release(&b.own.finished, c.round)
+	release(&b.turn, c.round)
 	c.round++
 	b.wakeSleepers()
 }
