@@ -248,7 +248,8 @@ func (l *Link) tick(now time.Time, elapsed time.Duration) bool {
 	l.restLaggards(now)
 	l.meter.update(now, l.deliveredBytes, l.stats.Received)
 	l.dispatch()
-	if l.starved && len(l.bulk) > 0 && !l.config.Local {
+	// A trial that has moved the limit from the lanes to the pace must still be judged.
+	if (l.starved || l.throttled && l.levels != l.settled) && len(l.bulk) > 0 && !l.config.Local {
 		l.tune(now, elapsed)
 	}
 	l.probe(now)

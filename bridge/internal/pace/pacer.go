@@ -159,7 +159,10 @@ func (p *Pacer) grow(r *round) {
 			p.calm = slowRounds // a queue that came and went in one round was likely a hiccup
 		}
 		p.rate, p.congested = resumeShare*p.available, 0
-	case r.share(Lanes) > 0.5 && p.calm >= 2*slowRounds && r.queue < p.gauge.target()/2:
+	case r.share(Lanes) > 0.5 && r.queue < p.gauge.target()/2:
+		if p.calm++; p.calm < 2*slowRounds {
+			return
+		}
 		// The path has room that the lanes cannot use. More lanes, if they come, must be free to start.
 		p.rate = max(p.rate, min(p.rate*(1+mostStep), 4*p.history.deliveryRate(historyLength)))
 	case r.share(Pace) < 0.05 || r.share(Lanes) > 0.5: // a higher pace would change nothing
