@@ -15,6 +15,9 @@ import (
 func TestPTXMatchesItsSourceAndAssembles(t *testing.T) {
 	for architecture, c := range map[int]struct{ ptx, product string }{70: {sm70, "fma.rn.f64"}, 80: {sm80, "m8n8k4"}, 90: {sm90, "m16n8k4"}} {
 		t.Run(fmt.Sprint("sm_", architecture), func(t *testing.T) {
+			if architecture != 90 && !testkit.Full() {
+				t.Skip("part of make test-full: make ptx writes all three, so one shows whether it was run")
+			}
 			tools, fresh := filepath.Join(testkit.NeedPeer(t, "cuda-ptx"), "bin"), filepath.Join(t.TempDir(), "kernels.ptx")
 			testkit.NeedProgram(t, "g++", "g++")
 			run := func(tool string, args ...string) string {
