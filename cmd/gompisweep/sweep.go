@@ -76,6 +76,9 @@ func inputName(path string) string {
 }
 
 func (s *sweep) drive(t *tasks.Task, table *table) error {
+	for _, warning := range table.warnings() {
+		fmt.Fprintf(os.Stderr, "gompisweep: warning: %s: %s\n", s.table, warning)
+	}
 	calls, err := s.calls(t, table)
 	if err != nil {
 		return err
@@ -141,16 +144,22 @@ func save(dir string, result program.Result) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for name, output := range map[string]program.Output{"stdout": result.Stdout, "stderr": result.Stderr} {
-		if err := saveOutput(filepath.Join(dir, name), output); err != nil {
+	for name := range result.Outputs {
+		if !filepath.IsLocal(name) {
+			return fmt.Errorf("a row's output is named %q, which is outside %s", name, dir)
+		}
+		// Before rows were added or reordered, this was another row's, and Save would mix two folders.
+		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}
 	for name, file := range result.Outputs {
-		if !filepath.IsLocal(name) {
-			return fmt.Errorf("a row's output is named %q, which is outside %s", name, dir)
-		}
 		if err := file.Save(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	for name, output := range map[string]program.Output{"stdout": result.Stdout, "stderr": result.Stderr} {
+		if err := saveOutput(filepath.Join(dir, name), output); err != nil {
 			return err
 		}
 	}

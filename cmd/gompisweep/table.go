@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -22,7 +24,10 @@ const (
 	separators   = ",;\t|"
 )
 
-var numberWithComma = regexp.MustCompile(`^[-+]?\d+,\d+([eE][-+]?\d+)?$`)
+var (
+	numberWithComma = regexp.MustCompile(`^[-+]?\d+,\d+([eE][-+]?\d+)?$`)
+	totalLabel      = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|average):?$`)
+)
 
 type table struct {
 	header []string
@@ -168,7 +173,7 @@ func (t *table) add(line int, cells []string, columns map[string]int, decimalCom
 		value := cells[i]
 		if numberWithComma.MatchString(value) {
 			if decimalComma == "" {
-				return fmt.Errorf("has %q for %s: pass -decimal-comma point if the comma is a decimal mark, or -decimal-comma keep", value, t.header[i])
+				return fmt.Errorf("has %q for %s: pass -decimal-comma point if the comma is a decimal mark, or -decimal-comma keep to pass it as it is", value, t.header[i])
 			} else if decimalComma == "point" {
 				value = strings.Replace(value, ",", ".", 1)
 			}
@@ -177,4 +182,26 @@ func (t *table) add(line int, cells []string, columns map[string]int, decimalCom
 	}
 	t.rows = append(t.rows, r)
 	return nil
+}
+
+// warnings names rows that look like a spreadsheet's units or totals. They may be meant, so they still run.
+func (t *table) warnings() (warnings []string) {
+	if len(t.rows) < 3 {
+		return nil
+	}
+	first, last := t.rows[0], t.rows[len(t.rows)-1]
+	for _, name := range slices.Sorted(maps.Keys(first.values)) {
+		hasText := func(r row) bool {
+			_, err := strconv.ParseFloat(r.values[name], 64)
+			return err != nil
+		}
+		if hasText(first) && !slices.ContainsFunc(t.rows[1:], hasText) {
+			warnings = append(warnings, fmt.Sprintf("line %d has %q for %s, where the other rows have numbers: remove it if it holds units", first.line, first.values[name], name))
+			break
+		}
+	}
+	if totalLabel.MatchString(last.cells[0]) {
+		warnings = append(warnings, fmt.Sprintf("line %d starts with %q: remove it if it only sums up the other rows", last.line, last.cells[0]))
+	}
+	return warnings
 }

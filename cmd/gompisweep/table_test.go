@@ -53,6 +53,24 @@ func TestRefusedTables(t *testing.T) {
 	}
 }
 
+func TestUnitsAndTotalsGetAWarning(t *testing.T) {
+	for rows, want := range map[string]string{
+		"a,1\nb,2\nc,3":        "[]",
+		"a,big\nb,2\nc,small":  "[]",
+		"sum,1\nb,2\nc,3":      "[]",
+		",mm\nb,2\nc,3":        `[line 2 has "mm" for size`,
+		"a,1\nb,2\nTotal:,3\n": `[line 4 starts with "Total:"`,
+	} {
+		table, err := parseTable(strings.NewReader("file name,size\n"+rows), words, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(table.warnings()); !strings.HasPrefix(got, want) {
+			t.Errorf("%q: got %s, want %s", rows, got, want)
+		}
+	}
+}
+
 func FuzzParseTable(f *testing.F) {
 	f.Add("title\nsize;x\n1;\"2\"\n", "{size}{{x}}")
 	f.Fuzz(func(t *testing.T, text, word string) {
@@ -60,6 +78,7 @@ func FuzzParseTable(f *testing.F) {
 		if err != nil {
 			return
 		}
+		table.warnings()
 		for _, row := range table.rows {
 			if len(row.cells) != len(table.header) || len(expand([]string{word}, row.values)) != 1 {
 				t.Errorf("line %d has %q under %q", row.line, row.cells, table.header)

@@ -92,6 +92,18 @@ func TestSweepRestartsWhenItsDriverIsKilled(t *testing.T) {
 	}
 }
 
+func TestReorderedRowsDoNotMixTheirFolders(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for _, table := range []string{"x\na\nb\n", "x\nb\na\n"} {
+		must(t, os.WriteFile(filepath.Join(dir, "rows.csv"), []byte(table), 0o666))
+		startLocal(t, dir, "-n", "1", program(t, "gompisweep"), "-output", "out", "rows.csv", "mkdir", "-p", "out/{x}").succeed()
+	}
+	if got, _ := filepath.Glob(filepath.Join(dir, "rows-results/1/out/*")); len(got) != 1 || filepath.Base(got[0]) != "b" {
+		t.Errorf("the first row has %q", got)
+	}
+}
+
 func TestCSVSweepOfACProgram(t *testing.T) {
 	if t.Parallel(); !testkit.Full() {
 		t.Skip("in the full tests, since it builds the C library")
