@@ -172,9 +172,10 @@ func (t *table) add(line int, cells []string, columns map[string]int, decimalCom
 		}
 		value := cells[i]
 		if numberWithComma.MatchString(value) {
-			if decimalComma == "" {
+			switch decimalComma {
+			case "":
 				return fmt.Errorf("has %q for %s: pass -decimal-comma point if the comma is a decimal mark, or -decimal-comma keep to pass it as it is", value, t.header[i])
-			} else if decimalComma == "point" {
+			case "point":
 				value = strings.Replace(value, ",", ".", 1)
 			}
 		}

@@ -108,7 +108,7 @@ func (c Command) check(call Call) error {
 	}
 	for _, name := range slices.AppendSeq(slices.Clone(call.Outputs), maps.Keys(call.Inputs)) {
 		if !filepath.IsLocal(name) {
-			return fmt.Errorf("%q is outside the program's folder: give a relative path without ..", name)
+			return fmt.Errorf("%q is outside the program's folder: give a relative path that has no .. in it", name)
 		}
 	}
 	return nil

@@ -118,7 +118,7 @@ func TestArchives(t *testing.T) {
 	archive := zip.NewWriter(&content)
 	for name, method := range map[string]uint16{"x": zip.Store, "y": zip.Deflate} {
 		member, _ := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: method})
-		member.Write(append(array("|u1", "(3,)", 0), name+"~~"...))
+		_, _ = member.Write(append(array("|u1", "(3,)", 0), name+"~~"...)) // to memory
 	}
 	archive.Close()
 	for _, name := range []string{"x", "y"} {
