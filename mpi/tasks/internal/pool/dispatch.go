@@ -2,6 +2,9 @@ package pool
 
 import "slices"
 
+// briefRate is the calls a second above which one takes less time than waking another rank for it.
+const briefRate = 2000
+
 // dispatch lends queued calls, the most urgent first, until no child has room.
 // A preference gives way only in a second round, to ranks that are still idle.
 func (l *lender) dispatch() {
@@ -95,6 +98,9 @@ func (l *lender) lendRun(k, rival *class, anywhere bool) bool {
 	if best == nil {
 		return false
 	}
+	if own := candidates[0]; l.ofWorkers && k.len() == 1 && head.Spec.Depth > 0 && own.savesMessages(best) && l.hasRoom(own, k, head) {
+		best = own
+	}
 	for range max(1, k.len()/(2*len(candidates))) {
 		e := k.pop()
 		if best.load() < best.status.Window {
@@ -128,6 +134,12 @@ func (l *lender) hasRoom(c *child, k *class, next *call) bool {
 // spares the scheduler's rank, and to the first facet, which is nearest.
 func (l *lender) favours(later, earlier *child) bool {
 	return later.hungrier(earlier) || l.ofWorkers && !earlier.hungrier(later)
+}
+
+// savesMessages reports whether c is the scheduler's own rank, and should take a lone nested call in place of other.
+// A chain of brief tasks then runs there, where it would otherwise cost four messages a level.
+func (c *child) savesMessages(other *child) bool {
+	return c.address.isSelf() && c.idle() > 0 && max(c.status.Rate, other.status.Rate) > briefRate
 }
 
 func (c *child) hungrier(other *child) bool {
