@@ -12,7 +12,6 @@ import (
 
 	"github.com/gompirun/gompi/bridge/internal/link"
 	"github.com/gompirun/gompi/bridge/internal/nat"
-	"github.com/gompirun/gompi/bridge/internal/seal"
 	"github.com/gompirun/gompi/internal/scatter"
 )
 
@@ -82,7 +81,7 @@ func (q *quicLane) Abort() { _ = q.conn.CloseWithError(0, "") }
 
 // A tlsLane runs over a TCP connection or a tunnel.
 type tlsLane struct {
-	*seal.Conn
+	*tlsFrames
 	tcp     *net.TCPConn // nil in a tunnel
 	abort   func()
 	written atomic.Int64
@@ -94,7 +93,7 @@ func (n *Node) secure(ctx context.Context, conn *net.TCPConn, route link.Route, 
 	if !route.Relayed() {
 		raw = hangUpConn{raw, conn}
 	}
-	lane := &tlsLane{Conn: seal.New(raw, n.tls, client), tcp: conn, abort: func() { nat.Reset(conn) }}
+	lane := &tlsLane{tlsFrames: newTLSFrames(raw, n.tls, client), tcp: conn, abort: func() { nat.Reset(conn) }}
 	if err := lane.HandshakeContext(ctx); err != nil {
 		conn.Close() // not Abort, which could overtake the alert that tells why
 		return nil, err
@@ -110,7 +109,7 @@ func (t *tlsLane) WriteFrames(frames [][]byte) error {
 	if written := t.written.Add(size); t.tcp != nil && written >= startBytes && written-size < startBytes {
 		nat.AllowBacklog(t.tcp)
 	}
-	return t.Conn.WriteFrames(frames)
+	return t.tlsFrames.WriteFrames(frames)
 }
 
 func (t *tlsLane) Window() int { return 0 }

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/gompirun/gompi/bridge/internal/link"
-	"github.com/gompirun/gompi/bridge/internal/seal"
 )
 
 // Tunnel implements mesh.Node.
@@ -28,10 +27,10 @@ func (n *Node) Tunnel(ctx context.Context, site int, stream io.ReadWriteCloser) 
 	ahead, filling := io.Pipe()
 	defer ahead.Close()
 	go func() {
-		_, err := io.CopyBuffer(filling, struct{ io.Reader }{stream}, make([]byte, 256<<10))
+		_, err := io.CopyBuffer(filling, struct{ io.Reader }{stream}, make([]byte, readBuffer))
 		filling.CloseWithError(err)
 	}()
-	lane := &tlsLane{Conn: seal.New(tunnelConn{in: ahead, out: stream}, n.tls, n.config.Self < site), abort: func() {
+	lane := &tlsLane{tlsFrames: newTLSFrames(tunnelConn{in: ahead, out: stream}, n.tls, n.config.Self < site), abort: func() {
 		ahead.Close()
 		cancel(errTunnelEnded)
 	}}
