@@ -187,8 +187,8 @@ func (w *Window[T]) FlushAll() error { return w.core.FlushAll("FlushAll", false)
 // Sync orders the caller's direct use of slices with what other ranks do to them.
 func (w *Window[T]) Sync() error { return w.core.Sync("Sync") }
 
-// Post, Start, Complete and Wait do what two fences do, among neighbours only.
 // Post lets the origins access the caller's slice, until Wait.
+// With Start and Complete, the two do what two fences do, among neighbours only.
 func (w *Window[T]) Post(origins Group) error { return w.core.Post(origins.core(), false) }
 
 // Start waits until the targets have called Post.
