@@ -201,10 +201,17 @@ func TestShortagesLeadToTheNextZoneAndType(t *testing.T) {
 
 func TestAReclaimedFacetIsRentedAgain(t *testing.T) {
 	onEach(t, func(t *testing.T, w *world) {
-		w.job("facets: [{name: campus}, {name: spot, optional: true, ppn: 1, require: {nodes: 2}, cloud: {PLACE, spot: true, replacements: 1}}]")
+		w.job("facets: [{name: campus}, {name: spot, optional: true, ppn: 1, require: {nodes: 2}, cloud: {PLACE, spot: true, replacements: 2}}]")
 		job := w.gompirun("-facets", "job.yaml", "-outage-limit", "10m", filepath.Join(bin, "visitor"))
 		for run, takesGateway := range []bool{false, true} {
 			job.says(run+1, "campus has met the other")
+			// The first replacement cannot be had, and the second can.
+			w.injecting(func(call string, _ int) fault {
+				if call == w.launchCall && !strings.Contains(job.output(), "renting it again in ") {
+					return denied
+				}
+				return none
+			})
 			gateway := regexp.MustCompile(`listens at ([\d.]+)`).FindAllStringSubmatch(job.output(), -1)[run][1]
 			for _, m := range w.running() {
 				if (m.public == gateway) == takesGateway {

@@ -29,6 +29,10 @@ type Cloud struct {
 	SSHFrom                   []netip.Prefix // nil for anywhere
 	Port                      int            // the gateway's
 	TimeLimit                 time.Duration
+
+	// No job file sets these, which are for renting a spot facet again.
+	Ends  time.Time     // the first rental's time limit
+	Pause time.Duration // before asking
 }
 
 func (f *jobFile) cloud(facet *Facet) reader {

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
@@ -14,8 +15,12 @@ import (
 	"github.com/gompirun/gompi/launcher/internal/plan"
 )
 
-// leastReplacement is the least time for which a reclaimed facet is worth renting again.
-const leastReplacement = 5 * time.Minute
+const (
+	// leastReplacement is the least time for which a reclaimed facet is worth renting again.
+	leastReplacement = 5 * time.Minute
+	// The pause after a replacement that could not be had grows, since a shortage may last.
+	firstPause, pauseGrowth, longestPause = 10 * time.Second, 6, 10 * time.Minute
+)
 
 // rental is a facet's rented hosts.
 type rental struct {
@@ -92,6 +97,11 @@ func (s *site) isSent(program string) bool { return isFile(s.path(program)) || s
 
 // rent gets a facet's machines. It returns a copy of the facet that has the way to them, and leaves in l what must be released.
 func (s *site) rent(ctx context.Context, f *plan.Facet, l *layout) (*plan.Facet, error) {
+	select {
+	case <-time.After(f.Cloud.Pause):
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	order, err := s.CloudOrder(s.Job, f)
 	if err != nil {
 		return nil, err
@@ -151,18 +161,25 @@ func (f *facet) settleRental() {
 	}
 	first, terms := s.facets[0], *f.spec.Cloud
 	needed := !f.jobOver && !s.cancelled && (first.spec.Optional || first.ending == nil && first.phase == running)
-	if !r.account.Reclaimed && !r.lostHost || !terms.Spot || !f.spec.Optional || f.releaseFailed || !needed {
+	unreplaced := !terms.Ends.IsZero() && r.lease.Hosts == nil
+	if !r.account.Reclaimed && !r.lostHost && !unreplaced || !terms.Spot || !f.spec.Optional || f.releaseFailed || !needed {
 		return
 	}
+	when := ""
+	if terms.Pause = 0; unreplaced {
+		terms.Pause = min(max(firstPause, f.spec.Cloud.Pause*pauseGrowth), longestPause)
+		when = fmt.Sprintf(" in %v", terms.Pause)
+	}
 	// The first time limit holds for the replacements too.
-	switch terms.TimeLimit = time.Until(r.lease.Ends); {
+	terms.Ends = cmp.Or(terms.Ends, r.lease.Ends)
+	switch terms.TimeLimit = time.Until(terms.Ends) - terms.Pause; {
 	case terms.Replacements == 0:
 		s.console.say("%sit is not rented again, since its replacements are used up", prefix(f.spec))
 	case terms.TimeLimit < leastReplacement:
 		s.console.say("%sit is not rented again, since its time limit is near", prefix(f.spec))
 	default:
 		terms.Replacements--
-		s.console.say("%srenting it again (replacements left after this one: %d)", prefix(f.spec), terms.Replacements)
+		s.console.say("%srenting it again%s (replacements left after this one: %d)", prefix(f.spec), when, terms.Replacements)
 		f.spec.Cloud = &terms
 		s.facets[slices.Index(s.facets, f)] = newFacet(s, f.index)
 		for _, g := range s.facets {
