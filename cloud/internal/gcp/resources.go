@@ -29,12 +29,16 @@ func (p *Provider) Find(ctx context.Context, kind rental.Kind, cluster string) (
 			labelled = "labels." + rental.ClusterTag + ":*"
 		}
 		err = p.compute.Instances.AggregatedList(p.project).Filter(labelled).Pages(ctx, func(page *compute.InstanceAggregatedList) error {
-			for _, zone := range page.Items {
+			unreachable := page.Unreachables
+			for name, zone := range page.Items {
+				if zone.Warning != nil && zone.Warning.Code == "UNREACHABLE" {
+					unreachable = append(unreachable, name)
+				}
 				for _, instance := range zone.Instances {
 					add(machineOf(instance))
 				}
 			}
-			return p.reached(page.Unreachables)
+			return p.reached(unreachable)
 		})
 	case rental.Firewall:
 		err = p.compute.Firewalls.List(p.project).Filter(named).Pages(ctx, func(page *compute.FirewallList) error {
