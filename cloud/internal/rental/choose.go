@@ -53,6 +53,20 @@ func compareOffers(a, b Offer) int {
 		cmp.Compare(a.name(), b.name()), cmp.Compare(a.Zone, b.Zone))
 }
 
+// dearest is how many times the first choice's price a shortage may lead to, if no max_price is set.
+const dearest = 5
+
+// tooDear reports whether an offer must not stand in for the best. Where a price is unknown, size tells.
+func (c Contract) tooDear(o, best Offer) bool {
+	switch {
+	case c.MaxPrice > 0:
+		return false
+	case o.Price > 0 && best.Price > 0:
+		return o.Price > dearest*best.Price
+	}
+	return o.Cores > dearest*best.Cores || o.GPUs > dearest*best.GPUs
+}
+
 // oldness breaks a tie in favour of the GPU that current drivers support.
 func oldness(o Offer) int {
 	if o.HasOldGPUs() {

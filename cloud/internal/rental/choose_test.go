@@ -55,6 +55,38 @@ func TestChoose(t *testing.T) {
 	}
 }
 
+// soldOut is a provider that has no machine to spare.
+type soldOut struct {
+	Provider
+	asked []string
+}
+
+func (*soldOut) EnforcesTimeLimit() bool                             { return true }
+func (*soldOut) Image(context.Context, string, Offer) (Image, error) { return Image{}, nil }
+func (p *soldOut) Launch(_ context.Context, o Order, _ func(Resource)) error {
+	p.asked = append(p.asked, o.Offer.Type)
+	return ErrCapacity
+}
+
+func TestAShortageLeadsToNoFarDearerTypeUnasked(t *testing.T) {
+	offers := []Offer{
+		{Type: "best", Cores: 8, Price: 3}, {Type: "dearer", Cores: 32, Price: 12}, {Type: "dearest", Cores: 8, Price: 24},
+		{Type: "unpriced", Cores: 16}, {Type: "huge", Cores: 192}, {Type: "gpu", Cores: 8, GPUs: 1},
+	}
+	for _, c := range []struct {
+		maxPrice float64
+		offers   []Offer
+		want     string
+	}{{0, offers, "[best dearer unpriced]"}, {24, offers[:3], "[best dearer dearest]"}} {
+		p := &soldOut{}
+		m := maker{cluster: newCluster(p, "gompi-ours", t.Logf), facet: Facet{Contract: Contract{MaxPrice: c.maxPrice}}, login: &login{}}
+		_, err := m.make(t.Context(), c.offers)
+		if fmt.Sprint(p.asked) != c.want || strings.Contains(fmt.Sprint(err), "dearest is far dearer") != (c.maxPrice == 0) {
+			t.Errorf("max_price %v: it tried %v, not %s: %v", c.maxPrice, p.asked, c.want, err)
+		}
+	}
+}
+
 func TestTheChoiceIsTheCheapestThatMeetsTheContract(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {

@@ -14,7 +14,7 @@ const (
 	launchLimit = 10 * time.Minute
 	// bootLimit is from the launch until every machine takes a login.
 	bootLimit = 15 * time.Minute
-	// maxTypes keeps a shortage from leading to ever dearer types, or through a whole catalogue.
+	// maxTypes keeps a shortage from leading through a whole catalogue.
 	maxTypes       = 8
 	defaultDiskGiB = 30
 )
@@ -31,9 +31,14 @@ type maker struct {
 // make tries one offer after another, and returns the machines once they are ready for a job.
 func (m *maker) make(ctx context.Context, offers []Offer) (lease, error) {
 	var shortages []string
+	dearer := ""
 	hopeless := map[string]bool{} // by each type that has been tried, whether its other zones would fail too
 	for _, offer := range offers {
 		if skip, tried := hopeless[offer.name()]; skip || !tried && len(hopeless) == maxTypes {
+			continue
+		}
+		if m.facet.tooDear(offer, offers[0]) {
+			dearer = cmp.Or(dearer, fmt.Sprintf("; %s is far dearer, so it is rented only with max_price or type", offer.name()))
 			continue
 		}
 		hosts, err := m.attempt(ctx, offer)
@@ -55,7 +60,7 @@ func (m *maker) make(ctx context.Context, offers []Offer) (lease, error) {
 			}
 		}
 	}
-	return lease{}, fmt.Errorf("capacity or quota is short for %s: try later, in another region or with fewer nodes, or ask for more quota", strings.Join(shortages, ", "))
+	return lease{}, fmt.Errorf("capacity or quota is short for %s: try later, in another region or with fewer nodes, or ask for more quota%s", strings.Join(shortages, ", "), dearer)
 }
 
 func (m *maker) attempt(ctx context.Context, offer Offer) (hosts []string, err error) {

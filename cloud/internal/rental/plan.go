@@ -32,11 +32,11 @@ func (s *session) plan(ctx context.Context, p Provider, f Facet) error {
 	if kept := s.store.keptFor(f); kept != nil {
 		fmt.Fprintf(s.Stdout, "  a job would use the kept cluster %s instead\n", kept.Name)
 	}
-	return printOffers(s.Stdout, offers)
+	return printOffers(s.Stdout, f.Contract, offers)
 }
 
 // printOffers gives a row to each of the first types, with its lowest price.
-func printOffers(w io.Writer, offers []Offer) error {
+func printOffers(w io.Writer, c Contract, offers []Offer) error {
 	var types []Offer
 	zones := map[string][]string{}
 	for _, o := range offers {
@@ -52,6 +52,8 @@ func printOffers(w io.Writer, offers []Offer) error {
 		role, gpus, price := "next", "-", "-"
 		if i == 0 {
 			role = "chosen"
+		} else if c.tooDear(o, offers[0]) {
+			role = "too dear"
 		}
 		if o.GPUs > 0 {
 			gpus = fmt.Sprintf("%d %s", o.GPUs, o.GPUModel)
