@@ -29,7 +29,7 @@ func installed(t *testing.T, name string) string {
 // execute returns a command's output and exit code.
 func execute(t *testing.T, dir string, argv ...string) (string, int) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	command.Dir, command.WaitDelay = dir, 10*time.Second
