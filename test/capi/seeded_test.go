@@ -15,7 +15,9 @@ func TestSeededDatatypesViewsAndAccessesGiveMPICHsBytes(t *testing.T) {
 		seeds = "1000"
 	}
 	program := []string{mpich5.build(t, "mpicc", testdata("seeded.c")), filepath.Join(t.TempDir(), "file"), "0", seeds}
-	digests := func(out string) []string { return regexp.MustCompile(`(?m)^(type|view|window) .*`).FindAllString(out, -1) }
+	digests := func(out string) []string {
+		return regexp.MustCompile(`(?m)^(type|view|window) .*`).FindAllString(out, -1)
+	}
 	want := digests(succeed(t, "", slices.Concat(mpiexec(t, "-n", "2"), program)...))
 	for _, layout := range []string{"-n 2", "-facets 2 -n 1 -one-world"} {
 		got := digests(gompirun(t, layout, program...))

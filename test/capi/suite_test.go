@@ -79,4 +79,3 @@ func declared(t *testing.T) (names []string) {
 	}
 	return names
 }
-
