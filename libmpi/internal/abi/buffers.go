@@ -40,7 +40,7 @@ func (s share) desc() buffer.Desc {
 	case s.at == inPlace:
 		return buffer.Invalid(errInPlace)
 	case s.at >= lowestValid:
-		if memory := cudaptr.Find(uintptr(s.at)); memory != nil {
+		if memory := cudaptr.Find(s.at); memory != nil {
 			return buffer.RawOnDevice(memory, s.count, t.layout)
 		}
 		return buffer.Raw(pointer(s.at), s.count, t.layout)

@@ -115,17 +115,6 @@ func (c *codec) at(place address) handles { return handles{array{place, c.mask >
 func (a handles) get(i int) handle    { return a.codec.decode(uintptr(a.array.get(i))) }
 func (a handles) set(i int, h handle) { a.array.set(i, int(a.codec.encode(h))) }
 
-func (a handles) read(n int) ([]handle, error) {
-	if err := a.check(n); err != nil {
-		return nil, err
-	}
-	all := make([]handle, n)
-	for i := range all {
-		all[i] = a.get(i)
-	}
-	return all, nil
-}
-
 func (k kind) toInt(h handle) (int, error) { return int(fortranDialect.codecs[k].encode(h)), nil }
 
 func (k kind) fromInt(number int) (handle, error) {

@@ -21,7 +21,7 @@ type byteRange struct {
 }
 
 func (r byteRange) read(use func([]byte) error) error {
-	memory := cudaptr.Find(uintptr(r.at))
+	memory := cudaptr.Find(r.at)
 	if memory == nil || r.size == 0 {
 		return use(bytesAt(r.at, r.size))
 	}
@@ -34,7 +34,7 @@ func (r byteRange) read(use func([]byte) error) error {
 }
 
 func (r byteRange) write(fill func([]byte) error) error {
-	memory := cudaptr.Find(uintptr(r.at))
+	memory := cudaptr.Find(r.at)
 	if memory == nil || r.size == 0 {
 		return fill(bytesAt(r.at, r.size))
 	}
@@ -51,7 +51,7 @@ func (r byteRange) write(fill func([]byte) error) error {
 
 // checkOnHost refuses device memory as a window, which other ranks load from and store to.
 func checkOnHost(base address, size int) error {
-	if size > 0 && cudaptr.Find(uintptr(base)) != nil {
+	if size > 0 && cudaptr.Find(base) != nil {
 		return errorf(classBuffer, "a window cannot be in GPU memory: use host memory, and pass device pointers to MPI_Put and MPI_Get")
 	}
 	return nil
