@@ -74,6 +74,9 @@ func TestNetPIPE(t *testing.T) {
 }
 
 func TestPBLASAcrossTwoNATs(t *testing.T) {
+	if !testkit.Full() {
+		t.Skip("only in a full run")
+	}
 	program, launcher := scalapack(t, "mpich", "PBLAS/dpb3tst"), install(t)
 	input, err := os.ReadFile(scalapack(t, "mpich", "PBLAS/PDBLAS3TST.dat"))
 	if err != nil {
