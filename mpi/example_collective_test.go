@@ -2,6 +2,7 @@ package mpi_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -43,14 +44,13 @@ func ExampleComm_Grid() {
 		if err != nil {
 			return err
 		}
-		defer grid.Free()
 		start, size := grid.Block(shape)
 		starts := []int{-1, -1, -1, -1} // behind and ahead, in each dimension
 		err = grid.NeighborAllgather(mpi.Value(&start[1]), mpi.Slice(starts))
 		if grid.Rank() == 1 {
 			fmt.Println(grid.Dims(), start, size, starts)
 		}
-		return err
+		return errors.Join(err, grid.Free())
 	})
 	fmt.Println(err)
 	// Output:
@@ -76,12 +76,11 @@ func ExampleComm_DupWithAlgorithms() {
 		if err != nil {
 			return err
 		}
-		defer c.Free()
 		v := 10 * c.Rank()
 		if err = c.Bcast(mpi.Value(&v), 2); c.Rank() == 1 {
 			fmt.Println(v)
 		}
-		return err
+		return errors.Join(err, c.Free())
 	})
 	fmt.Println(err)
 	// Output:
