@@ -33,6 +33,7 @@ type hostBoard struct {
 type boardState struct {
 	inUse  *hostBoard
 	sought bool
+	soon   bool // a test does not want to wait for boardAfter
 	mapped atomic.Pointer[hostBoard]
 }
 
@@ -41,7 +42,7 @@ func (k *Call) board() *hostBoard {
 	state := &k.boardState
 	switch {
 	case state.inUse != nil:
-	case k.number < boardAfter && (!k.predefined || k.number < predefinedBoardAfter):
+	case k.number < boardAfter && !state.soon && (!k.predefined || k.number < predefinedBoardAfter):
 	case !state.sought:
 		state.sought = true
 		k.seekBoard(k.planner.Neighbours())
@@ -68,6 +69,9 @@ func (k *Call) useBoard(h *hostBoard, rounds int) error {
 	k.runner.UseBoard(h.Board, rounds, call, &k.transport)
 	return k.context.Obstacle(engine.Collective) // which no message may be there to meet
 }
+
+// SeekBoardSoon has c's next collective set about making its board. It is for tests.
+func (c *Comm) SeekBoardSoon() { c.boardState.soon = true }
 
 // UsesBoard reports whether c's collectives have begun to go through a board.
 func (c *Comm) UsesBoard() bool { return c.boardState.inUse != nil }

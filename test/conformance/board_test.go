@@ -16,10 +16,9 @@ import (
 const envBoard = "GOMPI_CONFORMANCE_BOARD"
 
 func awaitBoard(c *mpi.Comm) {
-	for calls := 0; !get(mpi.AllreduceValue(c, (*comm.Comm)(c).UsesBoard(), mpi.LAnd)); calls++ {
-		if calls > 1100 {
-			time.Sleep(time.Millisecond)
-		}
+	core := (*comm.Comm)(c)
+	for core.SeekBoardSoon(); !get(mpi.AllreduceValue(c, core.UsesBoard(), mpi.LAnd)); {
+		time.Sleep(time.Millisecond)
 	}
 }
 
