@@ -43,7 +43,7 @@ func (d *door) admit(c *mpi.Comm) (_ *mpi.Comm, name string, _ error) {
 	if err != nil {
 		return c, "", err
 	}
-	defer team.Free()
+	defer release(team)
 	var p proposal
 	if team.Rank() == 0 {
 		p = d.propose(team)
@@ -65,13 +65,13 @@ func (d *door) admit(c *mpi.Comm) (_ *mpi.Comm, name string, _ error) {
 		d.settle(a, ok)
 	}
 	if ok {
-		_ = c.Free() // a port stays
+		release(c)
 		return grown, p.Name, nil
 	}
 	if team.Rank() == 0 && a != nil && !a.hasLeft() {
 		fmt.Fprintf(d.log, "train: facet %s could not join yet, and will be tried again; it needs a link to every facet that trains\n", p.Name)
 	}
-	_ = grown.Free() // it is new, or nil
+	release(grown)
 	return c, "", err
 }
 
@@ -108,7 +108,7 @@ func meetAtGate(gate *mpi.Comm, p proposal) (bool, error) {
 	if err != nil {
 		return false, unlessDeath(err)
 	}
-	defer met.Free()
+	defer release(met)
 	for rank := 0; met.Rank() == 0 && rank < met.RemoteSize(); rank++ {
 		_ = mpi.SendGob(met, p, rank, proposalTag) // the agreement allows for a death
 	}
@@ -140,11 +140,11 @@ func (d *door) enter() (_ *mpi.Comm, err error) {
 			grown = d.assemble(p)
 		}
 		ok, err := agree(met, grown != nil)
-		_ = met.Free() // it is new
+		release(met)
 		if ok || err != nil {
 			return grown, err
 		}
-		_ = grown.Free() // it is new, or nil
+		release(grown)
 	}
 }
 

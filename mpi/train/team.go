@@ -40,7 +40,7 @@ func newTeam(c *mpi.Comm, mayLead bool) (*team, error) {
 	}
 	m := &team{all: all, places: all.Group().Places(), comms: []*mpi.Comm{all}, lastTag: stateTag}
 	if m.places[0].Optional && !mayLead {
-		_ = all.Free() // it is new
+		release(all)
 		return nil, errors.New("train: no rank of the required facets is left, and optional ones do not go on alone")
 	}
 	indexes := map[int]int{}
@@ -96,7 +96,7 @@ func (m *team) optionalLeavers() (left []int) {
 	if err != nil {
 		return nil
 	}
-	defer rest.Free()
+	defer release(rest)
 	staying := rest.Group().Places()
 	for rank, place := range m.places {
 		switch {
@@ -113,7 +113,7 @@ func (m *team) optionalLeavers() (left []int) {
 
 func (m *team) free() {
 	for _, c := range m.comms {
-		_ = c.Free() // fails only once the job has ended
+		release(c)
 	}
 }
 
@@ -141,3 +141,6 @@ func list(items []string, separator string) string {
 	}
 	return strings.Join(items, separator)
 }
+
+// release frees c, which fails only for a port or once the job has ended.
+func release(c *mpi.Comm) { _ = c.Free() }
