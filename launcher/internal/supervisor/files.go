@@ -42,12 +42,9 @@ func (s *site) planFiles() error {
 	if !s.Job.Files.Move() {
 		return nil
 	}
-	chosen := first.Programs[0].Dir
-	if rest, ok := strings.CutPrefix(chosen, "~"); ok {
-		chosen = s.getenv("HOME") + rest
-	}
-	if info, err := os.Stat(s.path(chosen)); chosen != "" && err == nil && info.IsDir() {
-		files.dir = s.path(chosen)
+	chosen := s.programDir(first.Programs[0])
+	if info, err := os.Stat(chosen); first.Programs[0].Dir != "" && err == nil && info.IsDir() {
+		files.dir = chosen
 	} else if files.takes && (s.Job.Files.OwnFolder || agent.SameDir(s.Dir, s.getenv("HOME"))) {
 		return s.useFolder()
 	}
@@ -57,6 +54,14 @@ func (s *site) planFiles() error {
 	}
 	_, err := files.source() // a mistake shows before any host is reached
 	return err
+}
+
+// programDir is the working directory that the user gave a program, on this host.
+func (s *site) programDir(p plan.Program) string {
+	if rest, ok := strings.CutPrefix(p.Dir, "~"); ok {
+		return s.path(s.getenv("HOME") + rest)
+	}
+	return s.path(p.Dir)
 }
 
 var unsafeInName = regexp.MustCompile(`[^\w.-]+`)
@@ -82,6 +87,7 @@ func (s *site) useFolder() error {
 		return nil
 	}
 	// The user's command still means the user's files.
+	s.files.protect = s.namedFiles()
 	for _, index := range s.Facets {
 		f := &s.Job.Facets[index]
 		f.Programs = slices.Clone(f.Programs)
@@ -105,20 +111,29 @@ func isFile(name string) bool {
 
 // namedFiles lists what the site's commands and settings may name, also as -flag=FILE or inside sh -c.
 func (s *site) namedFiles() []string {
-	paths := []string{s.path(s.Job.Files.Source)}
+	paths := []string{s.path(s.Job.Files.Source), s.Gompirun}
 	for _, index := range s.Facets {
 		f := &s.Job.Facets[index]
 		paths = append(paths, s.path(f.KeyFile), s.path(f.Hostfile))
-		words := append([]string{f.Provision.Up, f.Provision.Down}, f.SSH...)
+		paths = append(paths, s.namedBy(append([]string{f.Provision.Up, f.Provision.Down}, f.SSH...), s.Dir)...)
 		if f.Cloud != nil {
 			paths = append(paths, s.path(f.Cloud.SetupFile))
 		}
 		for _, p := range f.Programs {
-			words = append(words, p.Args...)
+			paths = append(paths, s.namedBy(p.Args, s.programDir(p))...)
 		}
-		for _, word := range words {
-			for _, name := range append(strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(" \t\n=;&|<>()'\"", r) }), word) {
-				paths = append(paths, s.path(name), filepath.Join(s.files.dir, name))
+	}
+	return paths
+}
+
+// namedBy lists the files that the words of a command may mean, if it runs in dir.
+func (s *site) namedBy(words []string, dir string) (paths []string) {
+	dirs := append([]string{s.Dir, s.files.dir, dir}, filepath.SplitList(s.getenv("PATH"))...)
+	for _, word := range words {
+		for _, name := range append(strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(" \t\n=;&|<>()'\"", r) }), word) {
+			paths = append(paths, s.path(name))
+			for _, d := range dirs {
+				paths = append(paths, s.path(filepath.Join(d, name)))
 			}
 		}
 	}
