@@ -115,3 +115,17 @@ func TestNeitherStarvesWhenCubicCameFirst(t *testing.T) {
 		}
 	}
 }
+
+// A host that is short of CPU sends little, and its probes are late by chance.
+func TestThePaceRecoversFromAStarvedHost(t *testing.T) {
+	onPaths(t, func(t *testing.T, p *path) {
+		rate, jitter := p.rate, p.jitter
+		p.rate, p.jitter = rate/20, 300
+		p.run(20 * time.Second)
+		p.rate, p.jitter = rate, jitter
+		p.run(8 * time.Second)
+		if o := p.run(4 * time.Second); o.share < 0.88 {
+			t.Errorf("got %+.2f", o)
+		}
+	})
+}
