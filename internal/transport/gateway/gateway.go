@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"sync"
@@ -21,8 +22,9 @@ const (
 	// coldAfter is how many empty reads in a row hand the socket to the poller, so that
 	// a rank whose traffic stays inside its facet makes no system call for this one.
 	coldAfter = 256
-	// leaveTimeout bounds the wait for the gateway to take a rank's last bytes.
+	// leaveTimeout bounds the wait for a silent gateway to take a rank's last bytes.
 	leaveTimeout = 5 * time.Second
+	leavePoll    = 100 * time.Millisecond
 )
 
 // Transport is one rank's connection to its gateway. Set its fields before use, and run Serve.
@@ -106,13 +108,16 @@ func (t *Transport) leave(fd int) {
 	defer t.mu.Unlock()
 	defer t.watch.Store(nil)
 	discard := make([]byte, bufferSize)
-	for deadline := time.Now().Add(leaveTimeout); time.Now().Before(deadline); {
+	// Counting polls leaves out time for which the process was stopped.
+	for silence := time.Duration(0); silence < leaveTimeout; {
 		event := unix.PollFd{Fd: int32(fd), Events: unix.POLLIN | unix.POLLOUT}
 		if t.flush(fd) {
 			_ = unix.Shutdown(fd, unix.SHUT_WR) // if it fails, so does the read
 			event.Events = unix.POLLIN
 		}
-		_, _ = unix.Poll([]unix.PollFd{event}, 100)
+		if ready, err := unix.Poll([]unix.PollFd{event}, int(leavePoll.Milliseconds())); ready <= 0 && !errors.Is(err, unix.EINTR) {
+			silence += leavePoll
+		}
 		if n, err := socket.Receive(fd, discard); n == 0 && !socket.WouldBlock(err) {
 			return
 		}
