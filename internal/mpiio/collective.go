@@ -59,7 +59,6 @@ type summary struct {
 	Ranks          int // that have any bytes
 	Unordered      int // ranks whose extents may overlap
 	Writers        int
-	FileSize       int // for a read
 }
 
 var (
@@ -69,7 +68,7 @@ var (
 			b := inout[i]
 			inout[i] = summary{
 				min(a.FirstFailed, b.FirstFailed), min(a.Start, b.Start), max(a.End, b.End), a.Bytes + b.Bytes, a.Extents + b.Extents,
-				a.Ranks + b.Ranks, a.Unordered + b.Unordered, a.Writers + b.Writers, max(a.FileSize, b.FileSize),
+				a.Ranks + b.Ranks, a.Unordered + b.Unordered, a.Writers + b.Writers,
 			}
 		}
 	}, true)
@@ -98,9 +97,6 @@ func (s summary) gainsFromSorting() bool {
 // together runs every rank's transfer, and returns the bytes of its own that were moved.
 func (f *File) together(t *transfer, err error) (moved int, _ error) {
 	all := []summary{t.summary()}
-	if f.server != nil && !t.write && err == nil {
-		all[0].FileSize, err = f.disk.size()
-	}
 	if err != nil {
 		all[0].FirstFailed = f.comm.Rank()
 	}
@@ -112,7 +108,7 @@ func (f *File) together(t *transfer, err error) (moved int, _ error) {
 	case all[0].Writers%f.comm.Size() != 0:
 		return 0, mpierr.New(mpierr.NotSame, "%d of the %d ranks write, and the others read", all[0].Writers, f.comm.Size())
 	case all[0].gainsFromSorting() && !f.atomic.Load():
-		moved, err = f.inTwoPhases(*t, all[0].FileSize)
+		moved, err = f.inTwoPhases(*t)
 	default:
 		moved, err = f.alone(t)
 	}

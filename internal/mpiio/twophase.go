@@ -35,9 +35,14 @@ type share struct {
 	request, data comm.Request
 }
 
-// inTwoPhases is collective. A read stops at fileSize.
-func (f *File) inTwoPhases(t transfer, fileSize int) (int, error) {
-	if !t.write && t.size > 0 {
+// inTwoPhases is collective. All ranks must have met in this access, so that
+// the file's size, at which a read stops, includes what each wrote just before.
+func (f *File) inTwoPhases(t transfer) (int, error) {
+	if !t.write {
+		fileSize, err := f.fromServer(t.call, func() (int, error) { return f.disk.size() })
+		if err != nil {
+			return 0, err
+		}
 		t.size = t.layout.search(fileSize, t.position, t.position+t.size) - t.position
 	}
 	own := reach{math.MaxInt, -1}

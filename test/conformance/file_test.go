@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gompirun/gompi/mpi"
 )
@@ -101,6 +102,20 @@ var fileRules = []rule{
 			must(f.Close())
 			fileHolds(c, name, d.after)
 		}
+	}),
+	fileRule("a collective read sees what a late rank has just written itself", func(c *mpi.Comm, name string) {
+		f := get(mpi.OpenFile(c, name, readWrite))
+		element := mpi.TypeOf[int32]()
+		must(f.SetView(int64(4*c.Rank()), element, element.Resized(0, 4*c.Size())))
+		own := tabulate(100, func(i int) int32 { return int32(i + c.Rank()) })
+		if c.Rank() > 0 {
+			time.Sleep(20 * time.Millisecond) // rank 0 is then already in ReadAtAll
+		}
+		get(f.WriteAt(mpi.Slice(own), 0))
+		back := make([]int32, len(own))
+		equal(get(f.ReadAtAll(mpi.Slice(back), 0)), len(own))
+		equal(back, own)
+		must(f.Close())
 	}),
 	fileRule("a distributed array goes from buffers with gaps to external32", func(c *mpi.Comm, name string) {
 		const rows, columns = 50, 31
