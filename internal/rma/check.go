@@ -39,11 +39,14 @@ func (w *window) check(a *action, t *target, displ int, operand, result buffer.D
 
 	overflow, offset := bits.Mul(uint(displ), uint(t.unit))
 	a.offset = int(offset)
+	if whole == 0 && displ >= 0 { // a rank with nothing to move may name any place, as in other libraries
+		return nil
+	}
 	if w.flavor == Dynamic {
-		if t == w.own && whole > 0 && !w.contains(a) {
+		if t == w.own && !w.contains(a) {
 			return errRefused
 		}
-	} else if overflow != 0 || offset > uint(t.size) || whole > 0 && !fits(a.offset, lo, hi, t.size) {
+	} else if overflow != 0 || !fits(a.offset, lo, hi, t.size) {
 		return mpierr.New(mpierr.RMARange, "%d items of %v at offset %d do not fit in a window of length %d",
 			a.count, a.layout, displ, t.size/t.unit)
 	}

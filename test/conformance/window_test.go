@@ -251,6 +251,7 @@ var otherWindowRules = []rule{
 		fails(win.Accumulate(two, 0, 0, operations[2].Op), mpi.ErrOp)
 		fails(win.Unlock(0), mpi.ErrRMASync)
 		must(win.Put(two, mpi.ProcNull, 0))
+		must(win.Put(two[:0], 0, 5))
 		must(win.Free())
 		fails(win.Put(two, 0, 0), mpi.ErrWin)
 		fails(win.Free(), mpi.ErrWin)
