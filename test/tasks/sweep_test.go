@@ -105,17 +105,15 @@ func TestReorderedRowsDoNotMixTheirFolders(t *testing.T) {
 }
 
 func TestCSVSweepOfACProgram(t *testing.T) {
-	if t.Parallel(); !testkit.Full() {
-		t.Skip("in the full tests, since it builds the C library")
-	}
-	dir, include := t.TempDir(), filepath.Join(testkit.NeedPeer(t, "mpich"), "include")
-	build := exec.Command("sh", "-c", `make libmpi LIBDIR="$0/lib" && cc -I"$1" -o "$0/pi" examples/c/pi.c "$0/lib/libmpi.so.12"`, dir, include)
+	t.Parallel()
+	dir, include, lib := t.TempDir(), filepath.Join(testkit.NeedPeer(t, "mpich"), "include"), filepath.Join(testkit.Installed(t), "lib")
+	build := exec.Command("cc", "-I"+include, "-o", filepath.Join(dir, "pi"), "examples/c/pi.c", filepath.Join(lib, "libmpi.so.12"))
 	build.Dir = testkit.Root()
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "rows.csv"), []byte("x\n1\n2\n3\n"), 0o666))
-	output := startLocal(t, dir, "-facets", "2", "-n", "2", "-x", "GOMPI_LIBMPI="+dir+"/lib", program(t, "gompisweep"), "-ranks", "2", "rows.csv", "./pi", "{x}").succeed()
+	output := startLocal(t, dir, "-facets", "2", "-n", "2", "-x", "GOMPI_LIBMPI="+lib, program(t, "gompisweep"), "-ranks", "2", "rows.csv", "./pi", "{x}").succeed()
 	if strings.Count(output, "pi is 3.1415926536, from 2 ranks") != 3 {
 		t.Errorf("want three results:\n%s", output)
 	}
