@@ -46,7 +46,7 @@ type Config struct {
 
 	// Clip may change the parameters' gradients after they are averaged and before
 	// the optimiser sees them. It must do the same on all ranks. See [ClipNorm].
-	Clip func(params []Tensor) error
+	Clip Clipper
 
 	// StallAfter is how long Step waits before it reports which gradients are missing
 	// from which ranks. The default is a minute, and a negative time means never.
@@ -54,6 +54,11 @@ type Config struct {
 	StallAfter time.Duration
 	// Log takes reports of stalls, resumptions, skipped steps, and ranks that go or come. The default is standard error.
 	Log io.Writer
+}
+
+// Clipper changes the gradients of parameters.
+type Clipper interface {
+	Clip(params []Tensor) error
 }
 
 // State is a part of a program that turns itself into bytes and back.

@@ -177,33 +177,34 @@ func (c counter) increment() {
 	c[0], c[1] = float32(n%counterBase), float32(n/counterBase)
 }
 
-// ClipNorm returns a Config.Clip that scales all gradients alike, so that their joint Euclidean
-// norm is at most limit. It leaves them alone if one is not finite, for the optimiser to see.
-func ClipNorm(limit float32) func(params []Tensor) error {
-	return func(params []Tensor) (err error) {
-		if !(limit > 0) {
-			return fmt.Errorf("train: the limit of ClipNorm is %v, and must be above 0", limit)
+// ClipNorm is a [Clipper] that scales all gradients alike, so that their joint Euclidean norm is
+// at most its value. It leaves them alone if one is not finite, for the optimiser to see.
+type ClipNorm float32
+
+// Clip implements [Clipper].
+func (limit ClipNorm) Clip(params []Tensor) (err error) {
+	if !(limit > 0) {
+		return fmt.Errorf("train: the limit of ClipNorm is %v, and must be above 0", limit)
+	}
+	var squares float64
+	grads := make([][]float32, len(params))
+	for i, p := range params {
+		if grads[i], err = read(p.Grad); err != nil {
+			return p.wrap(err)
 		}
-		var squares float64
-		grads := make([][]float32, len(params))
-		for i, p := range params {
-			if grads[i], err = read(p.Grad); err != nil {
-				return p.wrap(err)
-			}
-			for _, g := range grads[i] {
-				squares += float64(g) * float64(g) // the product is exact, so fusing changes nothing
-			}
+		for _, g := range grads[i] {
+			squares += float64(g) * float64(g) // the product is exact, so fusing changes nothing
 		}
-		norm := math.Sqrt(squares)
-		if !(norm > float64(limit)) || math.IsInf(norm, 0) {
-			return nil
-		}
-		for i, p := range params {
-			scale(grads[i], grads[i], float32(float64(limit)/norm))
-			if err := write(p.Grad, grads[i]); err != nil {
-				return p.wrap(err)
-			}
-		}
+	}
+	norm := math.Sqrt(squares)
+	if !(norm > float64(limit)) || math.IsInf(norm, 0) {
 		return nil
 	}
+	for i, p := range params {
+		scale(grads[i], grads[i], float32(float64(limit)/norm))
+		if err := write(p.Grad, grads[i]); err != nil {
+			return p.wrap(err)
+		}
+	}
+	return nil
 }

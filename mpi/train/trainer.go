@@ -299,7 +299,7 @@ func (t *Trainer) Step(samples int) error {
 	total := *t.summed
 	t.summed = nil
 	if t.cfg.Clip != nil {
-		if err := t.cfg.Clip(t.params.tensors); err != nil {
+		if err := t.cfg.Clip.Clip(t.params.tensors); err != nil {
 			return err
 		}
 	}
