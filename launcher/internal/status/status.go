@@ -3,8 +3,10 @@ package status
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"slices"
 	"sync"
@@ -76,8 +78,11 @@ func Serve(dir usersock.Dir, job Job, survey func() []Facet) (stop func(), err e
 	go func() {
 		for {
 			conn, err := listener.Accept()
-			if err != nil {
+			if errors.Is(err, net.ErrClosed) {
 				return
+			} else if err != nil { // descriptors may come free
+				time.Sleep(time.Second)
+				continue
 			}
 			go func() {
 				defer conn.Close()

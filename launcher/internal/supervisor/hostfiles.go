@@ -118,6 +118,7 @@ func (s *site) collectAfresh(ctx context.Context, f *plan.Facet, name, dir strin
 
 func (s *site) receiveOutputs(pipe *agent.Pipe, from string) (transfer.Result, error) {
 	policy := transfer.Policy{Accept: s.Job.Files.Collect, ClashLabel: "from-" + unsafeInName.ReplaceAllString(from, "_")}
+	policy.Home = agent.SameDir(s.files.dir, s.getenv("HOME"))
 	return transfer.Receive(pipe, s.files.dir, policy, s.watchTransfer("collecting", "collected", "from "+from).progress)
 }
 

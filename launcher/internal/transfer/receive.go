@@ -21,6 +21,8 @@ type Policy struct {
 	Protect []string
 	// ClashLabel, if set, has a file whose name is taken stored as NAME.LABEL.EXT. Otherwise it replaces the other.
 	ClashLabel string
+	// Home says that the directory is a home, whose hidden files, such as .ssh, no sender may add to.
+	Home bool
 }
 
 type receiver struct {
@@ -98,6 +100,10 @@ func (r *receiver) fail(name string, err error) {
 func (r *receiver) lacks(d *delivery) bool {
 	if d.Size < 0 || !Matches(r.Accept, d.Name) {
 		r.result.Refused = append(r.result.Refused, d.Name)
+		return false
+	}
+	if r.Home && strings.HasPrefix(path.Clean(d.Name), ".") {
+		r.fail(d.Name, errors.New("hidden files are not put in a home directory: run the job from another"))
 		return false
 	}
 	for attempt := 0; ; attempt++ {

@@ -196,3 +196,11 @@ func FuzzReceive(f *testing.F) {
 		}
 	})
 }
+
+func TestAHomeTakesNoHiddenFiles(t *testing.T) {
+	from, home := makeDir(t, files{".ssh/authorized_keys": "key", "out/.done": "yes"}), t.TempDir()
+	result := copyTo(t, list(t, from, "*"), home, Policy{Accept: []string{"*"}, Home: true})
+	if wantFiles(t, home, files{"out/.done": "yes"}); len(result.Problems) != 1 {
+		t.Errorf("its problems are %q", result.Problems)
+	}
+}
