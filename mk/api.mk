@@ -15,6 +15,6 @@ lint: apidiff
 apidiff:
 	mkdir -p bin
 	for release in test/api/*.export; do \
-		PATH="$$PATH:$(PEERS)/lint/bin" apidiff -m -incompatible $$release $$($(GO) list -m) >bin/incompatible && \
+		PATH="$$PATH:$(PEERS)/lint/bin" apidiff -m -incompatible $$release $$($(GO) list -m) >bin/incompatible 2>bin/apidiff.log || { cat bin/apidiff.log; exit 1; }; \
 		! grep -v '/cmd/[a-z]*: removed$$' bin/incompatible || exit; \
 	done

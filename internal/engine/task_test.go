@@ -109,5 +109,5 @@ func TestWatchEndsWithItsConditionOrItsPeer(t *testing.T) {
 	}
 	never := r.Watch(r.from(1, 0, nil), func() bool { return false })
 	r.FailRank(wire.Addr{Rank: 1}, "crash")
-	failsWith[*PeerError](t, never)
+	_ = failsWith[*PeerError](t, never)
 }

@@ -29,13 +29,14 @@ const briefTurns = 2
 
 // Await is Watch, and a wait for its request.
 func (e *Engine) Await(ctx context.Context, d *Recv, condition func() bool) error {
-	if e.config.Pace == OwnCore {
+	switch e.config.Pace {
+	case OwnCore:
 		for range briefPolls {
 			if condition() {
 				return nil
 			}
 		}
-	} else if e.config.Pace == SharedCore {
+	case SharedCore:
 		for range briefTurns {
 			if yieldCore(); condition() {
 				return nil
