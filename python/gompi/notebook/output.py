@@ -18,6 +18,9 @@ from collections.abc import Callable
 _PIPE_BYTES = 1 << 20
 _F_SETPIPE_SZ = 1031
 _BATCH_SECONDS = 0.02
+# print writes a line in pieces, between which other ranks' lines must not come.
+# So an unfinished line waits this long for the rest.
+_UNFINISHED_SECONDS = 0.5
 
 
 class _Stream:
@@ -32,17 +35,24 @@ class _Stream:
         os.dup2(writer, descriptor)
         os.close(writer)
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self.unfinished, self._unfinished_since = "", 0.0
         raw = io.FileIO(descriptor, "w", closefd=False)
         setattr(sys, name, io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True))
 
     def fileno(self) -> int:
         return self._reader
 
-    def take(self) -> str:
-        try:
-            return self._decoder.decode(os.read(self._reader, _PIPE_BYTES))
-        except BlockingIOError:
-            return ""
+    def take(self, whole_lines: bool) -> str:
+        text = self.unfinished
+        with contextlib.suppress(BlockingIOError):
+            text += self._decoder.decode(os.read(self._reader, _PIPE_BYTES))
+        end = max(text.rfind("\n"), text.rfind("\r")) + 1
+        if end or not self.unfinished:
+            self._unfinished_since = time.monotonic()
+        if not whole_lines or time.monotonic() > self._unfinished_since + _UNFINISHED_SECONDS:
+            end = len(text)
+        self.unfinished = text[end:]
+        return text[:end]
 
 
 class Output:
@@ -64,14 +74,14 @@ class Output:
         for stream in self._streams:
             waiting.register(stream, select.POLLIN)
         while self._is_open:
-            waiting.poll()
-            self._flush()
+            waiting.poll(0 if any(stream.unfinished for stream in self._streams) else None)
+            self._flush(whole_lines=True)
             time.sleep(_BATCH_SECONDS)
 
-    def _flush(self) -> None:
+    def _flush(self, whole_lines: bool = False) -> None:
         with self._lock:
             for stream in self._streams:
-                if self._is_open and (text := stream.take()):
+                if self._is_open and (text := stream.take(whole_lines)):
                     self._report(stream.name, self.request, text)
 
     def send(self, kind: str, body: object = None) -> None:
