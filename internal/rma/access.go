@@ -138,7 +138,9 @@ func (w *Window) performAt(call string, t *target, a *action, operand, result bu
 		if err = w.lockMutex(call, t); err != nil {
 			return err
 		}
+		w.orderOwn(t)
 		err = t.perform(a, operand, result)
+		w.orderOwn(t)
 		t.control.unlock()
 	}
 	if t.traffic.Moved(a.size); err != nil {

@@ -38,10 +38,11 @@ func (w *window) combinePlain(operand, result []byte, at Target, op reduce.Op) b
 	if err != nil || !t.control.tryLock(w.rank) {
 		return false
 	}
-	if result != nil {
+	if w.orderOwn(t); result != nil {
 		copy(result, memory)
 	}
 	kernel.Apply(memory, memory, operand)
+	w.orderOwn(t)
 	t.control.unlock()
 	t.traffic.Moved(len(operand))
 	return true

@@ -71,6 +71,13 @@ func (w *window) dead(rank int) bool { return w.engine.Deaths() > 0 && w.comm.De
 // that the owner's use of its memory and the server's are ordered.
 func (w *window) order() uint32 { return w.ticks.Add(1) }
 
+// orderOwn goes inside the mutex, which the race detector cannot see when it lies in shared memory.
+func (w *window) orderOwn(t *target) {
+	if t.rank == w.rank {
+		w.order()
+	}
+}
+
 // Sync orders the caller's loads and stores with other ranks' accesses.
 func (w *Window) Sync(call string) error {
 	if w.order()%pollEvery != 0 {
