@@ -100,6 +100,7 @@ func (s *shared) seekBoard(members []int) {
 		}
 		wake := func(i int) { s.engine.Nudge(s.peer(members[i])) }
 		s.boardState.mapped.Store(&hostBoard{board.New(segment.Bytes, len(members), slices.Index(members, s.rank), wake), segment, members})
+		s.rt.withBoards.Store(s, nil)
 	})
 }
 
@@ -131,7 +132,18 @@ func (s *shared) closeBoard() {
 		s.context.CompareCalls(nil)
 		h.segment.Close()
 		s.boardState.mapped.Store(nil)
+		s.rt.withBoards.Delete(s)
 		s.rt.boards.Add(-1)
+	}
+}
+
+// closeBoards is for Finalize. It leaves alone one that a call is using.
+func (rt *Runtime) closeBoards() {
+	for key := range rt.withBoards.Range {
+		if s := key.(*shared); s.holds.Load() == 1 && !s.usualCallTaken.Load() {
+			s.boardState.inUse = nil // a later call goes to the engine, which refuses it
+			s.closeBoard()
+		}
 	}
 }
 

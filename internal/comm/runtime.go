@@ -77,6 +77,7 @@ type Runtime struct {
 	addresses  addresses
 	parent     *Comm        // nil unless the rank was spawned
 	boards     atomic.Int32 // that the rank has mapped
+	withBoards sync.Map     // keyed by the *shared of each
 
 	mu      sync.Mutex
 	alone   *Comm
@@ -185,6 +186,7 @@ func (rt *Runtime) Finalize() error {
 	}
 	err := rt.rank.Finalize()
 	rt.background.Wait()
+	rt.closeBoards()
 	if err != nil {
 		return mpierr.In(classify(err), "Finalize", "")
 	}

@@ -3,6 +3,7 @@ package gateway
 import (
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/gompirun/gompi/internal/transport/poller"
 	"github.com/gompirun/gompi/internal/transport/socket"
@@ -23,11 +24,14 @@ type receiving struct {
 	emptyReads int
 }
 
-// A buffer holds one read. It is used again once all its pieces have been, and is otherwise left to them.
+// A buffer holds one read. It is used again once all its pieces have been.
 type buffer struct {
 	bytes  [bufferSize]byte
 	pieces int
 }
+
+// spareBuffers keeps a flood from making garbage, which would double the rank's memory.
+var spareBuffers = sync.Pool{New: func() any { return new(buffer) }}
 
 type piece struct {
 	data []byte
@@ -70,7 +74,7 @@ func (t *Transport) read(into []byte) []byte {
 // receive reads once, and hands out what came.
 func (t *Transport) receive() {
 	if t.buffer == nil || t.buffer.pieces > 0 {
-		t.buffer = &buffer{}
+		t.buffer = spareBuffers.Get().(*buffer)
 	}
 	for data := t.read(t.buffer.bytes[:]); len(data) > 0; {
 		if t.left > 0 {
@@ -125,7 +129,9 @@ func (r *reader) add(p piece) {
 
 func (r *reader) giveBack() {
 	if r.lent != nil {
-		r.lent.pieces--
+		if r.lent.pieces--; r.lent.pieces == 0 && r.lent != r.t.buffer {
+			spareBuffers.Put(r.lent)
+		}
 		r.lent = nil
 	}
 }
