@@ -81,6 +81,8 @@ def train(args: argparse.Namespace) -> tuple[nn.Module, list[float], dict[str, f
     @hvd.elastic.run  # it is called again, from the last step, when ranks are lost or join
     def loop(state: hvd.elastic.TorchState) -> dict[str, float]:
         start = time.monotonic()
+        if optimizer.steps == steps:  # a loss may have cut the last checkpoint short
+            optimizer.checkpoint()
         while optimizer.steps < steps:
             done = (optimizer.steps + 0.5) / steps
             optimizer.param_groups[0]["lr"] = args.rate * min(done / 0.1, (1 - done) / 0.9)

@@ -79,6 +79,11 @@ func (s *session) loop() error {
 	s.sgd.steps = s.epochs * sampler.StepsPerEpoch()
 	s.report.begin(c, training.len(), s.net.machine)
 
+	if t.Steps() == s.sgd.steps { // a loss may have cut the last checkpoint short
+		if err := t.Checkpoint(); err != nil {
+			return err
+		}
+	}
 	for t.Steps() < s.sgd.steps {
 		if err := s.epoch(training, sampler); err != nil {
 			return err
