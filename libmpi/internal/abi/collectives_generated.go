@@ -2,7 +2,7 @@
 
 package abi
 
-const collectivesChecksum = 0xdf64af9
+const collectivesChecksum = 0xab8089e4
 
 var collectivesNames = []string{
 	"MPI_Barrier",
@@ -1479,7 +1479,6 @@ func (x *call) callMPIOpFree() error {
 
 func (x *call) callMPIOpCommutative() error {
 	x.needRunning()
-	postRecorded()
 	v0 := x.getOp(0)
 	x.needPointer(1)
 	if x.err != nil {

@@ -80,6 +80,7 @@ func mpiCommFree(slot *handle) error {
 	if err := cmp.Or(c.deleteAttrs(), c.own(c.outbox.flush())); err != nil {
 		return err
 	}
+	postRecorded() // a callback may have started a receive
 	host.Known.comms.withdraw(cDialect.word(c.handle))
 	if *slot == commParent {
 		commParent = commNull

@@ -2,7 +2,7 @@
 
 package abi
 
-const communicatorsChecksum = 0x5d71e678
+const communicatorsChecksum = 0x4586c622
 
 var communicatorsNames = []string{
 	"MPI_Group_size",
@@ -174,7 +174,6 @@ func (x *call) dispatchCommunicators(number int) error {
 
 func (x *call) callMPIGroupSize() error {
 	x.needRunning()
-	postRecorded()
 	v0 := x.getGroup(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -187,7 +186,6 @@ func (x *call) callMPIGroupSize() error {
 
 func (x *call) callMPIGroupRank() error {
 	x.needRunning()
-	postRecorded()
 	v0 := x.getGroup(0)
 	x.needPointer(1)
 	if x.err != nil {
@@ -648,7 +646,6 @@ func (x *call) callMPICommSetName() error {
 
 func (x *call) callMPICommGetName() error {
 	x.needRunning()
-	postRecorded()
 	v0 := x.getHandle(kindComm, 0)
 	x.needPointer(1)
 	x.needPointer(2)

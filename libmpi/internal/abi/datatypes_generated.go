@@ -2,7 +2,7 @@
 
 package abi
 
-const datatypesChecksum = 0x6bec4a32
+const datatypesChecksum = 0xb83a2083
 
 var datatypesNames = []string{
 	"MPI_Type_contiguous",

@@ -29,7 +29,6 @@ func Comm(number int) (*mpi.Comm, error) {
 
 // Lend gives the program a handle of c, until Reclaim.
 func Lend(c *mpi.Comm) int {
-
 	number, _ := kindComm.toInt(comms.find(commWorld).adopt(&communicator{Comm: c}))
 	return int(int32(number))
 }
@@ -38,6 +37,7 @@ func Lend(c *mpi.Comm) int {
 func Reclaim(number int) {
 	if c, err := commByNumber(number); err == nil {
 		h := c.handle
+		postRecorded()
 		host.Known.comms.withdraw(cDialect.word(h))
 		comms.remove(&h)
 	}

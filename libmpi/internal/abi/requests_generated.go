@@ -2,7 +2,7 @@
 
 package abi
 
-const requestsChecksum = 0x8746c27d
+const requestsChecksum = 0xe0307f70
 
 var requestsNames = []string{
 	"MPI_Wait",
@@ -396,7 +396,6 @@ func (x *call) callMPIGetCount() error {
 
 func (x *call) callMPIGetElements() error {
 	x.needRunning()
-	postRecorded()
 	v0 := x.getRecord(0)
 	v1 := x.getType(1)
 	x.needPointer(2)
@@ -410,7 +409,6 @@ func (x *call) callMPIGetElements() error {
 
 func (x *call) callMPIGetElementsX() error {
 	x.needRunning()
-	postRecorded()
 	v0 := x.getRecord(0)
 	v1 := x.getType(1)
 	x.needPointer(2)
