@@ -21,9 +21,10 @@ test:
 test-full:
 	GOMPI_TEST=full $(GO) test $(RACE) -p 1 -timeout 60m ./...
 
+# Under -trimpath, Go's cache could hand the linter cgo's output for another checkout.
 lint:
 	$(GO) vet ./...
-	PATH="$$PATH:$(PEERS)/lint/bin" golangci-lint run
+	GOFLAGS= PATH="$$PATH:$(PEERS)/lint/bin" golangci-lint run
 
 clean:
 	rm -rf bin lib dist
